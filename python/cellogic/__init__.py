@@ -1,0 +1,45 @@
+"""cellogic: color a few cells or type one example, and get a short logic program that does the rest.
+
+Names are imported on first use, so that `cellogic --help` does not wait for pandas.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cellogic.cells.errors import BadInput, Conflict, EngineError, Error, NoProgram, OutOfTime
+
+if TYPE_CHECKING:
+    from cellogic.core.result import Change, Doubt, Result
+    from cellogic.core.workbook import Workbook, read
+
+_HOMES = {
+    "Change": "core.result",
+    "Doubt": "core.result",
+    "Result": "core.result",
+    "Workbook": "core.workbook",
+    "read": "core.workbook",
+}
+
+__all__ = [
+    "BadInput",
+    "Change",
+    "Conflict",
+    "Doubt",
+    "EngineError",
+    "Error",
+    "NoProgram",
+    "OutOfTime",
+    "Result",
+    "Workbook",
+    "read",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cellogic' has no attribute {name!r}")
+    return getattr(import_module(f"cellogic.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

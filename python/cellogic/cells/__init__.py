@@ -1,0 +1,1 @@
+"""Plain data: addresses, values, colors, sheets, tables and errors."""

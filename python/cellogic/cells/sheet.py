@@ -1,0 +1,59 @@
+"""A sheet: its values, its fills, and what its source says about their structure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cellogic.cells.address import Area
+from cellogic.cells.fills import Fill
+from cellogic.cells.grid import Grid, Lines
+
+REPORT_PREFIX = "cellogic "
+
+
+@dataclass(frozen=True)
+class DeclaredTable:
+    """A table whose place is known: an Excel table object, a database table, or a range that the user named."""
+
+    name: str
+    area: Area  # with the header, and without a totals row
+    has_header: bool = True
+
+
+@dataclass(frozen=True)
+class DeclaredKey:
+    """A primary key of the sheet's table or, with a parent, a foreign key."""
+
+    columns: tuple[str, ...]
+    parent: str | None = None
+    parent_columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """Everything but values and fills. The mappings are keyed by sheet column."""
+
+    untyped: bool = False  # a text file: every cell is text, and its column decides what it means
+    verbatim: bool = False  # passed in from Python or a typed store: text stays text
+    hidden: bool = False
+    merged: tuple[Area, ...] = ()
+    tables: tuple[DeclaredTable, ...] = ()
+    keys: tuple[DeclaredKey, ...] = ()
+    bold: Mapping[int, Lines] = field(default_factory=dict)
+    indents: Mapping[int, Mapping[int, int]] = field(default_factory=dict)  # column -> row -> depth
+    formulas: Mapping[int, Lines] = field(default_factory=dict)  # the rows that hold a formula
+    number_formats: Mapping[int, Mapping[str, Lines]] = field(default_factory=dict)  # column -> format -> rows
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Immutable. An edit appends strips or fills, so a writer finds what changed by comparing with the sheet as read."""
+
+    name: str
+    grid: Grid
+    fills: tuple[Fill, ...] = ()
+    structure: Structure = field(default_factory=Structure)
+
+    @property
+    def is_report(self) -> bool:
+        """A sheet on which a task explains its rule. It holds no data."""
+        return self.name.startswith(REPORT_PREFIX)

@@ -1,0 +1,1 @@
+"""Workbooks, sketches, results, models and the knowledge base: what every task shares."""

@@ -1,0 +1,68 @@
+"""What every verb returns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, Literal, TypeVar
+
+import pandas as pd
+
+from cellogic.core.workbook import Workbook
+
+Status = Literal["optimal", "finished", "cut short"]
+ModelType = TypeVar("ModelType", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A cell that the task changed: its value or, where `what` is "fill", its color."""
+
+    cell: str
+    before: object
+    after: object
+    what: Literal["value", "fill"] = "value"
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A cell that a person should look at."""
+
+    cell: str
+    reason: str
+
+
+class Result(Generic[ModelType]):
+    """The workbook, the changes and the doubts are built when first asked for, since on a large table they cost most."""
+
+    def __init__(
+        self,
+        model: ModelType,
+        frame: pd.DataFrame,
+        *,
+        workbook: Callable[[], Workbook],
+        changes: Callable[[], Iterable[Change]] = tuple,
+        doubts: Callable[[], Iterable[Doubt]] = tuple,
+        status: Status = "finished",
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.model = model
+        self.frame = frame
+        self.status = status
+        self.notes = list(notes)  # how the colors were read, and which rows were left out
+        self._workbook, self._changes, self._doubts = workbook, changes, doubts
+
+    @cached_property
+    def workbook(self) -> Workbook:
+        return self._workbook()
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return list(self._changes())
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """The most telling one comes first."""
+        return list(self._doubts())
+
+    def __repr__(self) -> str:
+        return f"<Result: {len(self.frame):,} rows, {self.status}>"

@@ -1,0 +1,197 @@
+"""The immutable workbook that every task takes and gives back."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cellogic import files, layout
+from cellogic.cells.address import Area, address, parse_address, unquoted
+from cellogic.cells.colors import parse_color
+from cellogic.cells.errors import BadInput
+from cellogic.cells.fills import Fill, Origin, top_layers
+from cellogic.cells.grid import Grid, Lines
+from cellogic.cells.options import ReadOptions
+from cellogic.cells.sheet import Sheet, Structure
+from cellogic.cells.table import Table, find_name
+
+Path = str | os.PathLike[str]
+
+
+class Contents:
+    """A sheet's tables, found when first asked for. Workbooks that differ only in color share one of these."""
+
+    def __init__(self, sheet: Sheet, options: ReadOptions, tables: Iterable[Table] | None = None) -> None:
+        self._sheet, self._options = sheet, options
+        self._tables = None if tables is None else tuple(tables)
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        if self._tables is None:
+            self._tables = () if self._sheet.is_report else tuple(layout.find_tables(self._sheet, self._options))
+        return self._tables
+
+
+class Workbook:
+    """Named sheets. A DataFrame becomes one table with its header in row 1; a list of rows is a sheet from A1.
+
+    >>> book = Workbook({"sales": pd.DataFrame({"city": ["Oslo", "Rome"]})}).paint("yellow", "sales!A3")
+    >>> book.colors
+    {'sales!A3': '#FFFF00'}
+    """
+
+    def __init__(self, sheets: Mapping[str, pd.DataFrame | Sequence[Sequence[object]]] | None = None) -> None:
+        self.sheets: Mapping[str, Sheet] = {}
+        self.source: files.Source | None = None
+        self.options = ReadOptions()
+        self._contents: Mapping[str, Contents] = {}
+        if not isinstance(sheets, Mapping | None):
+            raise BadInput('Workbook takes a dict of sheets, such as {"sales": frame}. To open a file, use read().')
+        for name, content in (sheets or {}).items():
+            self._put(*_given_sheet(str(name), content))
+
+    def _put(self, sheet: Sheet, tables: Iterable[Table] | None) -> None:
+        self.sheets = {**self.sheets, sheet.name: sheet}
+        self._contents = {**self._contents, sheet.name: Contents(sheet, self.options, tables)}
+
+    def _copy(self) -> "Workbook":
+        copy = Workbook()
+        copy.sheets, copy.source, copy.options, copy._contents = self.sheets, self.source, self.options, self._contents
+        return copy
+
+    def with_sheet(self, sheet: Sheet, tables: Iterable[Table] | None = None) -> "Workbook":
+        """This workbook with a sheet added or replaced. Its tables are found anew unless they are given."""
+        copy = self._copy()
+        copy._put(sheet, tables)
+        return copy
+
+    def without_sheet(self, name: str) -> "Workbook":
+        copy = self._copy()
+        copy.sheets = {other: sheet for other, sheet in self.sheets.items() if other != name}
+        copy._contents = {other: self._contents[other] for other in copy.sheets}
+        return copy
+
+    def with_fills(self, name: str, fills: Iterable[Fill]) -> "Workbook":
+        """This workbook with a sheet's layers of color replaced. The tables stay the same objects."""
+        copy = self._copy()
+        copy.sheets = {**self.sheets, name: replace(self.sheets[name], fills=tuple(fills))}
+        return copy
+
+    def tables_on(self, sheet: str) -> tuple[Table, ...]:
+        return self._contents[sheet].tables
+
+    @cached_property
+    def tables(self) -> Mapping[str, Table]:
+        """Every table by name, in sheet order. A sheet's only table has the sheet's name."""
+        tables: dict[str, Table] = {}
+        for table in (table for sheet in self.sheets for table in self.tables_on(sheet)):
+            if table.name in tables:
+                raise BadInput(f"Sheets {tables[table.name].sheet!r} and {table.sheet!r} both have a table "
+                               f"{table.name!r}. Rename one.")  # fmt: skip
+            tables[table.name] = table
+        return tables
+
+    def table(self, name: str | None = None) -> Table:
+        """The table of this name or, with no name, the only one."""
+        names = list(self.tables)
+        if name is not None:
+            return self.tables[names[find_name(name, names, "There is no table")]]
+        if len(names) != 1:
+            several = f"There are several tables ({', '.join(names[:12])}). Name one with table= or --table."
+            raise BadInput(several if names else "The workbook holds no table.")
+        return self.tables[names[0]]
+
+    @property
+    def colors(self) -> dict[str, str]:
+        """Every fill that shows. One that covers whole rows or columns is listed as far as the sheet is used."""
+        colors = {}
+        for sheet in self.sheets.values():
+            for column, rows in _filled_rows(sheet).items():
+                for row, layer in zip(rows.tolist(), top_layers(sheet.fills, rows, column).tolist(), strict=True):
+                    if color := sheet.fills[layer].color:
+                        colors[address(sheet.name, row, column)] = color
+        return colors
+
+    def locate(self, cells: str) -> tuple[str, Area]:
+        """The sheet and area of an address. The sheet's name may be quoted, or left out if there is one sheet."""
+        name, area = parse_address(str(cells))
+        names = [sheet.name for sheet in self.sheets.values() if name is not None or not sheet.is_report]
+        if name is None and len(names) != 1:
+            raise BadInput(f"{cells!r} names no sheet. Write it like {next(iter(names), 'sales')}!{area}.")
+        index = 0 if name is None else find_name(name if name in names else unquoted(name), names, "There is no sheet")
+        return names[index], area
+
+    def paint(self, color: str, *cells: str) -> "Workbook":
+        """A workbook in which these cells and ranges have this color, as a sketch."""
+        code, book = parse_color(color), self
+        spans: dict[str, dict[range, list[range]]] = defaultdict(lambda: defaultdict(list))
+        for sheet, area in map(self.locate, cells):
+            spans[sheet][area.columns].append(area.rows)
+        for sheet, by_columns in spans.items():
+            layers = (Fill(code, _union(rows), columns, Origin.PAINTED) for columns, rows in by_columns.items())
+            book = book.with_fills(sheet, (*self.sheets[sheet].fills, *layers))
+        return book
+
+    def save(self, path: Path, *, overwrite: bool = False, raw: bool = False) -> list[str]:
+        """Write the workbook atomically, and return notes on what the format could not carry.
+
+        The file that it was read from is replaced only with `overwrite=True`.
+        `raw=True` writes CSV text as it is, even where a spreadsheet would run it.
+        """
+        sheets = list(self.sheets.values())
+        return files.write(path, sheets, self.source, self.tables_on, overwrite=overwrite, raw=raw)
+
+    def __repr__(self) -> str:
+        return f"<Workbook of {', '.join(map(repr, self.sheets)) or 'no sheets'}>"
+
+
+Data = Workbook | Path | pd.DataFrame
+
+
+def read(path: Path, **options: Any) -> Workbook:
+    """Open a file or a folder of files. The options are those of `ReadOptions`."""
+    book = Workbook()
+    book.options = ReadOptions(**options)
+    book.source = files.read(path, book.options)
+    book.sheets = {sheet.name: sheet for sheet in book.source.sheets}
+    book._contents = {name: Contents(sheet, book.options) for name, sheet in book.sheets.items()}
+    return book
+
+
+def as_workbook(data: Data) -> Workbook:
+    """What every verb does with its first argument. A DataFrame becomes the table "data"."""
+    if isinstance(data, Workbook):
+        return data
+    if isinstance(data, pd.DataFrame):
+        return Workbook({"data": data})
+    if isinstance(data, str | os.PathLike):
+        return read(data)
+    raise BadInput(f"Expected a Workbook, a path or a DataFrame, not {type(data).__name__}.")
+
+
+def _given_sheet(name: str, content: object) -> tuple[Sheet, list[Table] | None]:
+    if isinstance(content, pd.DataFrame):
+        sheet, table = layout.frame_sheet(name, content)
+        return sheet, [table]
+    if isinstance(content, list | tuple) and all(isinstance(row, list | tuple) for row in content):
+        return Sheet(name, Grid.from_rows(content), structure=Structure(verbatim=True)), None
+    raise BadInput(f"Sheet {name!r} must be a DataFrame or a list of rows.")
+
+
+def _union(spans: list[range]) -> Lines | range:
+    return spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.arange(s.start, s.stop) for s in spans]))
+
+
+def _filled_rows(sheet: Sheet) -> dict[int, Lines]:
+    """The rows of each column that lie under some layer."""
+    parts = defaultdict(list)
+    for fill in sheet.fills:
+        rows, columns = fill.within(sheet.grid.area)
+        for column in columns:
+            parts[column].append(rows)
+    return {column: np.unique(np.concatenate(parts[column])) for column in sorted(parts)}

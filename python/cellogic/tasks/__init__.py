@@ -1,0 +1,1 @@
+"""One package per verb: sketch -> problem -> model -> cells."""
