@@ -59,3 +59,16 @@ def top_layers(fills: Sequence[Fill], rows: Lines, column: int) -> Lines:
         if column in fill.columns:
             top[fill.places(rows)] = index
     return top
+
+
+def stacks(fills: Sequence[Fill], rows: Lines, column: int) -> tuple[Lines, list[tuple[Fill, ...]]]:
+    """Group the rows by the layers that cover them in this column: each row's index in a list of stacks, bottom first."""
+    kinds = np.zeros(len(rows), dtype=np.int64)
+    found: list[tuple[Fill, ...]] = [()]
+    for fill in fills:
+        if column in fill.columns:
+            places = fill.places(rows)
+            below, kind = np.unique(kinds[places], return_inverse=True)
+            kinds[places] = len(found) + kind
+            found.extend([(*found[index], fill) for index in below])
+    return kinds, found
