@@ -2,10 +2,11 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -17,10 +18,15 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin, top_layers
 from cellogic.cells.grid import Grid, Lines
 from cellogic.cells.options import ReadOptions
-from cellogic.cells.sheet import Sheet, Structure
+from cellogic.cells.sheet import REPORT_PREFIX, Sheet, Structure
 from cellogic.cells.table import Table, find_name
+from cellogic.schema import Corrections, Schema, find_schema
 
 Path = str | os.PathLike[str]
+Derived = TypeVar("Derived")
+
+# What some living workbook has derived from its tables, for any other that has the same ones.
+_DERIVED: WeakValueDictionary[object, Any] = WeakValueDictionary()
 
 
 class Contents:
@@ -50,6 +56,8 @@ class Workbook:
         self.source: files.Source | None = None
         self.options = ReadOptions()
         self._contents: Mapping[str, Contents] = {}
+        self._corrections = Corrections()
+        self._derived: dict[object, Any] = {}  # keeps entries of _DERIVED alive; copies with the same tables share it
         if not isinstance(sheets, Mapping | None):
             raise BadInput('Workbook takes a dict of sheets, such as {"sales": frame}. To open a file, use read().')
         for name, content in (sheets or {}).items():
@@ -62,16 +70,23 @@ class Workbook:
     def _copy(self) -> "Workbook":
         copy = Workbook()
         copy.sheets, copy.source, copy.options, copy._contents = self.sheets, self.source, self.options, self._contents
+        copy._corrections, copy._derived = self._corrections, self._derived
+        return copy
+
+    def _copy_for_edit(self, name: str) -> "Workbook":
+        copy = self._copy()
+        if not name.startswith(REPORT_PREFIX):
+            copy._derived = {}
         return copy
 
     def with_sheet(self, sheet: Sheet, tables: Iterable[Table] | None = None) -> "Workbook":
         """This workbook with a sheet added or replaced. Its tables are found anew unless they are given."""
-        copy = self._copy()
+        copy = self._copy_for_edit(sheet.name)
         copy._put(sheet, tables)
         return copy
 
     def without_sheet(self, name: str) -> "Workbook":
-        copy = self._copy()
+        copy = self._copy_for_edit(name)
         copy.sheets = {other: sheet for other, sheet in self.sheets.items() if other != name}
         copy._contents = {other: self._contents[other] for other in copy.sheets}
         return copy
@@ -105,6 +120,32 @@ class Workbook:
             several = f"There are several tables ({', '.join(names[:12])}). Name one with table= or --table."
             raise BadInput(several if names else "The workbook holds no table.")
         return self.tables[names[0]]
+
+    def derived(self, build: Callable[["Workbook"], Derived]) -> Derived:
+        """`build(self)`, made once for all workbooks with these tables and corrections. It must not read colors."""
+        key = build, tuple(self.tables.values()), self._corrections
+        if (value := _DERIVED.get(key)) is None:
+            value = _DERIVED.setdefault(key, build(self))
+        self._derived[key] = value
+        return value
+
+    @property
+    def schema(self) -> Schema:
+        """The keys of the tables and the foreign keys between them."""
+        return self.derived(_schema)
+
+    def link(self, child: str, parent: str) -> "Workbook":
+        """A workbook in which columns such as "Orders.ShipVia" or "provider.Type,City" refer to the parent's."""
+        return self._corrected(self._corrections.link(self.tables, child, parent))
+
+    def unlink(self, child: str) -> "Workbook":
+        """A workbook in which these columns refer to no table."""
+        return self._corrected(self._corrections.unlink(self.tables, self.schema, child))
+
+    def _corrected(self, corrections: Corrections) -> "Workbook":
+        copy = self._copy()
+        copy._corrections, copy._derived = corrections, {}
+        return copy
 
     @property
     def colors(self) -> dict[str, str]:
@@ -172,6 +213,11 @@ def as_workbook(data: Data) -> Workbook:
     if isinstance(data, str | os.PathLike):
         return read(data)
     raise BadInput(f"Expected a Workbook, a path or a DataFrame, not {type(data).__name__}.")
+
+
+def _schema(book: Workbook) -> Schema:
+    declared = {name: book.sheets[table.sheet].structure.keys for name, table in book.tables.items()}
+    return find_schema(book.tables, declared, book._corrections)
 
 
 def _given_sheet(name: str, content: object) -> tuple[Sheet, list[Table] | None]:
