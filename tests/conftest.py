@@ -77,4 +77,5 @@ def swipl():
         assert done.returncode == 0, f"swipl failed on {goal}:\n{done.stdout}{done.stderr}"
         return done.stdout
 
+    run.program = shutil.which(program)
     return run

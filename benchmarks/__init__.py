@@ -1,0 +1,1 @@
+"""The benchmarks that `./run bench` runs, each beside a peer."""

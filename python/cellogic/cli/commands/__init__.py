@@ -1,0 +1,7 @@
+"""A module per command. Each one listed here is described in docs/command-line.md."""
+
+from cellogic.cli.commands import apply, clear, convert, demo, doctor, facts, query, repl, schema, select, tables
+
+COMMANDS = [
+    module.command for module in (select, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
+]

@@ -1,0 +1,125 @@
+"""What all verbs share: a command gives `run_verb` a call on the facade, and gets the same files, report and JSON."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import cellogic as cl
+from cellogic.cli import frames, options, terminal
+from cellogic.cli.reading import Input, reads
+from cellogic.cli.writing import Output, writes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cellogic.cells.table import Table
+
+SHOWN_DOUBTS = 3
+
+gives_result = options.together(
+    writes("An .xlsx file gets the marked workbook; .csv, .parquet or - (standard output) the resulting rows."),
+    options.timeout,
+    reads,
+)
+saves_model: options.Decorator = click.option(
+    "--save-model", metavar="MODEL", help="Save the learned program, for `cellogic apply`."
+)
+
+
+def run_verb(
+    verb: Callable[["cl.Workbook"], "cl.Result[Any]"],
+    source: Input,
+    output: Output,
+    *,
+    save_model: str | None = None,
+    models: Sequence[str] = (),
+    sql: bool = False,
+) -> None:
+    """`models` are the files that the verb reads besides its input."""
+    book = source.read(for_engines=True)
+    output.check(book, models=models, other_output=save_model)
+    with terminal.progress("Applying the model" if models else "Learning"):
+        result = verb(book)
+        doubts = result.doubts
+    model, table = result.model, _table_of(result.frame, book)
+    frame, kept = _unguessed(result.frame, table)
+    lines = table.lines[frame.index].tolist() if table else None
+    program = {"english": model.explain(), "prolog": model.prolog} | ({"sql": _sql(model)} if sql else {})
+
+    if output.holds_workbook:
+        with terminal.progress("Marking the workbook"):
+            marked = result.workbook
+        output.save(marked)
+    elif output.path is not None:
+        output.save_frame(model.verb, frame)
+    if save_model:
+        model.save(save_model)
+        output.written.append(save_model)
+
+    notes = [*result.notes, *kept]
+    if output.as_json:
+        terminal.print_json(
+            {"verb": model.verb, "status": result.status, **program, **frames.as_json(frame), "sheet_rows": lines}
+            | {"doubts": [{"cell": doubt.cell, "reason": doubt.reason} for doubt in doubts]}
+            | {"notes": [*notes, *output.notes], "written": output.written}
+        )
+        return
+    with output.report():
+        _show_program(program, result.status, notes)
+        terminal.say(terminal.counted(len(frame), "row"), style="bold")
+        frames.preview(frame, lines=lines)
+        terminal.say()
+        _show_doubts(doubts)
+        if output.path is None:
+            terminal.say(f"{'No result' if save_model else 'Nothing'} was written. Add -o OUT.xlsx to save the result.")
+
+
+def _sql(model: Any) -> str:
+    if not hasattr(model, "sql"):
+        raise cl.BadInput(f"A {model.verb} model has no SQL. Leave out --sql.")
+    return str(model.sql)
+
+
+def _table_of(frame: "pd.DataFrame", book: "cl.Workbook") -> "Table | None":
+    """The table whose rows the frame holds, under their own index: the one that most of its columns agree with."""
+    if frame.empty or frame.index.dtype.kind != "i":
+        return None
+    long_enough = [table for table in book.tables.values() if frame.index.max() < len(table)]
+    agreement = {table: len(_copied_columns(frame, table)) for table in long_enough}
+    best = [table for table, count in agreement.items() if count and count == max(agreement.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def _copied_columns(frame: "pd.DataFrame", table: "Table") -> list[str]:
+    return [c.name for c in table.columns if c.name in frame and frame[c.name].equals(c.values.take(frame.index))]
+
+
+def _unguessed(frame: "pd.DataFrame", table: "Table | None") -> "tuple[pd.DataFrame, list[str]]":
+    """A column that can be read in two ways is passed on as it was typed, so that a guess is not written as fact."""
+    if table is None or not any(column.ambiguity for column in table.columns):
+        return frame, []
+    frame = frame.copy(deep=False)
+    unclear = [column for column in map(table.column, _copied_columns(frame, table)) if column.ambiguity]
+    for column in unclear:
+        frame[column.name] = column.raw.take(frame.index)
+    return frame, [f"Column {column.name!r} is kept as typed. {column.ambiguity}" for column in unclear]
+
+
+def _show_program(program: dict[str, str], status: str, notes: list[str]) -> None:
+    terminal.section("Rule", program["english"])
+    terminal.section("Prolog", program["prolog"], style="cyan")
+    if "sql" in program:
+        terminal.section("SQL", program["sql"], style="cyan")
+    if status == "cut short":
+        terminal.section("Cut short", "This is the best found in the time. Raise --timeout.", style="yellow")
+    if notes:
+        terminal.section("Notes", "\n".join(map(terminal.printable, notes)))
+
+
+def _show_doubts(doubts: Sequence["cl.Doubt"]) -> None:
+    lines = [terminal.printable(f"{doubt.cell}: {doubt.reason}") for doubt in doubts[:SHOWN_DOUBTS]]
+    if rest := len(doubts) - len(lines):
+        lines.append(f"... and {rest:,} more (--json lists them all)")
+    if lines:
+        terminal.section("Worth a look", "\n".join(lines), style="yellow")
