@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cellogic.cells.address import address
 from cellogic.cells.errors import BadInput
@@ -26,6 +28,20 @@ class Column:
     raw: "pd.Series[Any]"  # the cells before typing: in a text file, as typed
     ambiguity: str | None = None  # why `values` may be misread, and the option that settles it
 
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """The values as floats, with NaN for a blank and for all that is no number, such as a stray word."""
+        if self.kind in ("integer", "number"):
+            return self.values.to_numpy(float, na_value=np.nan)
+        if self.kind != "mixed":
+            return np.full(len(self.values), np.nan)
+        return np.array([v if isinstance(v, Real) and not isinstance(v, bool) else np.nan for v in self.values], float)
+
+    def require_unambiguous(self) -> None:
+        """For a task whose result depends on this column's values."""
+        if self.ambiguity:
+            raise BadInput(self.ambiguity)
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -37,6 +53,7 @@ class Table:
     lines: Lines  # each record's sheet row, or its sheet column in a table laid out by row; ascending
     header_lines: range  # empty where there is no header
     by_row: bool = False
+    total_lines: tuple[int, ...] = ()  # totals and subtotals, which belong to the table but are no records
 
     def __len__(self) -> int:
         return len(self.lines)
