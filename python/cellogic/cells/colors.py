@@ -67,3 +67,13 @@ def lighter(color: str) -> str:
     '#9999FF'
     """
     return "#" + bytes(round(255 - (255 - channel) * 0.4) for channel in bytes.fromhex(color[1:])).hex().upper()
+
+
+def is_neutral(color: str) -> bool:
+    """White, a gray, black, or one of the blue-grays that Office themes shade with.
+
+    >>> is_neutral("#F2F2F2"), is_neutral("#D6DCE4"), is_neutral("#44546A"), is_neutral("#DDEBF7")
+    (True, True, True, False)
+    """
+    hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(color[1:])))
+    return family(color) == "gray" or (200 <= 360 * hue <= 230 and saturation < 0.27)

@@ -1,0 +1,218 @@
+"""Fills cells of a table, or adds a column to it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cellogic import layout
+from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area
+from cellogic.cells.errors import BadInput
+from cellogic.cells.fills import Fill, Origin
+from cellogic.cells.grid import Lines, Strip
+from cellogic.cells.sheet import Sheet, Structure
+from cellogic.cells.table import Column, Table
+from cellogic.core.canvas import Canvas
+from cellogic.core.marking import colored, reseated
+from cellogic.core.record import guessed, recorded
+from cellogic.core.strokes import table_colors, union
+from cellogic.core.workbook import Workbook
+
+
+def with_values(book: Workbook, table: Table, column_name: str, values: "pd.Series[Any]", verb: str) -> Workbook:
+    """The workbook with these values, indexed by position, in a column, which is added if the table has none so named.
+
+    They are marked as ours, but for those that the user had there already. A missing value empties its cell.
+    """
+    # The table may have changed in an earlier call.
+    table = next((other for other in book.tables_on(table.sheet) if other.name == table.name), table)
+    if all(column.name != column_name for column in table.columns):
+        book, table = _with_column(book, table, column_name, verb)
+    sheet, old = book.sheets[table.sheet], table.column(column_name)
+    earlier = guessed(book, table, old)
+    values = _news(old, values, earlier)
+    positions = values.index.to_numpy(np.int64)
+    column = _filled(book, sheet.structure, old, values)
+    new = replace(table, columns=tuple(column if other is old else other for other in table.columns))
+
+    ours = union([np.setdiff1d(earlier, positions, assume_unique=True), positions[values.notna().to_numpy()]])
+    cells = Canvas(table.lines, np.array([column.line]), table.by_row)
+    stale = np.ones(len(table), dtype=bool)  # the marks of retyped cells come off too
+    stale[earlier], stale[positions] = False, True
+    fills = list(cells.part(np.flatnonzero(stale)).erased(sheet.fills, lambda fill: fill.origin is Origin.FILLED))
+    fills += cells.part(positions).layers(values.notna().to_numpy()[:, None], None, Origin.FILLED, verb)
+    grid = sheet.grid.plus(_strips(table, column.line, table.lines[positions], values))
+    after = _with_table(book, replace(sheet, grid=grid, fills=tuple(reseated(fills))), new)
+    return recorded(book, table, after, new, column_name, ours)
+
+
+def _with_table(book: Workbook, sheet: Sheet, table: Table, dropped: Table | None = None) -> Workbook:
+    tables = [table if other.name == table.name else other for other in book.tables_on(sheet.name)]
+    return book.with_sheet(sheet, [other for other in tables if other is not dropped])
+
+
+def _news(column: Column, values: "pd.Series[Any]", earlier: Lines) -> "pd.Series[Any]":
+    """The values in order, without those that change nothing in a cell of the user's."""
+    values = values.sort_index()
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        values = values.astype(object).infer_objects()
+    elif values.dtype.kind == "f":
+        values = values.astype("float64")
+    positions = values.index.to_numpy(np.int64)
+    blank = column.raw.iloc[positions].isna().to_numpy()
+    same = blank & values.isna().to_numpy()
+    theirs = np.flatnonzero(~blank & ~np.isin(positions, earlier) & values.notna().to_numpy())
+    for cells in (column.raw, column.values):
+        there = cells.iloc[positions[theirs]].to_numpy(object, na_value=None)
+        same[theirs] |= there == values.iloc[theirs].to_numpy(object)
+    return values[~same]
+
+
+def _filled(book: Workbook, structure: Structure, old: Column, values: "pd.Series[Any]") -> Column:
+    if values.empty:
+        return old
+    raw = _merged(old.raw, values)
+    if not structure.verbatim and layout.kind_of(values) == "text":  # text means what its column makes of it
+        return layout.typed_column(old.name, old.line, raw, structure, book.options)
+    typed = raw if old.raw is old.values else _merged(old.values, values)
+    return Column(old.name, old.line, layout.kind_of(typed), typed, raw, old.ambiguity)
+
+
+def _merged(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "pd.Series[Any]":
+    """The old cells with the new ones in their places, in a dtype that holds them all exactly."""
+    kept = old.notna().to_numpy(copy=True)
+    kept[new.index.to_numpy(np.int64)] = False
+    parts = [part for part in (old[kept], new.dropna()) if len(part)] or [old[kept]]
+    if len({part.dtype for part in parts}) > 1 and not all(map(_fits_a_float, parts)):
+        parts = [part.astype(object) for part in parts]
+    whole = pd.concat(parts)
+    if whole.dtype == object and pd.api.types.infer_dtype(whole) != "mixed-integer-float":
+        whole = whole.infer_objects()
+    if len(whole) < len(old) and whole.dtype.kind in "iub":
+        whole = whole.convert_dtypes()
+    return whole.reindex(pd.RangeIndex(len(old))).rename(old.name)
+
+
+def _fits_a_float(numbers: "pd.Series[Any]") -> bool:
+    return numbers.dtype.kind == "f" or (numbers.dtype.kind in "iu" and bool(numbers.abs().max() <= 2**53))
+
+
+def _strips(table: Table, field: int, lines: Lines, values: "pd.Series[Any]") -> list[Strip]:
+    if table.by_row:
+        return [Strip(int(line), values.iloc[[n]].set_axis([field])) for n, line in enumerate(lines)]
+    return [Strip(field, values.set_axis(pd.Index(lines)))] if len(values) else []
+
+
+def _with_column(book: Workbook, table: Table, name: str, verb: str) -> tuple[Workbook, Table]:
+    """The table with one more column, under its header, and dressed like the one before it."""
+    sheet = book.sheets[table.sheet]
+    others = [other for other in book.tables_on(sheet.name) if other is not table]
+    if apart := _column_apart(book, table, name, others):
+        stray = apart.columns[0]
+        raw, values = (_aligned(cells, apart, table) for cells in (stray.raw, stray.values))
+        new = replace(table, columns=(*table.columns, replace(stray, raw=raw, values=values)))
+        return _with_table(book, sheet, new, dropped=apart), new
+
+    line = _free_line(sheet, table, others)
+    blank = pd.Series(np.nan, index=pd.RangeIndex(len(table)), name=name)
+    new = replace(table, columns=(*table.columns, Column(name, line, "empty", blank, blank)))
+    header = Canvas.header(new).part(slice(-1, None), [-1])
+    strips = _strips(table, line, header.records, pd.Series([name] * len(header.records), dtype=object))
+    mark = header.layers(np.ones((len(header.records), 1), dtype=bool), None, Origin.FILLED, verb)
+    fills = reseated([*sheet.fills, *_continued(book, table, new, verb), *mark])
+    structure = _widened(sheet.structure, table, line)
+    sheet = replace(sheet, grid=sheet.grid.plus(strips), fills=tuple(fills), structure=structure)
+    return _with_table(book, sheet, new), new
+
+
+def _column_apart(book: Workbook, table: Table, name: str, others: Sequence[Table]) -> Table | None:
+    """The column that an earlier run had to put beyond a neighbor, where it was read as a table of its own."""
+    marks = [fill for fill in book.sheets[table.sheet].fills if fill.origin is Origin.FILLED]
+    for other in others:
+        if (
+            [column.name for column in other.columns] == [name]
+            and other.by_row == table.by_row
+            and other.columns[0].line > table.columns[-1].line
+            and len(Canvas.header(other).touched(marks))
+            and np.isin(other.lines, table.lines).all()
+        ):
+            return other
+    return None
+
+
+def _aligned(cells: "pd.Series[Any]", source: Table, target: Table) -> "pd.Series[Any]":
+    return _merged(pd.Series(np.nan, index=pd.RangeIndex(len(target))), cells.set_axis(target.positions(source.lines)))
+
+
+def _free_line(sheet: Sheet, table: Table, others: Sequence[Table]) -> int:
+    """The line next to the table or, if that is taken or would join it to another table, one beyond all neighbors.
+
+    Nothing is ever moved, so no reference breaks.
+    """
+    span = _area(table)
+    first, last = (span.left, span.right) if table.by_row else (span.top, span.bottom)
+    taken, tables = set[int](), set[int]()
+    areas = [*map(_area, (other for other in others if len(other) > 1)), *(t.area for t in sheet.structure.tables)]
+    for group, lines in ((areas, tables), (sheet.structure.merged, taken)):
+        for area in group:
+            along, across = (area.columns, area.rows) if table.by_row else (area.rows, area.columns)
+            if along.start <= last and first < along.stop:
+                lines.update(across)
+    used = [(column, values.index.to_numpy()) for column, values in sheet.grid.columns.items()]
+    for column, rows in [*used, *sheet.structure.formulas.items()]:
+        if table.by_row and first <= column <= last:
+            taken.update(rows.tolist())
+        elif not table.by_row and np.searchsorted(rows, first) < np.searchsorted(rows, last, "right"):
+            taken.add(column)
+    line = max((column.line for column in table.columns), default=0) + 1
+    if line in taken | tables or line + 1 in tables:
+        line = max(taken | tables) + 2
+    if line > (MAX_ROW if table.by_row else MAX_COLUMN):
+        raise BadInput(f"Sheet {sheet.name!r} has no room beside table {table.name!r}. Move the table to a new sheet.")
+    return line
+
+
+def _area(table: Table) -> Area:
+    records = [*table.header_lines, *table.lines[:1].tolist(), *table.lines[-1:].tolist()] or [1]
+    fields = [column.line for column in table.columns] or [0]
+    rows, columns = (fields, records) if table.by_row else (records, fields)
+    return Area(min(rows), min(columns), max(rows), max(columns))
+
+
+def _widened(structure: Structure, table: Table, line: int) -> Structure:
+    """A declared table grows with a column next to it."""
+    span = _area(table)
+    tables = tuple(
+        replace(declared, area=declared.area._replace(right=line))
+        if not table.by_row and declared.area.right == span.right == line - 1 and span.top in declared.area.rows
+        else declared
+        for declared in structure.tables
+    )
+    return structure if tables == structure.tables else replace(structure, tables=tables)
+
+
+def _continued(book: Workbook, table: Table, new: Table, verb: str) -> list[Fill]:
+    """Layers that keep the colors meaning what they did, now that the table is wider.
+
+    Decoration goes on across the new column. A color on a whole sheet row is there already, and keeps its owner.
+    """
+    fills = book.sheets[table.sheet].fills
+    if not fills or not table.columns:
+        return []
+    colors = table_colors(book, table, verb)
+    body, header = Canvas.body(new).part(fields=[-1]), Canvas.header(new).part(fields=[-1])
+    layers = colored(body.part(colors.positions), colors.body_dress[:, -1:], colors.palette, Origin.FOUND)
+    layers += colored(header, colors.header_dress[:, -1:], colors.palette, Origin.FOUND)
+    users = [fill for fill in fills if not fill.is_machines]
+    numbers = {fill: number for number, fill in enumerate(users, start=1)}
+    pair = Canvas.body(new).part(fields=[-2, -1])
+    pair = pair.part(pair.touched(fill for fill in users if fill.origin is Origin.USED))
+    beside, here = pair.codes(users, numbers.__getitem__).T
+    for left, right in np.unique(np.column_stack([beside, here])[(beside > 0) & (here > 0)], axis=0).tolist():
+        owner = users[left - 1]
+        if owner.origin is Origin.USED and owner.color == users[right - 1].color:
+            cells = ((beside == left) & (here == right))[:, None]
+            layers += pair.part(fields=[-1]).layers(cells, owner.color, Origin.USED, owner.verb)
+    return layers

@@ -1,0 +1,199 @@
+"""Tells a value that we filled in from one that the user has typed over it since.
+
+Retyping keeps a cell's style, so the mark alone cannot. A hidden sheet holds two checksums per filled cell: one of its
+value, and one of other cells of its row, by which the row is known after a sort. docs/colors.md has the format.
+"""
+
+import base64
+import datetime
+import json
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Integral, Real
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cellogic.cells.errors import BadInput
+from cellogic.cells.fills import Origin
+from cellogic.cells.grid import Grid, Lines
+from cellogic.cells.sheet import REPORT_PREFIX, Sheet, Structure
+from cellogic.cells.table import Column, Table
+from cellogic.core.canvas import Canvas
+from cellogic.core.workbook import Workbook
+
+RECORD_SHEET = REPORT_PREFIX + "record"
+VERSION = 1
+
+Sums = NDArray[np.uint32]
+
+_TITLE = "cellogic keeps checksums of the values that it filled in here. `cellogic clear` removes this sheet."
+_CELL_LENGTH = 32_000  # a cell holds 32,767 characters
+_FEWEST_KEYS, _MOST_KEYS = 3, 8
+_MIXER = np.uint32(1_000_003)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """The filled cells of one column."""
+
+    sheet: str
+    table: str
+    column: str
+    keys: tuple[str, ...]  # the columns by which a row is known
+    sums: Sums  # a line per cell: the checksums of its row and of its value
+
+
+def guessed(book: Workbook, table: Table, column: Column | str) -> Lines:
+    """The positions whose value is our own earlier answer: marked as filled, and neither recolored nor retyped since."""
+    column = table.column(column) if isinstance(column, str) else column
+    positions = _marked(book, table, column)
+    positions = positions[column.values.iloc[positions].notna().to_numpy()]
+    if not len(positions) or not (candidates := _entries_for(book, table, column)):
+        return positions
+    values = _checksums(book, table, column, positions)
+    ours = np.zeros(len(positions), dtype=bool)
+    for entry in candidates:
+        rows = _row_sums(book, table, [c for key in entry.keys for c in table.columns if c.name == key], positions)
+        now, then = _pairs(rows, values), _pairs(entry.sums[:, 0], entry.sums[:, 1])
+        # A row whose other cells were edited is unknown. Its value is ours if no known row accounts for that value.
+        unclaimed = entry.sums[~_among(entry.sums[:, 0], rows), 1]
+        ours |= _among(now, then) | (~_among(rows, entry.sums[:, 0]) & _among(values, unclaimed))
+    return positions[ours]
+
+
+def recorded(before: Workbook, old: Table, after: Workbook, new: Table, name: str, ours: Lines) -> Workbook:
+    """`after`, whose record says that we filled these positions of a column, which has changed since `before`."""
+    columns, kept = {name: ours}, []
+    names = {column.name for column in old.columns}
+    for entry in _entries(before):
+        if (entry.sheet, entry.table) != (new.sheet, new.name) or name not in (entry.column, *entry.keys):
+            kept.append(entry)
+        elif entry.column != name and entry.column in names:  # its rows were known by the column that changed
+            columns[entry.column] = guessed(before, old, entry.column)
+    fresh = [
+        _entry(after, new, new.column(column), positions) for column, positions in columns.items() if len(positions)
+    ]
+    return _with_entries(after, kept + fresh)
+
+
+def pruned(book: Workbook) -> Workbook:
+    """The workbook without its record, if no cell is marked as filled any more."""
+    needed = any(fill.origin is Origin.FILLED for sheet in book.sheets.values() for fill in sheet.fills)
+    return book if needed else book.without_sheet(RECORD_SHEET)
+
+
+def _marked(book: Workbook, table: Table, column: Column) -> Lines:
+    fills = book.sheets[table.sheet].fills
+    canvas = Canvas(table.lines, np.array([column.line]), table.by_row)
+    positions = canvas.touched(fill for fill in fills if fill.origin is Origin.FILLED)
+    deciding = [fill for fill in fills if fill.origin not in (Origin.ANSWER, Origin.USED)]
+    return positions[canvas.part(positions).codes(deciding, lambda fill: fill.origin is Origin.FILLED)[:, 0] > 0]
+
+
+def _entries_for(book: Workbook, table: Table, column: Column) -> list[Entry]:
+    """The column's entries or, if it or its sheet was renamed or copied, those that may be its."""
+    entries, names = _entries(book), {c.name for c in table.columns}
+    named = [entry for entry in entries if entry.column == column.name]
+    orphans = [e for e in entries if e.column not in names and (e.sheet == table.sheet or e.sheet not in book.sheets)]
+    return [entry for entry in named if entry.sheet == table.sheet] or named + orphans
+
+
+def _entry(book: Workbook, table: Table, column: Column, positions: Lines) -> Entry:
+    formulas = {} if table.by_row else book.sheets[table.sheet].structure.formulas
+    keys: list[str] = []
+    rows = np.zeros(len(positions), dtype=np.uint32)
+    for other in table.columns:
+        if len(keys) == _MOST_KEYS or (len(keys) >= _FEWEST_KEYS and pd.Index(rows).is_unique):
+            break
+        # A formula may change in a sort, and a filled column in a rerun.
+        if other is not column and other.line not in formulas and not len(_marked(book, table, other)):
+            keys.append(other.name)
+            rows = rows * _MIXER + _checksums(book, table, other, positions)
+    sums = np.column_stack([rows, _checksums(book, table, column, positions)])
+    return Entry(table.sheet, table.name, column.name, tuple(keys), sums)
+
+
+def _row_sums(book: Workbook, table: Table, keys: Iterable[Column], positions: Lines) -> Sums:
+    rows = np.zeros(len(positions), dtype=np.uint32)
+    for key in keys:
+        rows = rows * _MIXER + _checksums(book, table, key, positions)
+    return rows
+
+
+def _checksums(book: Workbook, table: Table, column: Column, positions: Lines) -> Sums:
+    # What a saved workbook's cells will hold: a text file's cells are saved as their column types them.
+    cells = (column.values if book.sheets[table.sheet].structure.untyped else column.raw).iloc[positions]
+    codes, distinct = pd.factorize(cells)
+    spell = str if distinct.dtype.kind in "iu" else _spelling
+    sums = [zlib.crc32(spell(value).encode(errors="replace")) for value in distinct.tolist()]
+    return np.array([*sums, 0], dtype=np.uint32)[codes]  # a blank cell has the code -1
+
+
+def _spelling(value: object) -> str:
+    """A value as text that a save in any spreadsheet leaves as it is."""
+    match value:
+        case str():
+            return value.replace("\r", "")
+        case float() if not value.is_integer():
+            return f"{float(f'{value:.15g}'):.12g}"  # spreadsheets keep 15 digits, and may differ in the last
+        case float() | bool() | np.bool_() | Integral():
+            return str(int(value))
+        case Real() | Decimal():
+            return _spelling(float(value))
+        case datetime.datetime():
+            moment = value.replace(tzinfo=None) + datetime.timedelta(seconds=0.5)
+            return moment.isoformat(timespec="seconds").removesuffix("T00:00:00")
+        case datetime.time():
+            return f"{round(3600 * value.hour + 60 * value.minute + value.second + value.microsecond / 1e6)}s"
+        case datetime.timedelta():
+            return f"{round(value.total_seconds())}s"
+    return str(value)
+
+
+def _pairs(rows: Sums, values: Sums) -> NDArray[np.uint64]:
+    return rows.astype(np.uint64) << np.uint64(32) | values
+
+
+def _among(items: Sums | NDArray[np.uint64], others: Sums | NDArray[np.uint64]) -> NDArray[np.bool_]:
+    return pd.Index(items).isin(others)
+
+
+def _entries(book: Workbook) -> list[Entry]:
+    sheet = book.sheets.get(RECORD_SHEET)
+    if not sheet:
+        return []
+    try:
+        record = json.loads("".join(cell[1:-1] for cell in sheet.grid.columns[1].loc[2:]))
+        if record["version"] > VERSION:
+            raise BadInput("This workbook was marked by a newer cellogic. Upgrade cellogic to go on with it.")
+        return [
+            Entry(e["sheet"], e["table"], e["column"], tuple(e["keys"]), _unpacked(e["sums"]))
+            for e in record["columns"]
+        ]
+    except (ValueError, KeyError, TypeError):
+        raise BadInput(
+            f"The hidden sheet {RECORD_SHEET!r} was changed, so filled values cannot be told from typed ones. "
+            "Delete that sheet, or run `cellogic clear`."
+        ) from None
+
+
+def _with_entries(book: Workbook, entries: Sequence[Entry]) -> Workbook:
+    if not entries:
+        return book.without_sheet(RECORD_SHEET)
+    columns = [{**vars(entry), "sums": _packed(entry.sums)} for entry in entries]
+    text = json.dumps({"version": VERSION, "columns": columns})
+    # The bars keep a piece from being trimmed, or taken for a number.
+    rows = [[_TITLE], *([f"|{text[n : n + _CELL_LENGTH]}|"] for n in range(0, len(text), _CELL_LENGTH))]
+    return book.with_sheet(Sheet(RECORD_SHEET, Grid.from_rows(rows), (), Structure(verbatim=True, hidden=True)), ())
+
+
+def _packed(sums: Sums) -> str:
+    return base64.b64encode(sums.astype("<u4").tobytes()).decode()
+
+
+def _unpacked(text: str) -> Sums:
+    return np.frombuffer(base64.b64decode(text), dtype="<u4").reshape(-1, 2)
