@@ -116,7 +116,7 @@ def _overlay(parts: "list[pd.Series[Any]]") -> "pd.Series[Any]":
     if len(parts) == 1:
         return parts[0]
     alike = len({part.dtype for part in parts}) == 1
-    whole = pd.concat(parts if alike else [part.astype(object) for part in parts])
+    whole: pd.Series[Any] = pd.concat(parts if alike else [part.astype(object) for part in parts])
     if whole.index.is_monotonic_increasing and whole.index.is_unique:
         return whole
     return whole[~whole.index.duplicated(keep="last")].sort_index()

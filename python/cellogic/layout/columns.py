@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from cellogic.cells.grid import Lines
 from cellogic.cells.options import ReadOptions
@@ -17,7 +18,7 @@ from cellogic.cells.values import CellError
 from cellogic.layout.frames import kind_of
 from cellogic.layout.moments import read_dates, read_times
 from cellogic.layout.names import cell_text
-from cellogic.layout.numbers import read_numbers, whole_if_possible
+from cellogic.layout.numbers import NUMBER, read_numbers, whole_if_possible
 from cellogic.layout.spelling import (
     BOOLEANS,
     ERROR_CODES,
@@ -32,7 +33,7 @@ from cellogic.layout.spelling import (
 _BLANKS = pa.array(["", *ERROR_CODES], pa.large_string())
 _GAPS = pa.array(GAP_WORDS, pa.large_string())
 _BOOLEANS = pa.array(list(BOOLEANS), pa.large_string())
-_NUMERIC = ("integer", "number")
+Cells = NDArray[np.object_]
 
 
 @dataclass(frozen=True)
@@ -120,8 +121,12 @@ def _read_booleans(texts: pa.Array, header: str, known: Conventions) -> Reading 
 
 
 def _are_strays(misfits: pa.Array, total: int) -> bool:
-    """Whether these few texts are remarks ("pending", "<5") and no sign of a column of codes ("12A")."""
-    return 3 * len(misfits) <= total and not matches(misfits, r"^[^<>~≤≥ ]*\d\S*$").any()
+    """Whether these few texts are remarks ("pending", "<5") or rare slips ("1..5"), and not codes ("12A")."""
+    if 3 * len(misfits) > total:
+        return False
+    one_word_with_digits = matches(misfits, r"^[^<>~≤≥ ]*\d\S*$")
+    lettered = (one_word_with_digits & matches(misfits, "[A-Za-z]")).any()
+    return not lettered and 20 * int(one_word_with_digits.sum()) <= total
 
 
 def _in_one_dtype(stored: "pd.Series[Any]") -> "pd.Series[Any] | None":
@@ -144,35 +149,37 @@ def _in_one_dtype(stored: "pd.Series[Any]") -> "pd.Series[Any] | None":
     return stored.astype(dtypes[kind]) if kind in dtypes else stored
 
 
-def _from_assorted(cells: Any, filled: Lines, header: str, structure: Structure, known: Conventions) -> _Typed:
+def _from_assorted(cells: Cells, filled: Lines, header: str, structure: Structure, known: Conventions) -> _Typed:
     """Stored values beside text or errors, as where some numbers of a workbook were typed as text."""
-    types = np.array([type(cell) for cell in cells[filled]])
-    text_places, stored_places = filled[types == str], filled[(types != str) & (types != CellError)]  # noqa: E721
-    if not len(text_places) and not len(stored_places):
+    is_text = np.array([isinstance(cell, str) for cell in cells[filled]])
+    is_error = np.array([isinstance(cell, CellError) for cell in cells[filled]])
+    if is_error.all():
         return _Typed(pd.Series(cells, dtype=object))
+    text_places, stored_places = filled[is_text], filled[~is_text & ~is_error]
     merged = np.full(len(cells), None)
-    merged[stored_places], merged[text_places] = cells[stored_places], cells[text_places]
+    merged[filled[~is_error]] = cells[filled[~is_error]]
     typed = _Typed(pd.Series(merged, dtype=object))
     if len(text_places) and not structure.verbatim:
         if not len(stored_places):
             return _from_text(typed.values, header, known)
         words = pd.Series(cells[text_places], dtype="str").str.strip()
         words = words.mask(words.isin(GAP_WORDS | ERROR_CODES | {""}))
-        stored_kind = kind_of(pd.Series(cells[stored_places], dtype=object))
-        typed = _from_text(words, header, known)
-        if kind_of(typed.values) == "text" and stored_kind in _NUMERIC:  # 21005 beside "00412" is a code too
-            telling = pa.array(words.dropna().tolist(), pa.large_string())
-            if not _are_strays(telling, len(telling) + len(stored_places)):
-                return _Typed(_as_text(merged))
-        merged[text_places] = typed.values.to_numpy(object, na_value=None)
+        remarks = np.zeros(len(words), bool)
+        if numeric := kind_of(pd.Series(cells[stored_places], dtype=object)) in ("integer", "number"):
+            remarks = words.notna().to_numpy() & ~matches(pa.array(words.fillna("").tolist()), NUMBER)
+        typed = _from_text(words.mask(remarks), header, known)
+        are_strays = _are_strays(pa.array(words[remarks].tolist()), len(stored_places) + words.count())
+        if numeric and (kind_of(typed.values) == "text" or not are_strays):  # 21005 beside "00412" is a code too
+            return _Typed(_as_text(merged))
+        merged[text_places] = np.where(remarks, words.to_numpy(object), typed.values.to_numpy(object))
+        merged[pd.isna(merged)] = None
     places = np.flatnonzero(pd.notna(merged))
     values = _in_one_dtype(pd.Series(merged[places], dtype=object))
-    return replace(
-        typed, values=pd.Series(merged, dtype=object) if values is None else _spread(values, places, len(cells))
-    )
+    whole = pd.Series(merged, dtype=object) if values is None else _spread(values, places, len(cells))
+    return replace(typed, values=whole)
 
 
-def _as_text(cells: Any) -> "pd.Series[Any]":
+def _as_text(cells: Cells) -> "pd.Series[Any]":
     return pd.Series([cell_text(cell).strip() or None for cell in cells], dtype="str")
 
 

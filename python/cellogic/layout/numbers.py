@@ -106,10 +106,9 @@ def _read_dressed(texts: pa.Array, header: str, known: Conventions) -> Reading |
 
 
 def _undressed(numerals: pa.Array, decimal: str) -> NDArray[np.float64]:
-    if (infinite := matches(numerals, "(?i)inf")).any():
-        digits = pc.if_else(infinite, "inf", pc.utf8_trim(numerals, _AROUND_DIGITS))
-    else:
-        digits = pc.utf8_trim(numerals, _AROUND_DIGITS)
+    digits = pc.utf8_trim(numerals, _AROUND_DIGITS)
+    if (infinite := ~matches(numerals, r"\d")).any():
+        digits = pc.if_else(infinite, "inf", digits)
     rare_marks = f"'’{_SPACES}" if matches(digits, f"['’{_SPACES}]").any() else ""
     for mark in rare_marks + ("," if decimal == "." else "."):
         digits = pc.replace_substring(digits, mark, "")
@@ -118,7 +117,7 @@ def _undressed(numerals: pa.Array, decimal: str) -> NDArray[np.float64]:
     if (percent := as_mask(pc.match_substring(numerals, "%"))).any():  # dividing by 100 would round twice
         exponents = pc.if_else(percent, "e-2", "").cast(digits.type)
         digits = pc.binary_join_element_wise(digits, exponents, pa.scalar("", digits.type))
-    sizes = digits.cast(pa.float64()).to_numpy()
+    sizes: NDArray[np.float64] = digits.cast(pa.float64()).to_numpy()
     return np.where(matches(numerals, r"^\D*[-−–(]|\d-"), -sizes, sizes)
 
 

@@ -151,7 +151,8 @@ def _interruptions(
     if len(names) > 1 and isinstance(name := names.cells[column], str):
         alike = survey.rows(lines[(cells == name).to_numpy(bool, na_value=False)], region.columns)
         repeats = [row.line for row in alike if row.texts == names.texts]
-    subtotals, start = [], 0
+    subtotals: list[int] = []
+    start = 0
     for at in np.flatnonzero(matches(texts, _SUBTOTAL)):
         [row] = survey.rows(lines[at : at + 1], region.columns)
         figures = [c for c, shape in row.shapes.items() if shape is Shape.NUMBER]

@@ -94,7 +94,7 @@ def _side_by_side(survey: Survey, region: Region) -> list[Region]:
 def _belong_together(survey: Survey, left: Region, right: Region) -> bool:
     """Whether the empty column between two regions is a spacer inside one table."""
     lines = [side.lines[side.counts >= min(2, len(side.columns))] for side in (left, right)]
-    shared = int(np.isin(*lines).sum()) if len(lines[0]) and len(lines[1]) else 0
+    shared = int(np.isin(lines[0], lines[1]).sum()) if len(lines[0]) and len(lines[1]) else 0
     longest = max(map(len, lines))
     narrow = min(len(left.columns), len(right.columns)) == 1
     if survey.structure.untyped:

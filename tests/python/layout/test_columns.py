@@ -139,6 +139,11 @@ def test_one_late_cell_counts():
     assert column(["01/02/2024"] * 5000 + ["13/02/2024", "01/02/2024"]).values[0] == dt.datetime(2024, 2, 1)
 
 
+def test_a_rare_slip_does_not_make_a_column_text():
+    assert values(column(["1.5"] * 30 + ["1..5"]))[-2:] == [1.5, "1..5"]
+    assert values(column(["2024-05-03"] * 30 + ["2024-02-30"]))[-2:] == [MAY_3, "2024-02-30"]
+
+
 def test_whole_numbers_with_gaps_stay_integers():
     assert column(["1", None]).values.dtype == "Int64"
     assert column([1.0, None], structure=Structure()).values.dtype == "Int64"
@@ -175,6 +180,7 @@ def test_other_columns_settle_an_ambiguous_one_if_they_agree():
     [
         ([1.0, "2", "n/a", CellError("#REF!")], "integer", [1, 2, None, None]),
         ([1.5, 2.0, "soon"], "mixed", [1.5, 2, "soon"]),
+        ([1.5, "3", "soon"], "mixed", [1.5, 3, "soon"]),
         ([21005.0, "00412"], "text", ["21005", "00412"]),
         ([12.0, 13.0, "12A"], "text", ["12", "13", "12A"]),
         ([12.0, "NA", "NO", "KE"], "text", ["12", "NA", "NO", "KE"]),
