@@ -10,6 +10,8 @@ from cellogic.cli import terminal
 if TYPE_CHECKING:
     import pandas as pd
 
+    from cellogic.cells.table import Table
+
 PREVIEW_ROWS = 10
 _CELL_WIDTH = 40
 
@@ -17,6 +19,22 @@ _CELL_WIDTH = 40
 def _values(column: "pd.Series[Any]") -> list[object]:
     """Python values, with None for a blank."""
     return [None if blank else value for value, blank in zip(column.tolist(), column.isna().tolist(), strict=True)]
+
+
+def copied_columns(frame: "pd.DataFrame", table: "Table") -> list[str]:
+    """The columns of the frame that hold the table's values, unchanged."""
+    return [c.name for c in table.columns if c.name in frame and frame[c.name].equals(c.values.take(frame.index))]
+
+
+def unguessed(frame: "pd.DataFrame", table: "Table | None") -> "tuple[pd.DataFrame, list[str]]":
+    """A column that can be read in two ways is passed on as it was typed, so that a guess is not written as fact."""
+    if table is None or not any(column.ambiguity for column in table.columns):
+        return frame, []
+    frame = frame.copy(deep=False)
+    unclear = [column for column in map(table.column, copied_columns(frame, table)) if column.ambiguity]
+    for column in unclear:
+        frame[column.name] = column.raw.take(frame.index)
+    return frame, [f"Column {column.name!r} is kept as typed. {column.ambiguity}" for column in unclear]
 
 
 def as_json(frame: "pd.DataFrame") -> dict[str, object]:

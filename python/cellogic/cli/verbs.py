@@ -43,7 +43,7 @@ def run_verb(
         result = verb(book)
         doubts = result.doubts
     model, table = result.model, _table_of(result.frame, book)
-    frame, kept = _unguessed(result.frame, table)
+    frame, kept = frames.unguessed(result.frame, table)
     lines = table.lines[frame.index].tolist() if table else None
     program = {"english": model.explain(), "prolog": model.prolog} | ({"sql": _sql(model)} if sql else {})
 
@@ -86,24 +86,9 @@ def _table_of(frame: "pd.DataFrame", book: "cl.Workbook") -> "Table | None":
     if frame.empty or frame.index.dtype.kind != "i":
         return None
     long_enough = [table for table in book.tables.values() if frame.index.max() < len(table)]
-    agreement = {table: len(_copied_columns(frame, table)) for table in long_enough}
+    agreement = {table: len(frames.copied_columns(frame, table)) for table in long_enough}
     best = [table for table, count in agreement.items() if count and count == max(agreement.values())]
     return best[0] if len(best) == 1 else None
-
-
-def _copied_columns(frame: "pd.DataFrame", table: "Table") -> list[str]:
-    return [c.name for c in table.columns if c.name in frame and frame[c.name].equals(c.values.take(frame.index))]
-
-
-def _unguessed(frame: "pd.DataFrame", table: "Table | None") -> "tuple[pd.DataFrame, list[str]]":
-    """A column that can be read in two ways is passed on as it was typed, so that a guess is not written as fact."""
-    if table is None or not any(column.ambiguity for column in table.columns):
-        return frame, []
-    frame = frame.copy(deep=False)
-    unclear = [column for column in map(table.column, _copied_columns(frame, table)) if column.ambiguity]
-    for column in unclear:
-        frame[column.name] = column.raw.take(frame.index)
-    return frame, [f"Column {column.name!r} is kept as typed. {column.ambiguity}" for column in unclear]
 
 
 def _show_program(program: dict[str, str], status: str, notes: list[str]) -> None:

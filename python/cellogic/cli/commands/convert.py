@@ -1,6 +1,6 @@
 import click
 
-from cellogic.cli import options
+from cellogic.cli import frames, options
 from cellogic.cli.reading import Input, reads
 from cellogic.cli.writing import Output, writes
 
@@ -17,5 +17,6 @@ def command(source: Input, output: Output, table: str | None) -> None:
         output.save(book)
     else:
         chosen = book.table(table)
-        output.save_frame(chosen.name, chosen.frame)
+        frame, output.notes = frames.unguessed(chosen.frame, chosen)
+        output.save_frame(chosen.name, frame)
     output.finish()

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import asdict
 
 import click
@@ -20,15 +19,5 @@ def command(source: Input, as_json: bool) -> None:
         schema = book.schema
     if as_json:
         terminal.print_json({"keys": dict(schema.keys), "foreign_keys": [asdict(key) for key in schema.foreign_keys]})
-        return
-    keys = [_named(table, columns) for table, found in schema.keys.items() for columns in found]
-    links = [
-        f"{_named(key.child, key.child_columns)} -> {_named(key.parent, key.parent_columns)}"
-        for key in schema.foreign_keys
-    ]
-    terminal.section("Keys", "\n".join(keys) or "none")
-    terminal.section("Foreign keys", "\n".join(links) or "none")
-
-
-def _named(table: str, columns: Sequence[str]) -> str:
-    return terminal.printable(", ".join(f"{table}.{column}" for column in columns))
+    else:
+        terminal.say(str(schema))
