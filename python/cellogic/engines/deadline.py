@@ -1,0 +1,38 @@
+"""The time limit of one call of a verb."""
+
+import numbers
+import time
+
+from cellogic.cells.errors import BadInput, OutOfTime
+
+
+class Deadline:
+    """A moment `seconds` from now. Infinity means no limit."""
+
+    def __init__(self, seconds: float) -> None:
+        given: object = seconds
+        if isinstance(given, bool) or not isinstance(given, numbers.Real) or not seconds > 0:
+            raise BadInput(f"The timeout must be a number of seconds above zero, not {seconds!r}.")
+        self.seconds = float(seconds)
+        self._end = time.monotonic() + self.seconds
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    @property
+    def passed(self) -> bool:
+        return time.monotonic() >= self._end
+
+    def branch(self) -> "Deadline":
+        """A deadline at the same moment, which can be ended early without ending this one."""
+        twin = Deadline(self.seconds)
+        twin._end = self._end
+        return twin
+
+    def end_now(self) -> None:
+        """Stop the calls that run under this deadline, from any thread."""
+        self._end = time.monotonic()
+
+    def refusal(self) -> OutOfTime:
+        return OutOfTime(f"No answer was found within the time limit of {self.seconds:g} s. Give a longer timeout.")
