@@ -1,0 +1,59 @@
+"""Notes on what a format cannot carry. They name only what these sheets really have."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cellogic.cells.sheet import Sheet
+from cellogic.cells.table import Table
+from cellogic.files.source import Source
+
+_RICH_SUFFIXES = (".xls", ".ods", ".xlsx", ".xlsm")
+
+
+def in_plain_format(suffix: str, sheets: Sequence[Sheet], source: Source | None) -> list[str]:
+    """Of a format that holds values alone."""
+    data = [sheet for sheet in sheets if not sheet.is_report]
+    kinds = {
+        "colors": any(fill.color for sheet in data for fill in sheet.fills),
+        "the marks on filled values": any(fill.is_machines and not fill.color for s in data for fill in s.fills),
+        "formulas (their values are kept)": any(map(_has_formulas, data)),
+        "merged cells": any(sheet.structure.merged for sheet in data),
+        "formatting, charts or comments": _is_rich(source),
+        "the report": len(data) < len(sheets),
+    }
+    lost = ", ".join(kind for kind, present in kinds.items() if present)
+    return [f"A {suffix} file cannot carry {lost}. Save as .xlsx to keep more."] if lost else []
+
+
+def in_new_workbook(sheets: Sequence[Sheet], source: Source | None) -> list[str]:
+    """Of a workbook that is built from values and fills, and not patched."""
+    notes = []
+    if _is_rich(source):
+        notes.append(
+            "The new workbook has the values, colors and merged cells of the input, but not its formulas, charts, "
+            "comments or other formatting. To keep those, start from a single .xlsx file."
+        )
+    if any(sheet.structure.keys for sheet in sheets):
+        notes.append("A workbook cannot carry the database's keys.")
+    return notes
+
+
+def outside_tables(sheet: Sheet, tables: Sequence[Table]) -> list[str]:
+    """Of a format that holds only tables."""
+    for column, rows in sheet.grid.rows.items():
+        for table in tables:
+            lines, fields = np.concatenate([table.lines, table.header_lines]), [c.line for c in table.columns]
+            if column in (lines if table.by_row else fields):
+                rows = rows[~np.isin(rows, fields if table.by_row else lines)]
+        if len(rows):
+            return [f"Sheet {sheet.name!r} has cells outside its tables, such as titles or totals. They are left out."]
+    return []
+
+
+def _has_formulas(sheet: Sheet) -> bool:
+    return bool(sheet.structure.formulas) or any(strip.formulas is not None for strip in sheet.grid.strips)
+
+
+def _is_rich(source: Source | None) -> bool:
+    return source is not None and any(path.suffix.lower() in _RICH_SUFFIXES for path in source.paths)
