@@ -62,7 +62,7 @@ def top_layers(fills: Sequence[Fill], rows: Lines, column: int) -> Lines:
 
 
 def stacks(fills: Sequence[Fill], rows: Lines, column: int) -> tuple[Lines, list[tuple[Fill, ...]]]:
-    """Group the rows by the layers that cover them in this column: each row's index in a list of stacks, bottom first."""
+    """Group the rows by the layers on them in this column: each row's index in a list of stacks, bottom first."""
     kinds = np.zeros(len(rows), dtype=np.int64)
     found: list[tuple[Fill, ...]] = [()]
     for fill in fills:

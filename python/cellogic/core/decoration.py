@@ -12,6 +12,7 @@ from cellogic.core.canvas import Canvas, Codes
 Palette = Sequence[str]  # the color of each code; code 0 is no color
 Mask = NDArray[np.bool_]
 
+BACKGROUND = "the table's background"
 _LONGEST_PERIOD = 10
 
 
@@ -38,7 +39,7 @@ def body_dress(body: Canvas, positions: Lines, codes: Codes, palette: Palette, u
     dress = dict.fromkeys(np.unique(codes[under_tint & (codes > 0)]).tolist(), "shading")
     for code in present:
         if is_full and not all_labelled and counts[code] >= 0.75 * codes.size:
-            dress[code] = "the table's background"
+            dress[code] = BACKGROUND
         elif counts[code] * 4 * _LONGEST_PERIOD >= size * len(body.fields) and _is_banding(
             body, positions, codes, code
         ):

@@ -15,6 +15,7 @@ from cellogic.cells.grid import Lines, Strip
 from cellogic.cells.sheet import Sheet, Structure
 from cellogic.cells.table import Column, Table
 from cellogic.core.canvas import Canvas
+from cellogic.core.decoration import BACKGROUND
 from cellogic.core.marking import colored, reseated
 from cellogic.core.record import guessed, recorded
 from cellogic.core.strokes import table_colors, union
@@ -65,8 +66,9 @@ def _news(column: Column, values: "pd.Series[Any]", earlier: Lines) -> "pd.Serie
     same = blank & values.isna().to_numpy()
     theirs = np.flatnonzero(~blank & ~np.isin(positions, earlier) & values.notna().to_numpy())
     for cells in (column.raw, column.values):
-        there = cells.iloc[positions[theirs]].to_numpy(object, na_value=None)
-        same[theirs] |= there == values.iloc[theirs].to_numpy(object)
+        there = cells.iloc[positions[theirs]]
+        given = np.where(there.isna(), np.nan, there.to_numpy(object))
+        same[theirs] |= given == values.iloc[theirs].to_numpy(object)
     return values[~same]
 
 
@@ -87,7 +89,7 @@ def _merged(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "pd.Series[Any]":
     parts = [part for part in (old[kept], new.dropna()) if len(part)] or [old[kept]]
     if len({part.dtype for part in parts}) > 1 and not all(map(_fits_a_float, parts)):
         parts = [part.astype(object) for part in parts]
-    whole = pd.concat(parts)
+    whole: pd.Series[Any] = pd.concat(parts)
     if whole.dtype == object and pd.api.types.infer_dtype(whole) != "mixed-integer-float":
         whole = whole.infer_objects()
     if len(whole) < len(old) and whole.dtype.kind in "iub":
@@ -204,6 +206,8 @@ def _continued(book: Workbook, table: Table, new: Table, verb: str) -> list[Fill
     colors = table_colors(book, table, verb)
     body, header = Canvas.body(new).part(fields=[-1]), Canvas.header(new).part(fields=[-1])
     layers = colored(body.part(colors.positions), colors.body_dress[:, -1:], colors.palette, Origin.FOUND)
+    for color in (color for color, kind in colors.dress.items() if kind == BACKGROUND):
+        layers = body.layers(np.ones((len(table), 1), dtype=bool), color, Origin.FOUND)
     layers += colored(header, colors.header_dress[:, -1:], colors.palette, Origin.FOUND)
     users = [fill for fill in fills if not fill.is_machines]
     numbers = {fill: number for number, fill in enumerate(users, start=1)}

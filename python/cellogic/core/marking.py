@@ -78,7 +78,7 @@ def cleared(book: Workbook, verb: str | None = None) -> Workbook:
 def colored(canvas: Canvas, codes: Codes, palette: Sequence[str], origin: Origin, verb: str = "") -> list[Fill]:
     """Layers that give each cell the color of its code, if that is not 0."""
     present = np.flatnonzero(np.bincount(codes.ravel(order="K"))[1:]) + 1
-    return [fill for code in present for fill in canvas.layers(codes == code, palette[code], origin, verb)]
+    return [fill for code in present.tolist() for fill in canvas.layers(codes == code, palette[code], origin, verb)]
 
 
 def reseated(fills: Iterable[Fill]) -> list[Fill]:

@@ -48,7 +48,7 @@ class Entry:
 
 
 def guessed(book: Workbook, table: Table, column: Column | str) -> Lines:
-    """The positions whose value is our own earlier answer: marked as filled, and neither recolored nor retyped since."""
+    """The positions whose value is our own earlier answer: marked as filled, and not recolored or retyped since."""
     column = table.column(column) if isinstance(column, str) else column
     positions = _marked(book, table, column)
     positions = positions[column.values.iloc[positions].notna().to_numpy()]
