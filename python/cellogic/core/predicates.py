@@ -7,16 +7,13 @@ from itertools import chain, count
 from pathlib import Path
 
 from cellogic.cells.table import Table
+from cellogic.engines import prolog_root
 from cellogic.schema.names import words
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# Inside the package once installed, and beside python/ in a checkout.
-PROLOG_FOLDER = _PACKAGE / "prolog" if (_PACKAGE / "prolog").is_dir() else _PACKAGE.parents[1] / "prolog"
 
 # The predicates that a knowledge base has besides its tables, with their arities.
 DESCRIPTION = {"sheet_table": 3, "table_size": 2, "table_column": 4, "table_key": 2, "foreign_key": 4}
 SKETCH = {"wanted_row": 2, "unwanted_row": 2, "colored_column": 2}
-CELLS = {"cell": 4, "color": 4, "value": 4, "loose_cell": 4, "table_place": 3}
+_CELLS = {"cell": 4, "color": 4, "loose_cell": 4, "column_place": 5, "color_run": 5}
 
 
 def name_tables(tables: Mapping[str, Table]) -> dict[str, str]:
@@ -51,17 +48,14 @@ def _is_taken(name: str, arity: int) -> bool:
 def _taken() -> frozenset[str]:
     # A list, and not a question to Prolog, so that a name is the same on every version.
     built_in = Path(__file__).with_name("taken_names.txt").read_text(encoding="ascii").split()
-    ours = (f"{name}/{arity}" for name, arity in (DESCRIPTION | SKETCH | CELLS).items())
-    return frozenset((*built_in, *ours, *_exports(PROLOG_FOLDER / "cellogic.pl")))
+    ours = (f"{name}/{arity}" for name, arity in (DESCRIPTION | SKETCH | _CELLS).items())
+    return frozenset((*built_in, *ours, *_exports(prolog_root() / "cellogic.pl")))
 
 
 def _exports(module: Path) -> list[str]:
     """What one of our Prolog modules exports, itself or from the modules that it re-exports."""
-    source = re.sub(r"%.*", "", module.read_text(encoding="utf-8")) if module.is_file() else ""
-    exports = []
-    for kind, arguments in re.findall(r"^:- (module|reexport)\((.*?)\)\.", source, re.DOTALL | re.MULTILINE):
-        exports += (listed := re.findall(r"\b[a-z]\w*/\d+", arguments))
-        if kind == "reexport" and not listed:
-            for path in re.findall(r"\w+(?:/\w+)+|\w+", arguments):
-                exports += _exports(module.parent / f"{path}.pl")
+    source = re.sub(r"%.*", "", module.read_text(encoding="utf-8"))
+    exports = re.findall(r"[a-z]\w*/\d+", source[: source.index(").")])
+    for path in re.findall(r"^:- reexport\('?([\w./]+)", source, re.MULTILINE):
+        exports += _exports(module.parent / f"{path}.pl")
     return exports

@@ -152,7 +152,7 @@ class Workbook:
         """Every fill that shows. One that covers whole rows or columns is listed as far as the sheet is used."""
         colors = {}
         for sheet in self.sheets.values():
-            for column, rows in _filled_rows(sheet).items():
+            for column, rows in filled_rows(sheet).items():
                 for row, layer in zip(rows.tolist(), top_layers(sheet.fills, rows, column).tolist(), strict=True):
                     if color := sheet.fills[layer].color:
                         colors[address(sheet.name, row, column)] = color
@@ -233,7 +233,7 @@ def _union(spans: list[range]) -> Lines | range:
     return spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.arange(s.start, s.stop) for s in spans]))
 
 
-def _filled_rows(sheet: Sheet) -> dict[int, Lines]:
+def filled_rows(sheet: Sheet) -> dict[int, Lines]:
     """The rows of each column that lie under some layer."""
     parts = defaultdict(list)
     for fill in sheet.fills:

@@ -10,36 +10,50 @@ import pyarrow.compute as pc
 from cellogic.schema.names import singular
 from cellogic.schema.profiles import ColumnProfile, TableProfile
 
-_PROBES = 8
+_PROBES = 8  # values of a child that are looked up
+_FINALISTS = 4  # parents per child that are then compared in full
+_COMMON = 20  # a header that more tables have, such as "name", leads only to their primary keys
 
 
 def pairs_by_name(tables: Sequence[TableProfile]) -> Iterator[tuple[ColumnProfile, ColumnProfile]]:
     """Each column with the columns that its name may point to."""
     by_noun: dict[str, list[TableProfile]] = defaultdict(list)
-    by_start: dict[str, list[TableProfile]] = defaultdict(list)
-    by_header: dict[str, list[ColumnProfile]] = defaultdict(list)
+    by_abbreviation: dict[str, list[TableProfile]] = defaultdict(list)
     for table in tables:
         for noun in dict.fromkeys((table.noun, *table.entity[-1:])):
             by_noun[noun].append(table)
-        by_start[table.noun[:1] + table.noun[-1:]].append(table)  # as "dept" is to "department"
-        by_start[table.noun[:3]].append(table)
-        for column in table.columns.values():
-            if column.name.stem:
-                by_header["".join(column.name.stem)].append(column)
-    for child in (column for table in tables for column in table.columns.values()):
-        name, alone = child.name, len(tables) == 1
-        if alone and not (name.is_boss or name.is_own_kind or name.points):
-            continue
-        homes = [table for noun in (*map(singular, name.endings), *name.role_tables) for table in by_noun.get(noun, ())]
-        if name.mark or name.points:
-            homes += [
-                t for word in name.stem for start in (word[:3], word[0] + word[-1]) for t in by_start.get(start, ())
-            ]
-        if name.is_boss or name.is_own_kind:
+            for short in {noun[:length] for length in range(3, len(noun))} | {noun[:1] + noun[-1:]}:
+                by_abbreviation[short].append(table)
+    columns = [column for table in tables for column in table.columns.values()]
+    by_stem = _by_stem(columns)
+    for child in columns:
+        name, homes = child.name, []
+        if name.is_boss or name.is_own_kind or (name.is_sure_id and len(name.stem) > 1):
             homes.append(child.table)
+        elif len(tables) == 1:
+            continue
+        homes += [
+            table for noun in (*map(singular, name.endings), *name.role_tables) for table in by_noun.get(noun, ())
+        ]
+        if name.stem and (name.mark or name.points):
+            word = name.stem[-1] if name.mark else name.stem[0]
+            homes += by_abbreviation.get(word, ())
+            if len(word) <= 5:  # as "dept" is to "department"
+                homes += [table for table in by_abbreviation.get(word[0] + word[-1], ()) if table.is_called(word)]
         parents = [column for table in dict.fromkeys(homes) for column in _identifiers(table, child)]
-        parents += [column for ending in name.endings for column in by_header.get(ending, ())]
+        parents += [column for ending in name.endings for column in by_stem.get(ending, ())]
         yield from ((child, parent) for parent in dict.fromkeys(parents) if parent is not child)
+
+
+def _by_stem(columns: Sequence[ColumnProfile]) -> dict[str, list[ColumnProfile]]:
+    by_stem: dict[str, list[ColumnProfile]] = defaultdict(list)
+    for column in columns:
+        by_stem["".join(column.name.stem)].append(column)
+    return {
+        stem: [column for column in namesakes if len(namesakes) <= _COMMON or column is column.table.primary]
+        for stem, namesakes in by_stem.items()
+        if stem
+    }
 
 
 def _identifiers(table: TableProfile, child: ColumnProfile) -> list[ColumnProfile]:
@@ -53,7 +67,7 @@ def pairs_by_value(
 ) -> Iterator[tuple[ColumnProfile, ColumnProfile]]:
     """Each child with the columns that hold most of a few of its values. Every parent is scanned once."""
     for kind in ("text", "integer"):
-        probes = {child: _probes(child) for child in children if child.kind == kind}
+        probes = {child: _probes(child) for child in children if child.kind == kind and _may_refer(child)}
         parents = [
             column
             for table in tables
@@ -63,9 +77,13 @@ def pairs_by_value(
         holders = _holders({value for values in probes.values() for value in values}, parents)
         for child, values in probes.items():
             hits = Counter(parent for value in values for parent in holders.get(value, ()))
-            yield from (
-                (child, parent) for parent, count in hits.items() if count >= 0.6 * len(values) and parent is not child
-            )
+            likely = [p for p, count in hits.items() if count >= 0.6 * len(values) and p.table is not child.table]
+            likely.sort(key=lambda parent: (-hits[parent], parent is not parent.table.primary, parent.table.size))
+            yield from ((child, parent) for parent in likely[:_FINALISTS])
+
+
+def _may_refer(child: ColumnProfile) -> bool:
+    return child.kind == "text" or child is not child.table.primary
 
 
 def _probes(child: ColumnProfile) -> list[Any]:

@@ -49,6 +49,8 @@ def _right_way_round(child: ColumnProfile, parent: ColumnProfile, match: Match) 
     """Where both columns are unique, the parent is the table that the column is named after, or the fuller one."""
     if child.table is parent.table or not child.is_unique:
         return True
+    if child.is_named_after(parent.table) != parent.is_named_after(child.table):
+        return child.is_named_after(parent.table)
     if child.table.layout == parent.table.layout:  # "January" and "February" are two parts of one list
         return False
     return _seniority(parent) > _seniority(child) or (child is not child.table.primary and child.name != parent.name)
@@ -61,7 +63,9 @@ def _seniority(column: ColumnProfile) -> tuple[bool, bool, int, int]:
 
 
 def _between_tables(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
-    if child.is_own_id and child.kind == "integer":  # every table counts its own rows from 1
+    # Every table counts its own rows from 1. But "tag_id" in "post_tags" belongs to "tags", where there is one.
+    counts_rows = child.kind == "integer" and child.is_own_id and (child is child.table.primary or not child.name.stem)
+    if counts_rows and not child.is_named_after(parent.table):
         return Clue(0.8, "same name") if child.name.stem and child.name.plain == parent.name.plain else None
     clues = (_names_table(child, parent), _names_column(child, parent), _plays_role(child, parent))
     return max(filter(None, clues), default=None) or _by_values(child, parent)

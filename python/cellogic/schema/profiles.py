@@ -40,7 +40,7 @@ class Match(NamedTuple):
 class ColumnProfile:
     def __init__(self, table: "TableProfile", column: Column, name: names.Name, position: int) -> None:
         self.table, self.column, self.name, self.position = table, column, name, position
-        self.header, self.kind = column.name, column.kind
+        self.header, self.kind = column.name, "integer" if column.kind == "number" else column.kind
 
     @cached_property
     def values(self) -> Any:
@@ -93,6 +93,9 @@ class ColumnProfile:
         """Whether it is named as the identifier of its own table."""
         return bool(self.name.mark) and (not self.name.stem or self.table.is_called("".join(self.name.stem)))
 
+    def is_named_after(self, table: "TableProfile") -> bool:
+        return names.singular("".join(self.name.stem)) == table.noun
+
     def compares_with(self, other: "ColumnProfile") -> bool:
         """The number 1 and the text "1" do not join. A mixed column holds both sorts."""
         return self.kind == other.kind or {self.kind, other.kind} in ({"mixed", "text"}, {"mixed", "integer"})
@@ -119,21 +122,25 @@ class TableProfile:
         self.columns = {
             column.name: ColumnProfile(self, column, name if self.has_header else names.Name((), ""), position)
             for position, (column, name) in enumerate(zip(table.columns, parsed, strict=True))
-            if column.kind in _KEY_KINDS
+            if column.kind in _KEY_KINDS or (column.kind == "number" and _is_whole(column.values))
         }
 
     def is_called(self, noun: str) -> bool:
         noun = names.singular(noun)
-        return noun in (self.noun, *self.entity[-1:]) or names.abbreviates(noun, self.noun)
+        return noun in (self.noun, *self.entity[-1:]) or names.abbreviates(noun, "".join(self.entity[-1:]))
 
     @cached_property
     def primary(self) -> ColumnProfile | None:
         """The column that identifies a row: the declared one, else the table's own id, else the first column."""
         if self.declared_key:
             return self.columns.get(self.declared_key[0]) if len(self.declared_key) == 1 else None
-        own = sorted((c for c in self.columns.values() if c.is_own_id), key=lambda c: not c.name.is_sure_id)
+        own = sorted((c for c in self.columns.values() if c.is_own_id), key=_id_rank)
         first = [column for column in self.columns.values() if column.position == 0]
         return next((column for column in (*own, *first) if column.is_unique), None)
+
+
+def _id_rank(column: ColumnProfile) -> tuple[bool, bool]:
+    return bool(column.name.stem) and not column.is_named_after(column.table), not column.name.is_sure_id
 
 
 def identify_rows(columns: Sequence[ColumnProfile]) -> bool:
@@ -164,6 +171,12 @@ def _row_codes(parts: Sequence[Any]) -> Any:
         codes = (pd.factorize(codes)[0] if count > 1 else codes) * len(encoded.dictionary) + indices
         blank |= indices < 0
     return np.where(blank, -1, codes)
+
+
+def _is_whole(values: "pd.Series[Any]") -> bool:
+    """pandas turns a column of ids into floats as soon as one is blank."""
+    parts = (part.to_numpy(float, na_value=np.nan) for part in (values.iloc[:SAMPLE], values))
+    return not any((numbers > np.floor(numbers)).any() for numbers in parts)
 
 
 def _alike(one: Any, other: Any) -> list[Any]:
