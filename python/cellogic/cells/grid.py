@@ -64,6 +64,12 @@ class Grid:
         return {column: np.concatenate([run.index.to_numpy() for run in runs]) for column, runs in self._runs.items()}
 
     @cached_property
+    def visible_rows(self) -> dict[int, Lines]:
+        """The same, without the cells that hold only spaces."""
+        rows = {column: np.concatenate([*map(_showing, runs)]) for column, runs in self._runs.items()}
+        return {column: found for column, found in rows.items() if len(found)}
+
+    @cached_property
     def area(self) -> Area | None:
         """The smallest rectangle that holds every value."""
         if not self._runs:
@@ -120,6 +126,17 @@ def _overlay(parts: "list[pd.Series[Any]]") -> "pd.Series[Any]":
     if whole.index.is_monotonic_increasing and whole.index.is_unique:
         return whole
     return whole[~whole.index.duplicated(keep="last")].sort_index()
+
+
+def _showing(values: "pd.Series[Any]") -> Lines:
+    rows: Lines = values.index.to_numpy()
+    if values.dtype == object:
+        spaces = np.array([isinstance(value, str) and value.isspace() for value in values.tolist()])
+    elif isinstance(values.dtype, pd.StringDtype):
+        spaces = values.str.isspace().to_numpy(bool)
+    else:
+        return rows
+    return rows[~spaces] if spaces.any() else rows
 
 
 def _filled(values: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -16,7 +16,7 @@ from cellogic.cells.sheet import Structure
 from cellogic.cells.table import Column, Kind
 from cellogic.cells.values import CellError
 from cellogic.layout.frames import kind_of
-from cellogic.layout.moments import read_dates, read_times
+from cellogic.layout.moments import dated_serials, read_dates, read_times
 from cellogic.layout.names import cell_text
 from cellogic.layout.numbers import NUMBER, read_numbers, whole_if_possible
 from cellogic.layout.spelling import (
@@ -33,6 +33,7 @@ from cellogic.layout.spelling import (
 _BLANKS = pa.array(["", *ERROR_CODES], pa.large_string())
 _GAPS = pa.array(GAP_WORDS, pa.large_string())
 _BOOLEANS = pa.array(list(BOOLEANS), pa.large_string())
+_QUOTED = r'^="([^"]*)"$'  # how exports keep a spreadsheet from reading a code as a number
 Cells = NDArray[np.object_]
 
 
@@ -72,6 +73,8 @@ def typed_columns(raws: Sequence[RawColumn], structure: Structure, options: Read
     for raw, typed in zip(raws, first, strict=True):
         if typed.doubt and known != given:
             typed = _typed(raw, structure, known)
+        if not structure.verbatim:
+            typed = replace(typed, values=dated_serials(typed.values, raw.name))
         ambiguity = typed.doubt and f"Column {raw.name!r} {typed.doubt}"
         columns.append(Column(raw.name, raw.line, kind_of(typed.values), typed.values, raw.cells, ambiguity))
     return tuple(columns)
@@ -96,12 +99,20 @@ def _from_text(cells: "pd.Series[Any]", header: str, known: Conventions) -> _Typ
     blank = as_mask(pc.is_in(texts, _BLANKS)) | as_mask(texts.is_null())
     places = np.flatnonzero(~(blank | as_mask(pc.is_in(texts, _GAPS))))
     telling = texts if len(places) == len(texts) else texts.take(places)
-    if len(places) and (reading := _best_reading(telling, header, known)):
+    if len(places) and sample(telling, 1)[0].startswith('="') and matches(telling, _QUOTED).all():
+        texts = pc.replace_substring_regex(texts, _QUOTED, r"\1")
+    elif len(places) and (reading := _best_reading(_narrowed(telling), header, known)):
         values = reading.values
         if not reading.fits.all():
             values = values.astype(object).mask(~reading.fits, pd.Series(telling.to_pylist(), dtype=object))
         return _Typed(_spread(values, places, len(texts)), reading.shown, reading.doubt)
     return _Typed(pd.Series(pc.if_else(blank, None, texts) if blank.any() else texts, dtype="str"))
+
+
+def _narrowed(texts: pa.Array) -> pa.Array:
+    """East Asian keyboards type digits and marks at full width."""
+    wide = not pc.all(pc.string_is_ascii(texts)).as_py() and matches(texts, "[０-９]").any()
+    return pc.utf8_normalize(texts, "NFKC") if wide else texts
 
 
 def _best_reading(texts: pa.Array, header: str, known: Conventions) -> Reading | None:

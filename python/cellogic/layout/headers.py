@@ -16,7 +16,8 @@ from cellogic.layout.survey import Row, Shape, Survey, holds_values
 _HEAD_ROWS = 40
 _DEPTH = 12
 _LEVELS = 3
-_UNIT = re.compile(r"\(.*\)|\[.*\]")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|-")
+_RULE = re.compile(r"[-=_:]{3,}|[-=]{2}")
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,11 @@ class Header:
     levels: tuple[Row, ...]  # from the top; none where the table has no header
     first_record: int  # an index into the region's lines
     evident: bool = False  # it stands out from the records, and is not merely the first row of text
+    has_legend: bool = False  # a last row that holds units or a rule, and no names
 
     @property
     def lines(self) -> range:
-        return range(self.levels[0].line, self.levels[-1].line + 1) if self.levels else range(0)
+        return range(self.levels[0].line, self.levels[-1].line + 1 + self.has_legend) if self.levels else range(0)
 
 
 def find_header(survey: Survey, region: Region, wanted: bool | None, *, titled: bool = True) -> Header:
@@ -48,16 +50,20 @@ def find_header(survey: Survey, region: Region, wanted: bool | None, *, titled: 
         top -= 1
     while bottom - top + 1 < _LEVELS and _goes_on(survey, rows[bottom], rows[bottom + 1 :][:_DEPTH], region):
         bottom += 1
-    return Header(tuple(rows[top : bottom + 1]), skipped + bottom + 1, evident)
+    has_legend = _is_legend(rows[bottom], rows[bottom + 1 :][:_DEPTH])
+    return Header(tuple(rows[top : bottom + 1]), skipped + bottom + 1 + has_legend, evident, has_legend)
 
 
 def column_names(survey: Survey, levels: Sequence[Row], columns: Sequence[int]) -> list[str]:
-    """A name for each column, its levels joined by spaces. One with no header is named after its letter."""
+    """A name for each column, with its upper levels where the lowest is not enough, or else after its letter."""
     parts: dict[int, list[str]] = {column: [] for column in columns}
     for level in levels:
         for column, text in _spread(survey, level, levels[-1], columns).items():
             if text not in parts[column][-1:]:
                 parts[column].append(text)
+    lowest = [words[-1] for words in parts.values() if words]
+    if len(set(lowest)) == len(lowest) and not (levels and Shape.NUMBER in levels[-1].shapes.values()):
+        parts = {column: words[-1:] for column, words in parts.items()}
     given = unique_names([" ".join(words) for words in parts.values() if words])
     made = unique_names([f"column_{column_letters(at)}" for at, words in parts.items() if not words], given)
     named, unnamed = iter(given), iter(made)
@@ -98,6 +104,8 @@ def _after_titles(survey: Survey, rows: list[Row], mostly_lone: bool) -> int:
     width = max(map(len, rows))
     if width <= 1:
         return _after_titles_of_list(rows)
+    if at := _plainest_header(rows, width):
+        return at
     slight = list(takewhile(lambda row: _is_slight(row, width), rows[:-1]))
     for at in range(len(slight), 0, -1):
         row, below = rows[at], rows[at + 1 :][:_DEPTH]
@@ -124,6 +132,28 @@ def _after_titles(survey: Survey, rows: list[Row], mostly_lone: bool) -> int:
         if unbroken and (width == 2 or len(unbroken) > 2 or rows[at - 1].left != rows[at].left):
             return unbroken[0]
     return at
+
+
+def _plainest_header(rows: list[Row], width: int) -> int:
+    """The index of a full row of names that differs from the records more than any row above it does, or else 0.
+
+    What stands above it may be anything but records: sums, parameters or a letterhead.
+    """
+    best, most = 0, 0
+    for at, row in enumerate(rows[: min(_DEPTH, len(rows) - 2)]):
+        below = rows[at + 1 :][:_DEPTH]
+        if at and _is_like(rows[at - 1], below):
+            break
+        differing = contrast(row, below) if are_labels(row, below) else 0
+        fullest = all(len(row) > len(other) + 1 for other in rows[:at])
+        if differing > most + (not fullest) and 3 * len(row) > 2 * width:
+            best = at
+        most = max(most, differing)
+    return best
+
+
+def _is_like(row: Row, records: list[Row]) -> bool:
+    return len(row) > 1 and any(row.shapes == record.shapes for record in records[:3])
 
 
 def _after_titles_of_list(rows: list[Row]) -> int:
@@ -155,6 +185,8 @@ def _groups(survey: Survey, upper: Row, lower: Row, region: Region) -> bool:
         return False
     if any(area.bottom >= lower.line or area.right > area.left for area in merges):
         return True
+    if any(shape is Shape.NUMBER and len(upper.texts[at]) != 4 for at, shape in upper.shapes.items()):
+        return False  # years name groups, but sums do not
     names = list(lower.texts.values())
     repeats = len(set(names)) < len(names)
     if len(upper) == 1 or Shape.MOMENT in upper.shapes.values():
@@ -171,7 +203,11 @@ def _goes_on(survey: Survey, upper: Row, rest: list[Row], region: Region) -> boo
         return False
     lower, records = rest[0], rest[1:]
     merges = [area for column in upper.cells if (area := survey.merged(upper.line, column))]
-    if not are_labels(lower, records) or lower.texts == upper.texts:
+    if (
+        not are_labels(lower, records)
+        or lower.texts == upper.texts
+        or (_is_legend(upper, rest[:_DEPTH]) and not merges)
+    ):
         return False
     if any(area.bottom == lower.line for area in merges):
         return True
@@ -180,9 +216,18 @@ def _goes_on(survey: Survey, upper: Row, rest: list[Row], region: Region) -> boo
         return bool(merges) and survey.is_bold(lower) and not survey.is_bold(records[0])
     if len(lower) == 1 and lower.left == min(region.columns):  # the heading of a section
         return False
-    if all(_UNIT.fullmatch(text) for text in lower.texts.values()) or _groups(survey, upper, lower, region):
+    return _groups(survey, upper, lower, region)
+
+
+def _is_legend(names: Row, rest: list[Row]) -> bool:
+    """Whether the first of the remaining rows gives the columns' units, or is a rule drawn under their names."""
+    if len(rest) < 2 or rest[0].line != names.line + 1:
+        return False
+    row, records = rest[0], rest[1:]
+    if all(_RULE.fullmatch(text) for text in row.texts.values()):
         return True
-    # A row of units has a different word over each column of values, and leaves the records' names blank.
-    measured = [column for column in region.columns if holds_values(records, column)]
-    words = {lower.texts.get(column) for column in measured}
-    return differing == len(measured) == len(words) > 1 and min(region.columns) not in lower.cells.keys() - measured
+    if not are_labels(row) or not contrast(row, records):
+        return False
+    measured = all(holds_values(records, column) for column in row.cells)
+    nameless = all(record.left < row.left for record in records)
+    return (measured and nameless) or all(_UNIT.fullmatch(text) for text in row.texts.values())

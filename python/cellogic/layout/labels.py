@@ -35,21 +35,25 @@ def resembles_records(row: Row, records: Sequence[Row]) -> bool:
     return len(row) > 1 and 2 * recurring > len(row)
 
 
+def _dates_below(columns: list[int], below: Sequence[Row]) -> bool:
+    return any(below[0].shapes.get(column) is Shape.MOMENT for column in columns)
+
+
 def _is_series(row: Row, columns: list[int], below: Sequence[Row]) -> bool:
     if not below:
         return False
     texts, shapes = [row.texts[column] for column in columns], {row.shapes[column] for column in columns}
     if shapes == {Shape.MOMENT}:
         under = [shape for column in columns for shape in shapes_in(below, column)]
-        return len(columns) > 1 and bool(under) and Shape.MOMENT not in under
+        return len(columns) > 1 and 3 * under.count(Shape.MOMENT) < len(under) and not _dates_below(columns, below)
     if not all(text.isdecimal() and len(text) <= 4 for text in texts):
         return False
     steps = {later - earlier for earlier, later in pairwise(map(int, texts))}
     beneath = [record.texts[column] for record in below for column in columns if column in record.cells]
     if all(map(_YEAR.fullmatch, texts)):
-        regular = len(steps) == 1 and 0 < abs(min(steps)) <= 10 if len(texts) == 2 else len(steps) > 0
+        regular = all(abs(step) <= 25 for step in steps) if steps else len(row) > 1
         return regular and 2 * sum(bool(_YEAR.fullmatch(text)) for text in beneath) < len(beneath)
     # Days or weeks: 1, 2, 3, ... A record could count up too, but then its neighbors would.
     counts_on = [below[0].texts.get(column, "") for column in columns]
     next_counts = all(map(str.isdecimal, counts_on)) and len({int(b) - int(a) for a, b in pairwise(counts_on)}) == 1
-    return len(texts) >= 4 and steps == {1} and int(texts[0]) <= 1 and not next_counts
+    return len(texts) >= 3 + int(texts[0]) and steps == {1} and int(texts[0]) <= 1 and not next_counts

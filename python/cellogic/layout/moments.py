@@ -64,6 +64,8 @@ _COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$"
 _BARE_HOUR = r"(?i)^(\d\d?) ?([ap]m)$"
 TIME = r"(?i)^-?\d{1,4}:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?:[ \xa0" "\u202f" r"]?[ap]\.? ?m\.?)?$|^\d\d? ?[ap]m$"
 _DATE_HEADERS = {"date", "datum", "fecha", "dob", "birthdate", "birthday", "day", "dt"}
+_SERIAL_HEADER = re.compile(r"(?<!to )(?<!by )(?<!per )(?<!at )(?<!on )\b(?:date|datum|fecha|dob)$|^date of ")
+_SERIALS = (10_959, 73_051)  # 1930 and 2100
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _NONE = -(10**9)
 _SECOND = 10**6
@@ -108,6 +110,15 @@ def read_dates(texts: pa.Array, header: str, known: Conventions) -> Reading | No
     moments = np.where(fits, days, 0) * 24 * _HOUR + np.where(fits, clocks, 0)
     values = _zoned(moments, offsets, fits)
     return None if values is None else Reading(values, fits, shown, doubt)
+
+
+def dated_serials(values: "pd.Series[Any]", header: str) -> "pd.Series[Any]":
+    """Under a header such as "Due date", 45306 is a spreadsheet's date that lost its format."""
+    if values.dtype.kind not in "if" or not _SERIAL_HEADER.search(" ".join(header_words(header))):
+        return values
+    if not _SERIALS[0] <= values.min() <= values.max() < _SERIALS[1]:
+        return values
+    return pd.to_datetime(values.astype(float), unit="D", origin="1899-12-30").dt.round("s").dt.as_unit("us")
 
 
 def read_times(texts: pa.Array, header: str, known: Conventions) -> Reading | None:

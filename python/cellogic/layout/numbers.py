@@ -38,6 +38,7 @@ def _grammar(decimal: str) -> str:
 
 _GRAMMARS = {decimal: _grammar(decimal) for decimal in ".,"}
 NUMBER = "|".join(_GRAMMARS.values())
+_ACCOUNTANTS_ZERO = f"^(?:{_SYMBOL}{_SPACE}-|-{_SPACE}{_SYMBOL})$"
 _PLAIN = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$"
 _PLAIN_EITHER_WAY = r"^-?(?:\d+|[1-9]\d{0,2}\.\d{3})$"
 # A leading zero, more digits than a float holds, or a dialling code.
@@ -69,6 +70,9 @@ def read_numbers(texts: pa.Array, header: str, known: Conventions) -> Reading | 
             return None
         if not (mostly(few, _PLAIN_EITHER_WAY) and matches(texts, _PLAIN_EITHER_WAY).all()):
             return Reading(whole_if_possible(texts.cast(pa.float64()).to_numpy()), fits, Conventions(decimal="."))
+    if any(re.search(_SYMBOL, text) for text in few) and matches(texts, _ACCOUNTANTS_ZERO).any():
+        texts = pc.replace_substring_regex(texts, _ACCOUNTANTS_ZERO, "0")
+        few = sample(texts)
     if not mostly(few, NUMBER) or (names_codes(header) and mostly(few, r"\d{3}")):
         return None
     return _read_dressed(texts, header, known)

@@ -24,7 +24,7 @@ _TOTAL = re.compile(rf"(?:{_TOTAL_WORDS}|total général|total general) ?:?", re
 _SUMMARY = re.compile(rf"\b(?:{_TOTAL_WORDS}|average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|all)\b", re.I)
 _SUBTOTAL = r"(?i)^\s*(?:sub[- ]?total|zwischensumme|sous-total)\b|\S total\s*$"
 _NOTE = re.compile(
-    r"(?:sources?|notes?|nb|quelle|fuente|remarks?|legend) ?:|[*†©]+ ?\w|# |\(?\d+ (?:rows?|records?)\b|-{3,}|={3,}"
+    r"(?:sources?|notes?|nb|quelle|fuente|remarks?|legend) ?:|[*†©]+ ?\w|# |\(?\d+ (?:rows?|records?)\b|[-=_`]{3,}"
     r"|(?:(?:report |data )?(?:generated|exported|printed|created|prepared|updated)(?::| (?:on|by|at|from)\b| \d))"
     r"|end of (?:report|file|data|table)|page \d+ of",
     re.IGNORECASE,
@@ -69,13 +69,13 @@ def _is_note(survey: Survey, row: Row, above: list[Row], width: int, counts: Lin
     apart = gap > 0 and not spaced_out
     if len(row) > 2 or (len(row) == 2 and width == 2 and not (apart and row.lead.endswith(":"))):
         return False
+    mostly_full = 2 * int((counts > 1).sum()) > len(counts)
     if _NOTE.match(row.lead) and not any(_NOTE.match(other.texts.get(row.left, "")) for other in full):
-        return len(row) == 1 or apart or row.lead.endswith(":")
+        return apart or (row.lead.endswith(":") if len(row) == 2 else mostly_full or holds_values(full, row.left))
     if len(row) == 2:
         return apart and row.lead.endswith(":")
     if width == 1 or not full:
         return gap > 100
-    mostly_full = 2 * int((counts > 1).sum()) > len(counts)
     if not row.is_lone_text:
         return gap > 10 and mostly_full
     merged = survey.merged(row.line, row.left)
@@ -84,7 +84,7 @@ def _is_note(survey: Survey, row: Row, above: list[Row], width: int, counts: Lin
     longest = max(len(other.texts.get(row.left, "").split()) for other in full)
     wordy = len(row.lead.split()) > max(3, 2 * longest)
     if holds_values(full, row.left):
-        return since < 4 and (apart or " " in row.lead)
+        return since < 4 and (apart or (mostly_full and " " in row.lead))
     return (mostly_full and wordy and (apart or width > 2)) or (apart and since < 4 and width > 2 and mostly_full)
 
 
@@ -92,7 +92,8 @@ def _is_total(survey: Survey, row: Row, above: list[Row], earlier: Lines, option
     labels = [column for column, shape in row.shapes.items() if shape is Shape.TEXT]
     figures = [column for column, shape in row.shapes.items() if shape is Shape.NUMBER]
     if len(labels) > 1 or Shape.MOMENT in row.shapes.values():
-        return False
+        named = _TOTAL.fullmatch(row.lead) and all(other.lead != row.lead for other in above)
+        return bool(named) and any(_sums_up(survey, row, column, earlier, options) for column in figures)
     apart = row.line > above[-1].line + 1
     if not labels:
         # With no word to go by, every figure must be its column's sum, and the record's name must be missing.
@@ -102,6 +103,8 @@ def _is_total(survey: Survey, row: Row, above: list[Row], earlier: Lines, option
             nameless and evident and bool(figures) and all(_sums_up(survey, row, c, earlier, options) for c in figures)
         )
     label = row.texts[labels[0]]
+    if apart and figures and len(row) < len(above[-1]) and holds_values(above, labels[0]):
+        return True  # such as a closing balance, named in the column of dates
     if not _SUMMARY.search(label) or any(
         other.texts.get(labels[0]) == label for other in above if len(other) > len(row)
     ):

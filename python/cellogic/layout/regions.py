@@ -13,6 +13,7 @@ from cellogic.layout.labels import are_labels, contrast
 from cellogic.layout.survey import Row, Shape, Survey, shape_of, shapes_in
 
 _TITLE_ROWS = 3
+_REMARKS = {"unknown", "pending", "absent", "tbd", "tba", "tbc", "error", "cancelled", "closed", "free", "x"}
 _DEPTH = 6  # rows that show what a column holds
 
 
@@ -109,7 +110,7 @@ def _belong_together(survey: Survey, left: Region, right: Region) -> bool:
     # Two short tables may be equally long by chance. Each then starts with its own names or keys.
     body = survey.rows(lines[1][1:_DEPTH], right.columns)
     first = min(right.columns)
-    keyed = Shape.TEXT in shapes_in(body, first) or [row.lead for row in body[:2]] == ["1", "2"]
+    keyed = shapes_in(body, first).count(Shape.TEXT) > 1 or [row.lead for row in body[:2]] == ["1", "2"]
     return narrow or longest > 20 or not keyed
 
 
@@ -138,13 +139,17 @@ def _stacked(survey: Survey, region: Region) -> list[Region]:
 def _opens_table(survey: Survey, region: Region, first: int, start: int, stop: int) -> bool:
     """Whether the lines from `start` to `stop` begin a table other than the one that began at `first`."""
     lines, columns = region.lines, region.columns
-    titles = sum(1 for _ in takewhile(lambda count: count == 1, region.counts[start:stop][: _TITLE_ROWS + 1]))
+    counts = region.counts[start:stop][: _TITLE_ROWS + 1].tolist()
+    titles = len(list(takewhile(lambda count: count <= (2 if max(counts) > 4 else 1), counts)))
     at = start + titles
     if titles > _TITLE_ROWS or at + 1 >= stop:
         return False
     # Most bands go on with records, which a glance at the cells that a header could hold rules out.
     values = (survey.value(int(lines[at]), column) for column in columns)
     if any(shape_of(value) is Shape.NUMBER and len(str(value).removesuffix(".0")) != 4 for value in values):
+        return False
+    last, head, following = survey.rows([lines[start - 1], lines[at], lines[at + 1]], columns)
+    if last.shapes == head.shapes == following.shapes and not titles and not survey.is_bold(head):
         return False
     head, *below = survey.rows(lines[at : min(stop, at + _DEPTH)], columns)
     if not are_labels(head, below):
@@ -155,6 +160,7 @@ def _opens_table(survey: Survey, region: Region, first: int, start: int, stop: i
     if contrast(head, below):
         # One word among numbers is a remark in a record, unless the row's other cells are out of place too.
         in_place = any(head.texts[c] == row.texts.get(c) for row in below for c in head.cells)
+        in_place |= any(text.lower() in _REMARKS for text in head.texts.values())
         return not in_place or not above or contrast(head, below) > 1
     if not above:
         return bool(titles)

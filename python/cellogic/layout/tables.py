@@ -1,6 +1,6 @@
 """Finds the tables on a sheet: those that are declared, and then those in the remaining cells."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from cellogic.cells.sheet import DeclaredTable, Sheet
 from cellogic.cells.table import Table
 from cellogic.layout.columns import RawColumn, typed_columns
 from cellogic.layout.headers import Header, column_names, find_header
-from cellogic.layout.names import unique_names
+from cellogic.layout.names import cell_text, unique_names
 from cellogic.layout.records import Body, find_body
 from cellogic.layout.regions import Region, split
 from cellogic.layout.sideways import sideways_table
@@ -33,7 +33,7 @@ class _Plan:
 
 def find_tables(sheet: Sheet, options: ReadOptions, taken: Collection[str] = ()) -> list[Table]:
     """The sheet's tables in reading order. `taken` holds the names of the workbook's other sheets and tables."""
-    survey, cells = Survey(sheet), Region(sheet.grid.rows)
+    survey, cells = Survey(sheet), Region(sheet.grid.visible_rows)
     if areas := _named_areas(sheet.name, options):
         return _named([_in_range(survey, sheet.name, cells, area, options) for area in areas], sheet.name, taken)
     tables = []
@@ -129,8 +129,8 @@ def _table(
 
 
 def _cells(survey: Survey, column: int, lines: Lines) -> "pd.Series[Any]":
-    """A cell that is merged down several records belongs to each of them."""
-    cells = survey.grid.cells(column, lines)
+    """The cells as they show: with the zeros that a format adds, and a merged value in each of its records."""
+    cells = _zero_padded(survey.grid.cells(column, lines), lines, survey.structure.number_formats.get(column, {}))
     tall = [area for area in survey.structure.merged if area.left == column and area.bottom > area.top]
     if not tall or not len(lines):
         return cells
@@ -140,6 +140,16 @@ def _cells(survey: Survey, column: int, lines: Lines) -> "pd.Series[Any]":
         if first < stop and lines[first] == area.top:
             sources[first:stop] = first
     return cells.take(np.where(cells.isna(), sources, np.arange(len(lines)))).reset_index(drop=True)
+
+
+def _zero_padded(cells: "pd.Series[Any]", lines: Lines, formats: Mapping[str, Lines]) -> "pd.Series[Any]":
+    """Under the format 00000, the number 412 is the code 00412."""
+    for code, rows in formats.items():
+        if len(code) > 2 and not code.strip("0") and np.isin(lines[cells.notna().to_numpy()], rows).all():
+            texts = pd.Series([cell_text(cell) or None for cell in cells.astype(object).where(cells.notna(), None)])
+            if len(filled := texts.dropna()) and filled.str.isdecimal().all():
+                return texts.str.zfill(len(code))
+    return cells
 
 
 def _corner(table: Table) -> tuple[int, int]:

@@ -32,6 +32,9 @@ def values(typed):
 READINGS = [
     (["1", "-2", "0"], "integer", [1, -2, 0]),
     ([" 1 ", None, "NA", "-", "#DIV/0!", "4"], "integer", [1, None, None, None, None, 4]),
+    (["１２．５", "3"], "number", [12.5, 3]),
+    (["$ -", "$ 5.00", "$ (3.00)"], "integer", [0, 5, -3]),
+    (['="007"', '="12"'], "text", ["007", "12"]),
     (["1.0", "2.0"], "integer", [1, 2]),
     (["+5", "−3", "7-"], "integer", [5, -3, -7]),
     (["1.5", ".25", "1e-3", "2E3"], "number", [1.5, 0.25, 0.001, 2000]),
@@ -127,11 +130,17 @@ def test_codes_stay_text(cells, times):
         ("phone sales", ["5551"], "integer"),
         ("version", ["1.10", "1.1"], "text"),
         ("order date", ["20240503"], "date"),
+        ("Due date", ["45306"], "date"),
+        ("Sales to date", ["45306"], "integer"),
         ("order", ["20240503"], "integer"),
     ],
 )
 def test_the_header_tells_codes_from_quantities(name, cells, kind):
     assert column(cells, name).kind == kind
+
+
+def test_serial_numbers_count_days_as_a_spreadsheet_does():
+    assert values(column(["45415.5", None], "date")) == [MAY_3.replace(hour=12), None]
 
 
 def test_one_late_cell_counts():

@@ -43,8 +43,16 @@ def outline(found):
         f"Printed:,2024-05-03 / By:,Ann / / {SALES}",
         f"Report,Sales / Year,2024 / Region,North / Pages,3 / {SALES}",
         f"Report:,Sales / Year:,2024 / Region:,North / Pages:,3 / / {SALES}",
+        f",16,7.75 / {SALES}",
         "# a comment / " * 60 + SALES,
         f"{HEAD} / / {BODY}",
+        f"{HEAD} / , ,  , / {BODY} / , , ,",
+        f"```csv / {SALES} / ```",
+        f"{HEAD} / ,-,$ / {BODY}",
+        f"{HEAD} / (name),(n),(EUR) / {BODY}",
+        f"{HEAD} / ----,-----,----- / {BODY}",
+        f"Place,Figures, / {SALES}",
+        f"{SALES} / Total,16,all of them",
         f"{HEAD} / Oslo,3,1.5 / / / Rome,4,2.25 / Bern,9,4",
         SALES.replace("/", "/ /"),
         f"{HEAD} / Oslo,3,1.5 / {HEAD} / Rome,4,2.25 / Bern,9,4",
@@ -83,6 +91,9 @@ def test_a_dressed_table_reads_like_a_plain_one(drawing, untyped):
         "a,b,, / w,x,y,z / p,q,r,s",
         "name / Ann Lee / Bo Ek",
         "country,2019,2020 / Norway,5,6 / Chad,7,8",
+        "region,2024 / North,5 / South,7",
+        "0,1,2 / 5,3,8 / 1,9,4",
+        "text,month / Paid 3 May,May / Sent 4 June, / Due 9 July, / Created on 5 March,",
         ",value / a,1 / b,2",
         "# of items,price / 1,2.5 / 2,3.5",
         "only,a,header",
@@ -96,6 +107,12 @@ def test_no_record_is_lost(drawing, untyped):
 @both_sources
 def test_text_records_go_on_after_an_empty_row(untyped):
     assert outline(tables("a,b / p,q / / r,s / t,u", untyped=untyped)) == [(["a", "b"], [2, 4, 5])]
+    assert outline(tables("a,b / p,1 / / r,unknown / t,2 / u,3", untyped=untyped)) == [(["a", "b"], [2, 4, 5, 6])]
+
+
+def test_a_closing_balance_is_no_record():
+    [table] = tables("day,text,sum / 2024-05-03,rent,-5 / 2024-05-04,pay,9 / / Balance,,104", untyped=True)
+    assert (len(table), table.total_lines, table.columns[0].kind) == (2, (5,), "date")
 
 
 @both_sources
@@ -129,9 +146,9 @@ def test_a_text_file_with_an_empty_column_is_one_table():
         ),
         (",Sales,,Costs, / city,Q1,Q2,Q1,Q2", [], ["city", "Sales Q1", "Sales Q2", "Costs Q1", "Costs Q2"]),
         ("city,Sales,,Costs, / ,Q1,Q2,Q1,Q2", [], ["city", "Sales Q1", "Sales Q2", "Costs Q1", "Costs Q2"]),
-        (",Sales,,, / city,Q1,Q2,rank,age", ["B1:C1"], ["city", "Sales Q1", "Sales Q2", "rank", "age"]),
+        (",Sales,,, / city,Q1,Q2,Q1,age", ["B1:C1"], ["city", "Sales Q1", "Sales Q2", "Q1", "age"]),
         ("Report / city,a,b,c,d", ["A1:E1"], ["city", "a", "b", "c", "d"]),
-        ("city,w,h,d,age / ,(kg),(m),(m),", [], ["city", "w (kg)", "h (m)", "d (m)", "age"]),
+        ("city,w,h,d,age / ,(kg),(m),(m),", [], ["city", "w", "h", "d", "age"]),
         ("city,a,a,,a_2", [], ["city", "a", "a_3", "column_D", "a_2"]),
         (" city ,unit\nprice,b,c,d", [], ["city", "unit price", "b", "c", "d"]),
     ],
@@ -151,6 +168,13 @@ def test_no_header():
 def test_a_cell_merged_down_belongs_to_each_record():
     [table] = tables("region,n / North,1 / ,2 / ,3", merged=(parse_area("A2:A3"),))
     assert records(table) == [["North", 1], ["North", 2], [None, 3]]
+
+
+def test_a_format_that_adds_zeros_makes_codes():
+    grid = Grid.from_rows([["branch", "n"], [412.0, 1], [None, 2], [21005.0, 3]])
+    structure = Structure(number_formats={1: {"00000": np.array([2, 4])}})
+    [table] = find_tables(Sheet("s", grid, structure=structure), ReadOptions())
+    assert records(table) == [["00412", 1], [None, 2], ["21005", 3]]
 
 
 def test_a_table_laid_out_by_row():
