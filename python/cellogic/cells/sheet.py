@@ -41,6 +41,7 @@ class Structure:
     bold: Mapping[int, Lines] = field(default_factory=dict)
     indents: Mapping[int, Mapping[int, int]] = field(default_factory=dict)  # column -> row -> depth
     formulas: Mapping[int, Lines] = field(default_factory=dict)  # the rows that hold a formula
+    uncomputed: Mapping[int, Lines] = field(default_factory=dict)  # of those, the ones saved with no value: blank
     number_formats: Mapping[int, Mapping[str, Lines]] = field(default_factory=dict)  # column -> format -> rows
 
 

@@ -6,7 +6,7 @@ from cellogic.cells.errors import BadInput
 MAX_BYTES = 2 * 1024**3  # of a file, and of a workbook once unpacked
 MAX_PART_BYTES = 256 * 1024**2  # of a workbook's part that is parsed whole: all but sheets and shared text
 MAX_ROW_BYTES = 32 * 1024**2  # of the markup of one row
-MAX_CELLS = 50_000_000  # in one file
+MAX_CELLS = 100_000_000  # in one file
 MAX_COLUMNS = MAX_COLUMN
 
 

@@ -64,7 +64,7 @@ class Package:
     @cached_property
     def workbook_part(self) -> str:
         named = (link.part for link in self.links("") if link.kind == "officeDocument")
-        part = next(named, None) or self.find("xl/workbook.xml")
+        part = next(named, None) or self.find("xl/workbook.xml") or self.find("xl/workbook.bin")
         if part and part.endswith(".bin"):
             raise BadInput("it is a binary workbook (.xlsb). Save it as .xlsx.")
         if not part or not self.xml(part).tag.endswith("workbook"):

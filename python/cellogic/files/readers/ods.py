@@ -1,6 +1,7 @@
 """OpenDocument spreadsheets. Rows and cells may be repeated a million times, so empty runs are never spelled out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -14,7 +15,7 @@ from cellogic.cells.sheet import DeclaredTable, Sheet, Structure
 from cellogic.cells.values import CellError, Value
 from cellogic.files import limits
 from cellogic.files.readers.ods_styles import OFFICE, TABLE, TEXT, Styles
-from cellogic.files.readers.styled import ALL_ROWS, BLANK, Band, CellList, Content, build_sheet, iso_value
+from cellogic.files.readers.styled import ALL_ROWS, NUMBER, Band, CellList, Content, Style, build_sheet, iso_value
 from cellogic.files.xlsx_package import Package
 
 _TYPE_IN_CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
@@ -43,8 +44,8 @@ def read_ods(content: bytes) -> list[Sheet]:
             elif node.tag == f"{TABLE}table-column":
                 rows.add_columns(node)
             elif node.tag == f"{TABLE}table":
-                # A chart's data and the copy of a linked file are tables too, but have no name.
-                if name := node.get(f"{TABLE}name"):
+                # The cached cells of a linked file are a table too, with no name or one like 'file:///a.ods'#Sheet1.
+                if (name := node.get(f"{TABLE}name")) and not re.match("'.*'#", name):
                     sheets[name] = rows.sheet(name, node.get(_STYLE_NAME) in styles.hidden_sheets)
                 rows = _Rows(styles, rows.count)
                 node.clear()
@@ -63,13 +64,15 @@ class _Rows:
         self._styles, self._found, self._next_row = styles, CellList(), 1
         self._column_styles: list[str] = []
         self._bands: list[Band] = []
+        self._empty_runs: dict[tuple[range, Style], list[int]] = defaultdict(list)  # the rows of each
         self._merged: list[Area] = []
 
     def add_columns(self, node: Element) -> None:
         name, start = node.get(f"{TABLE}default-cell-style-name", "Default"), len(self._column_styles) + 1
         if columns := _span(start, int(node.get(_REPEATS, 1))):
             self._column_styles += [name] * len(columns)
-            self._bands.append(Band(ALL_ROWS, columns, self._styles.used[self._styles.index(name)]))
+            index = self._styles.index(name)
+            self._bands.append(Band(ALL_ROWS, columns, self._styles.used[index]))
 
     def add(self, node: Element) -> None:
         rows = range(self._next_row, self._next_row + int(node.get(f"{TABLE}number-rows-repeated", 1)))
@@ -89,10 +92,12 @@ class _Rows:
         own = self._styles.index(name or self._column_style(columns.start))
         style, size = self._styles.used[own], len(rows) * len(columns)
         kind, number = self._found.coded(_value(cell, "[" in style.number_format))
-        if kind == BLANK and (size > _LONG_RUN or columns.stop > MAX_COLUMN or rows.stop > MAX_ROW + 1):
+        if kind < NUMBER and (size > _LONG_RUN or columns.stop > MAX_COLUMN or rows.stop > MAX_ROW + 1):
             rows, columns = range(rows.start, min(rows.stop, MAX_ROW + 1)), _span(columns.start, len(columns))
-            if name and rows and columns:
-                self._bands.append(Band(np.array(rows) if len(rows) <= _LONG_RUN else rows, columns, style))
+            if name and columns and len(rows) > _LONG_RUN:
+                self._bands.append(Band(rows, columns, style))
+            elif name and columns and rows:
+                self._empty_runs[columns, style] += rows
             return
         self.count += size
         limits.check_cells(self.count)
@@ -113,7 +118,8 @@ class _Rows:
     def sheet(self, name: str, hidden: bool) -> Sheet:
         self._styles.index("Default")
         found = self._found
-        content = Content(found.cells(), found.text_array(), found.others, self._styles.used, self._bands)
+        bands = self._bands + [Band(np.array(rows), *alike) for alike, rows in self._empty_runs.items()]
+        content = Content(found.cells(), found.text_array(), found.others, self._styles.used, bands)
         return build_sheet(name, content, Structure(hidden=hidden, merged=tuple(self._merged)))
 
 
@@ -133,7 +139,7 @@ def _value(cell: Element, is_duration: bool) -> Value | None:
         return cell.get(f"{OFFICE}boolean-value") in ("true", "1")
     if kind in ("date", "time"):
         return iso_value(cell.get(f"{OFFICE}{kind}-value", ""), "duration" if is_duration else "time")
-    return cell.get(f"{OFFICE}string-value") or _text(cell)
+    return cell.get(f"{OFFICE}string-value") or (_text(cell) if kind or len(cell) else None)
 
 
 def _text(cell: Element) -> str:

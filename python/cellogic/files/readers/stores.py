@@ -54,7 +54,7 @@ def read_sqlite(path: Path) -> list[Sheet]:
 
 def _sqlite_sheet(database: sqlite3.Connection, name: str, headers: dict[str, list[str]]) -> Sheet:
     columns: list[list[Any]] = [[] for _ in headers[name]]
-    cursor = database.execute(f"SELECT * FROM {_quoted(name)}")
+    cursor = database.execute(f"SELECT * FROM {_quoted(name)} NOT INDEXED")  # in the order stored
     while batch := cursor.fetchmany(_BATCH_ROWS):
         for column, values in zip(columns, zip(*batch, strict=True), strict=True):
             column += values

@@ -19,7 +19,8 @@ from cellogic.cells.sheet import Sheet, Structure
 from cellogic.cells.values import Value
 from cellogic.files import marks
 
-BLANK, NUMBER, TEXT, BOOLEAN, OTHER, DATE, TIME, DURATION = range(8)  # the last three are numbers, by their format
+# EMPTY_TEXT is the result of a formula such as ="". The last three are numbers, told apart by their format.
+BLANK, EMPTY_TEXT, NUMBER, TEXT, BOOLEAN, OTHER, DATE, TIME, DURATION = range(9)
 ALL_ROWS, ALL_COLUMNS = range(1, MAX_ROW + 1), range(1, MAX_COLUMN + 1)
 
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?!(?:h+|m+|s+)\])[^\]]*\]|general|e[-+]', re.IGNORECASE)
@@ -95,7 +96,7 @@ class CellList:
     def coded(self, value: Value | None) -> tuple[int, float]:
         """The value's kind and number, as `Cells` holds them."""
         if value is None or value == "":
-            return BLANK, 0
+            return BLANK if value is None else EMPTY_TEXT, 0
         if isinstance(value, bool | float):
             return BOOLEAN if isinstance(value, bool) else NUMBER, value
         if isinstance(value, str):
@@ -139,7 +140,7 @@ def build_sheet(name: str, content: Content, structure: Structure) -> Sheet:
     bands = _band_fills(content.bands)
     strips: list[Strip] = []
     spans: dict[tuple[int, bytes], list[int]] = {}
-    bold, indents, formulas, formats = {}, {}, {}, {}
+    bold, indents, formulas, uncomputed, formats = {}, {}, {}, {}, {}
     for column, cells in _by_column(content.cells):
         rows = cells.rows.astype(np.int64)
         kinds = np.where(cells.kinds == NUMBER, style_kinds[cells.styles], cells.kinds)
@@ -150,7 +151,9 @@ def build_sheet(name: str, content: Content, structure: Structure) -> Sheet:
                 spans.setdefault((look, shown.tobytes()), []).append(column)
         if cells.formulas.any():
             formulas[column] = rows[cells.formulas]
-        rows, used = rows[kinds != BLANK], cells.styles[kinds != BLANK]
+        if (waiting := cells.formulas & (kinds == BLANK)).any():
+            uncomputed[column] = rows[waiting]
+        rows, used = rows[kinds >= NUMBER], cells.styles[kinds >= NUMBER]
         if (heavy := is_bold[used]).any():
             bold[column] = rows[heavy]
         if (indented := depths[used] > 0).any():
@@ -163,8 +166,11 @@ def build_sheet(name: str, content: Content, structure: Structure) -> Sheet:
     for (look, packed), columns in spans.items():
         for span in _runs(columns) if packed else ():
             rows = np.frombuffer(packed, np.int64)
-            fills += marks.layers(*looks[look], rows, span) or [Fill(None, rows, span)]
-    structure = replace(structure, bold=bold, indents=indents, formulas=formulas, number_formats=formats)
+            mark, color = looks[look]
+            fills += marks.layers(mark, color, rows, span) or [Fill(None, rows, span)]
+    structure = replace(
+        structure, bold=bold, indents=indents, formulas=formulas, uncomputed=uncomputed, number_formats=formats
+    )
     return Sheet(name, Grid(tuple(strips)), tuple(fills), structure)
 
 
@@ -231,7 +237,7 @@ def _values(
             kinds = np.where(unreal, BLANK, kinds)
             yield pd.Series("1900-02-29", index=rows[unreal], dtype="str")
     for kind, places in _groups(kinds):
-        if kind != BLANK:
+        if kind >= NUMBER:
             values = _decoded(kind, numbers[places], content)
             yield pd.Series(values, index=rows[places], dtype=values.dtype, copy=False)
 

@@ -35,8 +35,10 @@ def read_text(name: str, content: bytes, options: ReadOptions, separator: str | 
         text, separator = text[declared.end() :], declared[1]
     if not text or text.isspace():
         raise BadInput("it is empty.")
-    sample = next(_SAMPLE.finditer(text))[0][:60_000]
+    sample = next(_SAMPLE.finditer(text))[0][:60_000].replace("\0", "")
     separator = options.separator or separator or _separator(sample)
+    if f'{separator} "' in sample:
+        text = _tight_quotes(text, separator)
     # The line break and empty line at the end come out as an empty record, unless a quote is left open.
     data = (text + ("\r\n\r\n" if text[-1] not in "\r\n" else "\r\n")).encode()
     del text
@@ -65,20 +67,27 @@ def _separator(sample: str) -> str:
     return str(dialect.delimiter or "\x1f")  # a file of one column has none, so take one that nobody types
 
 
+def _tight_quotes(text: str, separator: str) -> str:
+    """People type a space after the separator, but Arrow takes a field as quoted only if the quote comes first."""
+    edge = f"[^{re.escape(separator)}\\r\\n]"
+    return re.sub(f'(?<!{edge}) *+("(?:[^"]++|"")*+")(?!{edge})', r"\1", text)
+
+
 def _usual_width(sample: str, separator: str) -> int:
     widths = Counter(len(record) for record in csv.reader(io.StringIO(sample, newline=""), delimiter=separator))
     return max(widths, key=lambda width: width * widths[width]) or 1
 
 
 def _strips(data: bytes, separator: str, width: int) -> list[Strip]:
-    """Arrow reads records of one width, so titles, notes and short rows are set aside and read width by width."""
+    """Arrow reads records of one width, so titles, notes and short rows are set aside and read apart."""
     limits.check_columns(width)
     if len(data) > limits.MAX_CELLS:
         limits.check_cells(data.count(separator.encode()) + max(data.count(b"\n"), data.count(b"\r")))
     table, odd = _records(data, separator, width)
     count = table.num_rows + sum(map(len, odd.values()))
     limits.check_cells(table.num_rows * width)
-    limits.check_columns(max(odd, default=0))
+    if max(odd, default=0) > limits.MAX_COLUMNS:
+        limits.check_columns(max(text.rstrip(separator).count(separator) + 1 for text in odd[max(odd)].values()))
     odd_rows = [row for records in odd.values() for row in records]
     if count in odd_rows or any(column[-1].as_py() for column in table.columns):
         raise BadInput(f"a quote in row {count:,} is never closed. The file may be cut short.")
@@ -91,11 +100,12 @@ def _strips(data: bytes, separator: str, width: int) -> list[Strip]:
 
 
 def _records(data: bytes, separator: str, width: int) -> tuple[pa.Table, dict[int, dict[int, str]]]:
-    """The records of this width, and the text of the others by width and row."""
+    """The records of this width, and the text of the others by row, padded to a few widths."""
     odd: dict[int, dict[int, str]] = defaultdict(dict)
 
     def set_aside(record: pyarrow.csv.InvalidRow) -> str:
-        odd[record.actual_columns][record.number] = record.text
+        padded = 1 << (record.actual_columns - 1).bit_length()
+        odd[padded][record.number] = record.text + separator * (padded - record.actual_columns)
         return "skip"
 
     names = [str(column) for column in range(width)]

@@ -21,12 +21,16 @@ _ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")  # such a file is wrapp
 
 def read_xls(content: bytes) -> list[Sheet]:
     try:
-        book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
-    except xlrd.XLRDError as error:
+        book = xlrd.open_workbook(
+            file_contents=content,
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            ignore_workbook_corruption=True,  # only skips a check on shared sectors, which some exporters write
+        )
+    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError, AttributeError, TypeError) as error:
         if "encrypted" in str(error) or _ENCRYPTED_XLSX in content:
             raise BadInput("it is encrypted. Save a copy without the password.") from None
-        raise ValueError(error) from None
-    except (xlrd.compdoc.CompDocError, AssertionError) as error:
         raise ValueError(error) from None
     limits.check_cells(sum(sheet.row_len(row) for sheet in book.sheets() for row in range(sheet.nrows)))
     styles = _styles(book)

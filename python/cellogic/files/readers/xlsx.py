@@ -10,13 +10,13 @@ import pyarrow as pa
 from cellogic.cells.address import MAX_COLUMN, parse_area
 from cellogic.cells.sheet import DeclaredTable, Sheet, Structure
 from cellogic.files import limits
-from cellogic.files.readers.markup import PIECE_BYTES, Stream
+from cellogic.files.readers.markup import Stream
 from cellogic.files.readers.styled import ALL_ROWS, Band, Cells, Content, Style, build_sheet, row_bands
 from cellogic.files.readers.xlsx_cells import SheetData
 from cellogic.files.readers.xlsx_styles import read_styles
 from cellogic.files.xlsx_package import Package
 
-_SHORTEST_CELL = len('<c s="1"/>')
+_SHORTEST_CELL = len("<c/>")
 
 
 def read_xlsx(content: bytes) -> list[Sheet]:
@@ -55,8 +55,8 @@ def _count_ahead(package: Package) -> None:
     count = 0
     for part in parts if size > _SHORTEST_CELL * limits.MAX_CELLS else ():
         with package.open(part) as file:
-            while block := file.read(PIECE_BYTES):
-                count += block.count(b"<c ") + block.count(b"<c>")
+            while block := file.read(1 << 20):
+                count += block.count(b"<c")
                 limits.check_cells(count)
 
 
@@ -73,7 +73,7 @@ def _shared_texts(package: Package) -> pa.Array:
 def _column_bands(layout: Element, styles: Sequence[Style]) -> Iterator[Band]:
     for node in layout.iterfind("{*}cols/{*}col"):
         columns = range(max(1, int(node.get("min", 1))), min(int(node.get("max", 0)), MAX_COLUMN) + 1)
-        if columns and 0 <= (style := int(node.get("style", 0))) < len(styles):
+        if columns and 0 <= (style := int(node.get("style") or 0)) < len(styles):
             yield Band(ALL_ROWS, columns, styles[style])
 
 

@@ -13,7 +13,7 @@ from cellogic.cells.grid import Lines
 from cellogic.cells.values import CellError, Value
 from cellogic.files import limits
 from cellogic.files.readers.markup import Markup, unescaped
-from cellogic.files.readers.styled import BLANK, BOOLEAN, NUMBER, OTHER, TEXT, Cells, iso_value
+from cellogic.files.readers.styled import BLANK, BOOLEAN, EMPTY_TEXT, NUMBER, OTHER, TEXT, Cells, iso_value
 
 # A cell's `t` attribute by its first letter. "str", the text of a formula, is told from "s" by its second.
 _SHARED, _INLINE, _BOOLEAN, _ERROR, _DATE, _NUMBER, _FORMULA_TEXT = b"sibednt"
@@ -70,6 +70,8 @@ class SheetData:
             if not (filled := _array(pc.binary_length(texts)) > 0).all():
                 cells, texts = cells[filled], texts.filter(filled)
             kinds[cells], numbers[cells] = self._decoded(cell_type, texts)
+        if len(empty := owners[(value_types == _FORMULA_TEXT) & (kinds[owners] == BLANK)]):
+            kinds[empty] = EMPTY_TEXT
         if len(inline := markup.tags("is")):
             cells = _owners(tags, inline)
             kinds[cells], numbers[cells] = TEXT, self._kept_texts(markup.rich_text(inline))
@@ -82,7 +84,7 @@ class SheetData:
                 raise BadInput("it is damaged: the text of some cells is missing.")
             return TEXT, indexes
         if cell_type == _BOOLEAN:
-            return BOOLEAN, _array(texts.cast(pa.bool_()))
+            return BOOLEAN, ~_array(pc.is_in(pc.ascii_lower(texts), pa.array(["0", "false"])))
         if cell_type in (_ERROR, _DATE):
             decode = CellError if cell_type == _ERROR else iso_value
             distinct = texts.dictionary_encode()

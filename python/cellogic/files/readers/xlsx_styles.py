@@ -1,6 +1,7 @@
 """The cell formats of an .xlsx workbook."""
 
 import re
+from functools import cached_property
 from xml.etree.ElementTree import Element
 
 from cellogic.files import marks
@@ -66,13 +67,18 @@ class _Colors:
     def __init__(self, package: Package, styles: Element) -> None:
         own = (node.get("rgb", "") for node in styles.iterfind("{*}colors/{*}indexedColors/{*}rgbColor"))
         self._indexed = dict(enumerate(palette.INDEXED)) | dict(zip(range(64), own, strict=False))
-        self._theme = dict(enumerate(palette.THEME.values()))
-        if part := package.part("theme"):
-            scheme = package.xml(part).find("{*}themeElements/{*}clrScheme")
+        self._package = package
+
+    @cached_property
+    def _theme(self) -> dict[int, str]:
+        theme = dict(enumerate(palette.THEME.values()))
+        if part := self._package.part("theme"):
+            scheme = self._package.xml(part).find("{*}themeElements/{*}clrScheme")
             for index, name in enumerate(palette.THEME):
                 if scheme is not None and (entry := scheme.find(f"{{*}}{name}/*")) is not None:
                     codes = entry.get("lastClr", ""), entry.get("val", "")
-                    self._theme[index] = next((code for code in codes if _rgb(code)), self._theme[index])
+                    theme[index] = next((code for code in codes if _rgb(code)), theme[index])
+        return theme
 
     def fill(self, fill: Element) -> str | None:
         if stops := fill.findall("{*}gradientFill/{*}stop/{*}color"):
