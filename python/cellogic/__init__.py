@@ -9,15 +9,23 @@ from typing import TYPE_CHECKING, Any
 from cellogic.cells.errors import BadInput, Conflict, EngineError, Error, NoProgram, OutOfTime
 
 if TYPE_CHECKING:
+    from cellogic.core.kb import kb
+    from cellogic.core.model import Model
     from cellogic.core.result import Change, Doubt, Result
     from cellogic.core.workbook import Workbook, read
+    from cellogic.tasks.loading import load
+    from cellogic.tasks.select import select
 
 _HOMES = {
     "Change": "core.result",
     "Doubt": "core.result",
+    "Model": "core.model",
     "Result": "core.result",
     "Workbook": "core.workbook",
+    "kb": "core.kb",
+    "load": "tasks.loading",
     "read": "core.workbook",
+    "select": "tasks.select",
 }
 
 __all__ = [
@@ -27,11 +35,15 @@ __all__ = [
     "Doubt",
     "EngineError",
     "Error",
+    "Model",
     "NoProgram",
     "OutOfTime",
     "Result",
     "Workbook",
+    "kb",
+    "load",
     "read",
+    "select",
 ]
 
 

@@ -1,0 +1,75 @@
+"""What every learned model can do, and the file in which it is saved."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path as FilePath
+from typing import ClassVar, Self
+
+from cellogic.cells.errors import BadInput
+from cellogic.core.grammar import Grammar
+from cellogic.core.result import Result
+from cellogic.core.workbook import Data, Path
+from cellogic.engines import Term, read_terms
+from cellogic.files.atomic import atomic_write
+
+DEFAULT_TIMEOUT = 60.0
+FORMAT_VERSION = 1
+_LARGEST_FILE = 64 * 2**20
+
+
+class Model(ABC):
+    """A learned program. It is saved as ground terms, which are checked against `grammar` and never run."""
+
+    verb: ClassVar[str]
+    grammar: ClassVar[Grammar]
+
+    @property
+    @abstractmethod
+    def prolog(self) -> str:
+        """The program, as clauses that run beside library(cellogic)."""
+
+    @abstractmethod
+    def explain(self) -> str:
+        """The program in plain English."""
+
+    @abstractmethod
+    def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Result[Self]:
+        """Run the program on other data, whose columns are found by name."""
+
+    @abstractmethod
+    def terms(self) -> Sequence[Term]:
+        """All that the model is, as statements of its grammar."""
+
+    @classmethod
+    @abstractmethod
+    def from_terms(cls, terms: Sequence[Term]) -> Self:
+        """The model of statements that fit the grammar. Raises BadInput where they do not fit each other."""
+
+    def save(self, path: Path) -> None:
+        comments = [f"% {line}".rstrip() for line in self.explain().splitlines()]
+        statements = [f"{term}." for term in (Term("cellogic_model", self.verb, FORMAT_VERSION), *self.terms())]
+        with atomic_write(path) as file:
+            file.write("\n".join([*comments, "", *statements, ""]).encode())
+
+    def __repr__(self) -> str:
+        return f"<{self.verb} model: {self.explain()}>"
+
+
+def read_model_file(path: Path) -> tuple[str, list[object]]:
+    """The verb of a saved model, and its other statements, which are not checked yet."""
+    try:
+        if FilePath(path).stat().st_size > _LARGEST_FILE:
+            raise BadInput(f"it is over {_LARGEST_FILE >> 20} MB.")
+        first, *statements = read_terms(FilePath(path).read_text(encoding="utf-8-sig")) or [None]
+    except OSError as error:
+        raise BadInput(f"Cannot read the model {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not a cellogic model: it is not UTF-8 text.") from None
+    except BadInput as error:
+        raise BadInput(f"{path} is not a cellogic model: {error}") from None
+    match first:
+        case Term(name="cellogic_model", args=(str(verb), int(version))) if 1 <= version <= FORMAT_VERSION:
+            return verb, statements
+        case Term(name="cellogic_model", args=(str(), int(version))):
+            raise BadInput(f"{path} has model format {version}, and this cellogic reads {FORMAT_VERSION}. Upgrade it.")
+    raise BadInput(f"{path} is not a cellogic model: it does not begin with cellogic_model(Verb, Version).")

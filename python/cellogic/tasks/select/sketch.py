@@ -1,0 +1,74 @@
+"""The examples for `select`, from colors and from arguments."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from numbers import Integral
+
+import numpy as np
+
+from cellogic.cells.colors import NAMED
+from cellogic.cells.errors import BadInput, Conflict
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Table
+from cellogic.core.sketch import Examples, row_examples
+from cellogic.core.workbook import Workbook
+from cellogic.tasks.select.answer import VERB
+
+Rows = Iterable[int | str] | int | str
+
+_NONE = np.empty(0, np.int64)
+
+
+def read_examples(
+    book: Workbook, table: str | None, wanted: Rows, unwanted: Rows, columns: Sequence[str] | str | None
+) -> tuple[list[Examples], list[str]]:
+    """The colored tables, the one for `result.frame` first, and notes on how the colors were read."""
+    colored, notes = row_examples(book, VERB)
+    by_table = {examples.table: examples for examples in colored}
+    main = book.table(table) if table is not None else None
+    for side, rows in (("wanted", wanted), ("unwanted", unwanted)):
+        for row in [rows] if isinstance(rows, str | Integral) else rows:
+            for found, positions in _named_rows(book, main, row):
+                examples = by_table.setdefault(found, _uncolored(found))
+                by_table[found] = _with_rows(examples, side, positions)
+    if not any(len(examples.wanted) for examples in by_table.values()):
+        hint = "Color a row or two blue, or name them with wanted= or --wanted."
+        raise BadInput(" ".join(["No row is marked as wanted.", *notes, hint]))
+    ordered = [by_table[found] for found in book.tables.values() if found in by_table]
+    first = by_table.get(main, _uncolored(main)) if main is not None else ordered[0]
+    others = [examples for examples in ordered if examples is not first]
+    if columns is not None:
+        names = [columns] if isinstance(columns, str) else columns
+        first = replace(first, columns=tuple(dict.fromkeys(first.table.column(name).name for name in names)))
+    return [replace(each, columns=each.columns or _uncolored(each.table).columns) for each in (first, *others)], notes
+
+
+def _uncolored(table: Table) -> Examples:
+    return Examples(table, _NONE, _NONE, tuple(column.name for column in table.columns), NAMED["blue"])
+
+
+def _named_rows(book: Workbook, main: Table | None, row: object) -> list[tuple[Table, Lines]]:
+    if isinstance(row, Integral) and not isinstance(row, bool):
+        table = book.table() if main is None else main
+        return [(table, table.positions([int(row)]))]
+    if not isinstance(row, str):
+        raise BadInput(f"{row!r} is not a sheet row. Give numbers such as 5, or addresses such as 'sales!A5'.")
+    sheet, area = book.locate(row if "!" in row or main is None else f"{main.sheet}!{row}")
+    found = []
+    for table in book.tables_on(sheet):
+        along, across = (area.columns, area.rows) if table.by_row else (area.rows, area.columns)
+        positions = np.arange(*np.searchsorted(table.lines, [along.start, along.stop]))
+        if len(positions) and any(column.line in across for column in table.columns):
+            found.append((table, positions))
+    if not found:
+        raise BadInput(f"{row} is not in a row of any table. `cellogic tables` shows where they are.")
+    return found
+
+
+def _with_rows(examples: Examples, side: str, positions: Lines) -> Examples:
+    wanted = np.union1d(examples.wanted, positions) if side == "wanted" else examples.wanted
+    unwanted = np.union1d(examples.unwanted, positions) if side == "unwanted" else examples.unwanted
+    if len(both := np.intersect1d(wanted, unwanted)):
+        table = examples.table
+        raise Conflict(f"Row {table.lines[both[0]]} of {table.name} is both wanted and not wanted. Choose one.")
+    return replace(examples, wanted=wanted, unwanted=unwanted)
