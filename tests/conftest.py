@@ -3,11 +3,12 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from cellogic.engines import swipl_path
 
 ROOT = Path(__file__).parent.parent
 
@@ -60,8 +61,7 @@ def swipl():
 
     A goal that fails, an error and a warning all fail the test.
     """
-    beside_python = shutil.which("swipl", path=Path(sys.prefix, "swipl", "bin"))
-    program = os.environ.get("CELLOGIC_SWIPL") or beside_python or "swipl"
+    program = swipl_path()
 
     def run(goal, *files):
         start = "current_prolog_flag(argv, [Pack|Files]), pack_attach(Pack, []), maplist(consult, Files)"
@@ -77,5 +77,4 @@ def swipl():
         assert done.returncode == 0, f"swipl failed on {goal}:\n{done.stdout}{done.stderr}"
         return done.stdout
 
-    run.program = shutil.which(program)
     return run

@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from cellogic.engines import swipl_path
+
 ROOT = Path(__file__).parents[2]
 SALES = "flavor,tubs\nlemon,5\nlemon,70\nmint,6\nmint,80\nlemon,40\n"
 
@@ -48,7 +50,7 @@ def wheel(repository, tmp_path_factory):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_install_holds_the_logic_programs_and_learns(origin, request, repository, swipl, tmp_path):
+def test_an_install_holds_the_logic_programs_and_learns(origin, request, repository, tmp_path):
     requirement = request.getfixturevalue("wheel") if origin == "wheel" else f"git+{repository.as_uri()}"
     package = install(requirement, tmp_path)
     programs = [file for folder in ("prolog", "asp") for file in (repository / folder).rglob("*") if file.is_file()]
@@ -57,7 +59,7 @@ def test_an_install_holds_the_logic_programs_and_learns(origin, request, reposit
 
     where = [tmp_path / "bin" / "python", "-c", "import cellogic; print(cellogic.__path__[0])"]
     assert subprocess.check_output(where, cwd=tmp_path, text=True).strip() == str(package)
-    environment = os.environ | {"CELLOGIC_SWIPL": swipl.program}
+    environment = os.environ | {"CELLOGIC_SWIPL": str(swipl_path())}
     done = cellogic(tmp_path, "select", "-", "--wanted=2,3", "--unwanted=4,5", "--json", environment=environment)
     assert done.returncode == 0, done.stdout + done.stderr
     assert json.loads(done.stdout)["sheet_rows"] == [2, 3, 6]

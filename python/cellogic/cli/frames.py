@@ -23,7 +23,7 @@ def _values(column: "pd.Series[Any]") -> list[object]:
 
 def copied_columns(frame: "pd.DataFrame", table: "Table") -> list[str]:
     """The columns of the frame that hold the table's values, unchanged."""
-    return [c.name for c in table.columns if c.name in frame and frame[c.name].equals(c.values.take(frame.index))]
+    return [c.name for c in table.columns if c.name in frame and frame[c.name].equals(c.values.loc[frame.index])]
 
 
 def unguessed(frame: "pd.DataFrame", table: "Table | None") -> "tuple[pd.DataFrame, list[str]]":
@@ -33,7 +33,7 @@ def unguessed(frame: "pd.DataFrame", table: "Table | None") -> "tuple[pd.DataFra
     frame = frame.copy(deep=False)
     unclear = [column for column in map(table.column, copied_columns(frame, table)) if column.ambiguity]
     for column in unclear:
-        frame[column.name] = column.raw.take(frame.index)
+        frame[column.name] = column.raw.loc[frame.index]
     return frame, [f"Column {column.name!r} is kept as typed. {column.ambiguity}" for column in unclear]
 
 

@@ -114,5 +114,5 @@ def progress(activity: str) -> Iterator[None]:
         spinner.update(text=Text(f"{printable(activity)} ({seconds:.0f} s; Ctrl-C stops)"))
         return spinner if seconds > _QUIET_SECONDS else ""
 
-    with Live(get_renderable=line, console=console(stderr=True), transient=True, refresh_per_second=8):
+    with Live(get_renderable=line, console=console(stderr=True), transient=True, redirect_stdout=False):
         yield

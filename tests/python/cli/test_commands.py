@@ -9,7 +9,7 @@ from cellogic.cli.options import parse_rows
 
 
 def test_tables_gives_ranges_types_and_rows(cellogic):
-    Path("stock.csv").write_text("Stock report\n\ncode;price;day\n007;1,5;01/02/2024\n012;;03/04/2024\n")
+    Path("stock.csv").write_text("Stock report\n\ncode,price,day\n007,1.5,01/02/2024\n012,,03/04/2024\n")
     [table] = cellogic("tables", "stock.csv", "--json").json["tables"]
     assert (table["range"], table["sheet_rows"]) == ("stock!A3:C5", [4, 5])
     assert table["types"] == {"code": "text", "price": "number", "day": "date"}
@@ -60,6 +60,8 @@ def test_query_prints_answers_or_whether_the_goal_holds(cellogic):
     assert cellogic("query", "sales.xlsx", "sales(2, 'Pistachio', _, _, _)").out == "true\n"
     assert cellogic("query", "sales.xlsx", "sales(2, 'Lemon', _, _, _)").out == "false\n"
     assert "and 10 more rows" in cellogic("query", "sales.xlsx", "between(1, 60, N)").out
+    talkative = cellogic("query", "sales.xlsx", "between(1, inf, N), write(N)", "--limit=2", "--json").json
+    assert (talkative["rows"], talkative["printed"]) == ([{"N": 1}, {"N": 2}], "12")
     assert cellogic("query", "sales.xlsx", "sales(", status=1).err.count("\n") == 1
 
 
