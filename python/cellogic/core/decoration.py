@@ -32,17 +32,16 @@ def header_dress(codes: Codes, palette: Palette) -> Mask:
 def body_dress(body: Canvas, positions: Lines, codes: Codes, palette: Palette, under_tint: Mask) -> dict[int, str]:
     """The codes that are decoration, each with its kind. `codes` holds the records at `positions`; others are plain."""
     size, counts = len(body.records), np.bincount(codes.ravel(order="K"), minlength=1)
+    cells = size * len(body.fields)
     is_full = len(positions) == size > 1 and counts[0] == 0
     present = [code for code in np.flatnonzero(counts).tolist() if code]
     all_labelled = {family(palette[code]) for code in present} == {"blue", "red"}
-    # We never tint over a sketch, so a color under a tint was decoration, even if a sort has since shuffled it.
-    dress = dict.fromkeys(np.unique(codes[under_tint & (codes > 0)]).tolist(), "shading")
+    # We never tint over a sketch, so a widespread color under a tint is banding that a sort has since shuffled.
+    dress = {code: "banding" for code in present if counts[code] >= 0.3 * cells and under_tint[codes == code].any()}
     for code in present:
         if is_full and not all_labelled and counts[code] >= 0.75 * codes.size:
             dress[code] = BACKGROUND
-        elif counts[code] * 4 * _LONGEST_PERIOD >= size * len(body.fields) and _is_banding(
-            body, positions, codes, code
-        ):
+        elif 4 * _LONGEST_PERIOD * counts[code] >= cells and _is_banding(body, positions, codes, code):
             dress[code] = "banding"
     return dress
 
@@ -74,5 +73,6 @@ def _repeats(band: Mask, hidden: Mask) -> bool:
     # Under a second band color every other line is hidden; beyond that, few may be.
     if band.sum() + (~band & ~hidden).sum() < 0.3 * len(band):
         return False
-    breaks = (band[period:] != band[:-period]) & ~hidden[period:] & ~hidden[:-period]
-    return bool(breaks.sum() <= len(starts) // 4)
+    breaks = sum(int(np.diff(band[phase::period][~hidden[phase::period]]).sum()) for phase in range(period))
+    # A long table may have had a row put in, or a few added.
+    return breaks == 0 or bool(breaks <= len(starts) // 4 and starts[-1] - starts[0] + period >= 0.75 * len(band))

@@ -169,8 +169,10 @@ def _free_line(sheet: Sheet, table: Table, others: Sequence[Table]) -> int:
         elif not table.by_row and np.searchsorted(rows, first) < np.searchsorted(rows, last, "right"):
             taken.add(column)
     line = max((column.line for column in table.columns), default=0) + 1
-    if line in taken | tables or line + 1 in tables:
-        line = max(taken | tables) + 2
+    # One empty line between blocks of the same length reads as a spacer inside one table. Two keep them apart.
+    twins = {other.columns[0].line for other in others if other.columns and np.array_equal(other.lines, table.lines)}
+    if line in taken | tables or line + 1 in tables or line + 2 in twins:
+        line = max(taken | tables | twins) + 3
     if line > (MAX_ROW if table.by_row else MAX_COLUMN):
         raise BadInput(f"Sheet {sheet.name!r} has no room beside table {table.name!r}. Move the table to a new sheet.")
     return line

@@ -33,6 +33,7 @@ Sums = NDArray[np.uint32]
 _TITLE = "cellogic keeps checksums of the values that it filled in here. `cellogic clear` removes this sheet."
 _CELL_LENGTH = 32_000  # a cell holds 32,767 characters
 _FEWEST_KEYS, _MOST_KEYS = 3, 8
+_HALF_SECOND = datetime.timedelta(seconds=0.5)
 _MIXER = np.uint32(1_000_003)
 
 
@@ -128,8 +129,10 @@ def _checksums(book: Workbook, table: Table, column: Column, positions: Lines) -
     # What a saved workbook's cells will hold: a text file's cells are saved as their column types them.
     cells = (column.values if book.sheets[table.sheet].structure.untyped else column.raw).iloc[positions]
     codes, distinct = pd.factorize(cells)
+    # pandas' own timestamps are much slower to spell than Python's.
+    items = distinct.to_pydatetime() if isinstance(distinct, pd.DatetimeIndex) else distinct.tolist()
     spell = str if distinct.dtype.kind in "iu" else _spelling
-    sums = [zlib.crc32(spell(value).encode(errors="replace")) for value in distinct.tolist()]
+    sums = [zlib.crc32(spell(value).encode(errors="replace")) for value in items]
     return np.array([*sums, 0], dtype=np.uint32)[codes]  # a blank cell has the code -1
 
 
@@ -140,13 +143,12 @@ def _spelling(value: object) -> str:
             return value.replace("\r", "")
         case float() if not value.is_integer():
             return f"{float(f'{value:.15g}'):.12g}"  # spreadsheets keep 15 digits, and may differ in the last
+        case datetime.datetime():
+            return (value + _HALF_SECOND).isoformat()[:19].removesuffix("T00:00:00")
         case float() | bool() | np.bool_() | Integral():
             return str(int(value))
         case Real() | Decimal():
             return _spelling(float(value))
-        case datetime.datetime():
-            moment = value.replace(tzinfo=None) + datetime.timedelta(seconds=0.5)
-            return moment.isoformat(timespec="seconds").removesuffix("T00:00:00")
         case datetime.time():
             return f"{round(3600 * value.hour + 60 * value.minute + value.second + value.microsecond / 1e6)}s"
         case datetime.timedelta():

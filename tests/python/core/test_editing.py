@@ -1,4 +1,7 @@
+import base64
 import datetime
+import json
+import zlib
 
 import numpy as np
 import pandas as pd
@@ -50,11 +53,11 @@ def test_tints_leave_the_sketch_and_are_no_examples():
 
 
 def test_a_rerun_replaces_the_verbs_tints_on_that_table_alone():
-    book = cl.Workbook({"s": [["a", "", "b"], [1, "", "x"], [2, "", "y"], [3], [4], [5]]})
+    book = cl.Workbook({"s": [["a", "", "", "b"], [1, "", "", 3], [2, "", "", 4]]})
     left, right = book.tables.values()
     book = tinted(tinted(book, left, [0], ["a"], BLUE, "select"), right, [0], ["b"], BLUE, "select")
     book = tinted(book, left, [1], ["a"], BLUE, "select")
-    assert set(book.colors) == {"s!A3", "s!C2"}
+    assert set(book.colors) == {"s!A3", "s!D2"}
     assert untinted(book, "select").colors == {}
     assert untinted(book, "cluster").colors == book.colors
 
@@ -163,7 +166,7 @@ def test_a_damaged_record_is_refused_and_can_be_cleared():
 
 
 @pytest.mark.parametrize(
-    ("beside", "line"), [([], 3), (["", "", "c", "d"], 3), (["", "c", "d"], 7)], ids=["alone", "far", "near"]
+    ("beside", "line"), [([], 3), (["", "", "c", "d"], 3), (["", "c", "d"], 8)], ids=["alone", "far", "near"]
 )
 def test_a_new_column_keeps_clear_of_a_neighbor(beside, line):
     other = [cell and 7 for cell in beside]
@@ -181,11 +184,18 @@ def test_a_new_column_keeps_clear_of_a_neighbor(beside, line):
     assert [table.frame.shape[1] for table in again.tables.values()] == [3, 2][: len(book.tables)]
 
 
+def test_a_new_column_does_not_join_two_tables_of_one_length():
+    book = cl.Workbook({"s": [["a", "b", "", "", "c", "d"], *([n, 1, "", "", 2, 3] for n in range(30))]})
+    after = fill(book, "new", range(30), table=next(iter(book.tables)))
+    tables = after.with_sheet(after.sheets["s"]).tables.values()
+    assert [list(table.frame) for table in tables] == [["a", "b"], ["c", "d"], ["new"]]
+
+
 def test_a_new_column_goes_past_a_note_that_touches_the_table(tmp_path):
     (tmp_path / "s.csv").write_text("a,b,\nx,1,ask Bo\ny,2,\n")
     book = fill(cl.read(tmp_path / "s.csv", ranges=("s!A1:B3",)), "new", [4, 5])
     assert book.sheets["s"].grid.value(2, 3) == "ask Bo"
-    assert book.table().column("new").line == 5
+    assert book.table().column("new").line == 6
 
 
 @pytest.mark.parametrize(
@@ -205,3 +215,22 @@ def test_a_report_replaces_the_last_and_is_no_table():
     grid = book.sheets["cellogic select"].grid
     assert [len(text) for text in grid.block(grid.area).ravel()] == [4, 32_767, 7_233]
     assert list(book.tables) == ["s"]
+
+
+def test_a_record_of_version_1_stays_readable():
+    def checksums(*spellings):
+        return [zlib.crc32(spelling.encode()) for spelling in spellings]
+
+    book = fill(people(), "x", [1 / 3, datetime.date(2024, 1, 2), "text", True])
+    pairs = zip(checksums("Ann", "Bo", "Cy", "Di"), checksums("30", "41", "52", "63"), strict=True)
+    rows = [(name * 1_000_003 + age) % 2**32 for name, age in pairs]
+    sums = np.array([rows, checksums("0.333333333333", "2024-01-02", "other", "1")], dtype="<u4").T.tobytes()
+    entry = {
+        "sheet": "s",
+        "table": "s",
+        "column": "x",
+        "keys": ["name", "age"],
+        "sums": base64.b64encode(sums).decode(),
+    }
+    record = [["title"], [f"|{json.dumps({'version': 1, 'columns': [entry]})}|"]]
+    assert ours(book.with_sheet(cl.Workbook({"cellogic record": record}).sheets["cellogic record"]), "x") == [0, 1, 3]

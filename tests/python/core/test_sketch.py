@@ -129,6 +129,11 @@ def test_a_few_rows_are_no_banding(lines):
     assert read(found(sales(), "#DDEBF7", *rows(*lines))) == [(lines, [])]
 
 
+def test_alternate_rows_at_the_top_of_a_short_table_are_no_banding():
+    assert read(found(sales(12), "blue", *rows(2, 4, 6, 8))) == [([2, 4, 6, 8], [])]
+    assert read(found(found(sales(10), "blue", *rows(2, 4, 6)), "red", *rows(8))) == [([2, 4, 6], [8])]
+
+
 def test_a_table_may_be_all_blue_and_red():
     book = found(found(sales(5), "blue", "A2:C6"), "red", "A3:C3")
     assert read(book) == [([2, 4, 5, 6], [3])]
