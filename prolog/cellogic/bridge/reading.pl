@@ -2,6 +2,7 @@
           [ text_terms/2                % +Text, -Terms
           ]).
 :- use_module(library(apply), [maplist/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module('../support/search', [refuse/3]).
 
 /** <module> Read Prolog text as data
@@ -19,22 +20,32 @@ text_terms(Text, Terms) :-
         close(In)).
 
 stream_terms(In, Terms) :-
-    read_term(In, Term,
-              [ variable_names(Names), quasi_quotations(Quotations), term_position(Start),
-                double_quotes(string), module(cellogic_reading)
-              ]),
+    read_options(Names, Quotations, Start, Options),
+    read_term(In, Term, Options),
     (   Term == end_of_file,
         at_end_of_stream(In)
     ->  Terms = []
-    ;   Quotations \== []
+    ;   fault(Term, Quotations, Fault)
     ->  stream_position_data(line_count, Start, Line),
-        refuse(bad_input, "Line ~d: quasi quotations are not allowed.", [Line])
+        refuse(bad_input, "Line ~d: ~w.", [Line, Fault])
     ;   maplist(name_variable, Names),
         term_variables(Term, Anonymous),
         maplist(=('$variable'('_')), Anonymous),
         Terms = [Term|Rest],
         stream_terms(In, Rest)
     ).
+
+%   Asking for the quasi quotations is what keeps their parsers from being called.
+read_options(Names, Quotations, Start,
+             [ variable_names(Names), quasi_quotations(Quotations), term_position(Start),
+               double_quotes(string), module(cellogic_reading)
+             ]).
+
+fault(_, [_|_], "quasi quotations are not allowed").
+fault(Term, _, "'$variable'/1 and text_column/1 are reserved") :-
+    sub_term(Part, Term),
+    compound(Part),
+    ( Part = '$variable'(_) ; Part = text_column(_) ).
 
 name_variable(Name = '$variable'(Name)).
 

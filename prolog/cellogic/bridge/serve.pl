@@ -92,10 +92,12 @@ load_library(File, Module) :-
     !.
 load_library(File, Module) :-
     absolute_file_name(File, Path, [access(read)]),
-    setup_call_cleanup(assertz(loading), load_files(user:Path, [imports([])]), retractall(loading)),
+    setup_call_cleanup(
+        assertz(loading),
+        load_files(user:Path, [if(not_loaded), imports([])]),
+        retractall(loading)),
     (   retract(load_error(Message))
-    ->  retractall(load_error(_)),
-        throw(error(cellogic(error, Message), _))
+    ->  throw(error(cellogic(broken, Message), _))
     ;   source_file_property(Path, module(Module))
     ->  true
     ;   Module = user
@@ -121,6 +123,10 @@ report(time_limit_exceeded) :-
 report(error(cellogic(Kind, Message), _)) :-
     !,
     emit(Kind, Message).
+report(Error) :-
+    ( Error == '$aborted' ; Error = unwind(_) ),    % these go on past catch/3, and end the worker
+    !,
+    emit(broken, "the goal aborted or halted the engine.").
 report(error(resource_error(_), _)) :-
     !,
     emit(memory, "").

@@ -84,9 +84,9 @@ def _cells(cells: list[Any], as_dates: bool) -> Any:
     text = Encoder().text
     literals = []
     for cell in cells:
-        if isinstance(cell, float | np.floating) and cell.is_integer() and abs(cell) < _WHOLE_BELOW:
+        if isinstance(cell, float | np.floating) and cell.is_integer() and abs(float(cell)) < _WHOLE_BELOW:
             cell = int(cell)
-        elif as_dates and isinstance(cell, datetime.datetime) and cell is not pd.NaT:
+        elif as_dates and isinstance(cell, datetime.datetime) and not pd.isna(cell):
             cell = cell.date()
         literals.append(text(cell))
     return pa.array(literals, _TEXT)
@@ -110,7 +110,7 @@ def _joined(texts: Any, between: str) -> str:
 
 def text_series(texts: "pd.Series[Any] | Iterable[str | None]") -> "pd.Series[Any]":
     try:
-        return pd.Series(texts, dtype=pd.StringDtype("pyarrow", na_value=np.nan))  # type: ignore[arg-type]
+        return pd.Series(texts, dtype=pd.StringDtype("pyarrow", na_value=np.nan))
     except UnicodeEncodeError as error:
         raise not_unicode(error.object, error.start) from None
 

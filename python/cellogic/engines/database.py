@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cellogic.cells.errors import BadInput
 from cellogic.engines.pool import forget
-from cellogic.engines.terms import Stored, Term, Text, atom, prolog_text
+from cellogic.engines.terms import Stored, Term, Text, prolog_text, quoted
 
 if TYPE_CHECKING:
     from cellogic.cells.table import Table
@@ -47,7 +47,7 @@ class _Rows(Loadable):
             )
         super().__init__("cellogic_table")
         self._name, self._lines, self._columns = name, table.lines, table.columns
-        self.indicator = f"({atom(name)})/{len(table.columns) + 1}"
+        self.indicator = quoted(name, "'") + f"/{len(table.columns) + 1}"  # quoted, it cannot be an operator
         self.size = len(table)
         self._step_size = max(1000, _CELLS_PER_STEP // (len(table.columns) + 1))
         self.steps = max(1, -(-self.size // self._step_size))

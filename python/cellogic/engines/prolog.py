@@ -133,6 +133,8 @@ def _error(worker: Worker, kind: str, text: str, deadline: Deadline) -> Error:
     if kind == "memory":
         worker.kill()  # which gives its memory back
         return Crashed("Prolog ran out of memory. Try fewer rows or columns, and look for a rule that never ends.")
+    if kind == "broken":
+        worker.kill()  # it holds half a library, or is on its way out
     if kind in _REFUSALS:
         return _REFUSALS[kind](text)
     return EngineError(f"Prolog: {text[:_LONGEST_MESSAGE]}{'...' if len(text) > _LONGEST_MESSAGE else ''}")

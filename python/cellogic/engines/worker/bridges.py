@@ -6,8 +6,10 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
@@ -24,6 +26,8 @@ _MAIN_THREAD = 1
 class Bridge(ABC):
     def __init__(self, library: ctypes.CDLL) -> None:
         self._library = library
+        self._thread = threading.get_ident()
+        signal.signal(signal.SIGUSR1, lambda *_: None)
 
     @abstractmethod
     def serve(self, request: str, bulk: str) -> None:
@@ -32,6 +36,7 @@ class Bridge(ABC):
     def interrupt(self) -> None:
         """From another thread, make Prolog run its handler for SIGINT at the next safe point."""
         self._library.PL_thread_raise(_MAIN_THREAD, int(signal.SIGINT))
+        signal.pthread_kill(self._thread, signal.SIGUSR1)  # wakes it from sleep/1
 
 
 def _start_goal(emitter: str) -> str:
@@ -46,6 +51,7 @@ class _Janus(Bridge):
 
         callback = sys.modules["cellogic_callback"] = ModuleType("cellogic_callback")
         vars(callback)["emit"] = emit
+        self._passed = 0  # characters
         self._call = janus_swi.cmd
         self._query = janus_swi.query_once
         self._query("assertz((cellogic_emit(_Kind, _Text) :- janus:py_call(cellogic_callback:emit(_Kind, _Text), _)))")
@@ -53,7 +59,9 @@ class _Janus(Bridge):
 
     def serve(self, request: str, bulk: str) -> None:
         self._call("cellogic_serve", "serve", request, bulk)
-        if len(request) + len(bulk) > 2_000_000:
+        self._passed += len(request) + len(bulk)
+        if self._passed > 32_000_000:
+            self._passed = 0
             self._call("system", "garbage_collect_atoms")  # janus passes text as atoms, collected by number alone
 
 
@@ -119,12 +127,25 @@ def open_bridge(swipl: str, name: str, emit: Emit) -> tuple[Bridge, dict[str, st
     os.environ.update(SWI_HOME_DIR=variables["PLBASE"], LIBSWIPL_PATH=library_path)
     library = ctypes.CDLL(library_path, ctypes.RTLD_GLOBAL)
     try:
-        bridge = _Janus(library, emit) if fits else _Pyswip(library, emit)
+        with _without_personal_settings():
+            bridge = _Janus(library, emit) if fits else _Pyswip(library, emit)
     except Exception:
         if fits and not name:
             os._exit(1)  # Prolog cannot be started twice in a process; the caller starts one with pyswip
         raise
     return bridge, {"swi-prolog": version, "bridge": "janus" if fits else "pyswip"}
+
+
+@contextmanager
+def _without_personal_settings() -> Iterator[None]:
+    """Both bridges fix Prolog's command line, so this is how a user's init.pl and packs are kept out."""
+    before = dict(os.environ)
+    os.environ.update(dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], os.devnull))
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
 
 
 def _janus_fits(version: int) -> bool:
