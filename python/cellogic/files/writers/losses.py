@@ -20,7 +20,7 @@ def in_plain_format(suffix: str, sheets: Sequence[Sheet], source: Source | None)
         "formulas (their values are kept)": any(map(_has_formulas, data)),
         "merged cells": any(sheet.structure.merged for sheet in data),
         "formatting, charts or comments": _is_rich(source),
-        "the report": len(data) < len(sheets),
+        "the report": any(sheet.is_report and not sheet.structure.hidden for sheet in sheets),
     }
     lost = ", ".join(kind for kind, present in kinds.items() if present)
     return [f"A {suffix} file cannot carry {lost}. Save as .xlsx to keep more."] if lost else []

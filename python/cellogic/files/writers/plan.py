@@ -27,8 +27,7 @@ class Plan:
             self.written = [self._with_source_formats(cells) for cells in self.written]
         self.new_columns = new_columns.found(before, self.written)
         self.neighbors = {new.column: new.neighbor for new in self.new_columns}
-        fills = (*after.fills, *new_columns.carried_fills(after, self.new_columns))
-        self.repainting = Repainting(after.name, before.fills, fills)
+        self.repainting = Repainting(after.name, before.fills, after.fills)
         self.rows = changes.union([self.repainting.rows, *(cells.rows for cells in self.written)])
         self._encoders: dict[int, Encoder] = {}
         if (area := self.area) and (area.bottom > MAX_ROW or area.right > MAX_COLUMN):

@@ -18,7 +18,8 @@ _LONG = r"[1-9](?:[^\deE]?\d){15}"  # more digits than a spreadsheet keeps
 
 def typed_sheet(sheet: Sheet, tables: Sequence[Table]) -> tuple[Sheet, list[str]]:
     """Titles, notes, codes and words for gaps stay as they were typed, and so does a column that is ambiguous."""
-    strips, notes = [], []
+    strips: list[Strip] = []
+    notes = []
     for table in tables:
         for column in table.columns:
             if column.ambiguity:

@@ -135,9 +135,11 @@ def _set_format(archive: Archive, suffix: str) -> list[str]:
         if macros := package.part("vbaProject"):
             archive.remove(macros)
             notes.append("An .xlsx file cannot hold macros, so they are left out. Save as .xlsm to keep them.")
-        for node in archive.content_types.findall("{*}Default[@Extension='xml']"):
-            if "macroEnabled" in node.get("ContentType", ""):  # some programs declare the workbook this way
+        for node in archive.content_types.findall("{*}Default"):  # some programs declare these parts by their ending
+            if "macroEnabled" in node.get("ContentType", ""):
                 node.set("ContentType", _WORKBOOK_TYPES[suffix])
+            elif macros and node.get("ContentType", "").endswith("vbaProject"):
+                node.set("ContentType", f"{SPREADSHEET_TYPE}.printerSettings")  # the other parts that end in .bin
     return notes
 
 
