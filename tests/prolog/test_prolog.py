@@ -7,8 +7,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 UNITS = sorted((ROOT / "tests" / "prolog").rglob("*.plt"))
 
-# Nothing is imported into `user`, where every module would see it and a missing import would go unnoticed.
-CHECK = "forall(member(File, {files}), use_module(File, [])), check"
+# Nothing is loaded or imported into `user`, where every module would see it and a missing import would go unnoticed.
+CHECK = "forall(member(File, {files}), load_files(File:File, [if(not_loaded), imports([])])), check"
 # run_tests alone succeeds on a file with no tests, and on a test that is blocked.
 RUN_TESTS = (
     "once(current_test(_, _, _, _, _)),"
