@@ -94,7 +94,8 @@ def _merged(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "pd.Series[Any]":
         whole = whole.infer_objects()
     if len(whole) < len(old) and whole.dtype.kind in "iub":
         whole = whole.convert_dtypes()
-    return whole.reindex(pd.RangeIndex(len(old))).rename(old.name)
+    whole.name = old.name
+    return whole.reindex(pd.RangeIndex(len(old)))
 
 
 def _fits_a_float(numbers: "pd.Series[Any]") -> bool:
@@ -117,7 +118,7 @@ def _with_column(book: Workbook, table: Table, name: str, verb: str) -> tuple[Wo
         new = replace(table, columns=(*table.columns, replace(stray, raw=raw, values=values)))
         return _with_table(book, sheet, new, dropped=apart), new
 
-    line = _free_line(sheet, table, others)
+    line = _free_line(book, table, name, others)
     blank = pd.Series(np.nan, index=pd.RangeIndex(len(table)), name=name)
     new = replace(table, columns=(*table.columns, Column(name, line, "empty", blank, blank)))
     header = Canvas.header(new).part(slice(-1, None), [-1])
@@ -148,12 +149,12 @@ def _aligned(cells: "pd.Series[Any]", source: Table, target: Table) -> "pd.Serie
     return _merged(pd.Series(np.nan, index=pd.RangeIndex(len(target))), cells.set_axis(target.positions(source.lines)))
 
 
-def _free_line(sheet: Sheet, table: Table, others: Sequence[Table]) -> int:
+def _free_line(book: Workbook, table: Table, name: str, others: Sequence[Table]) -> int:
     """The line next to the table or, if that is taken or would join it to another table, one beyond all neighbors.
 
     Nothing is ever moved, so no reference breaks.
     """
-    span = _area(table)
+    sheet, span = book.sheets[table.sheet], _area(table)
     first, last = (span.left, span.right) if table.by_row else (span.top, span.bottom)
     taken, tables = set[int](), set[int]()
     areas = [*map(_area, (other for other in others if len(other) > 1)), *(t.area for t in sheet.structure.tables)]
@@ -169,13 +170,19 @@ def _free_line(sheet: Sheet, table: Table, others: Sequence[Table]) -> int:
         elif not table.by_row and np.searchsorted(rows, first) < np.searchsorted(rows, last, "right"):
             taken.add(column)
     line = max((column.line for column in table.columns), default=0) + 1
-    # One empty line between blocks of the same length reads as a spacer inside one table. Two keep them apart.
-    twins = {other.columns[0].line for other in others if other.columns and np.array_equal(other.lines, table.lines)}
-    if line in taken | tables or line + 1 in tables or line + 2 in twins:
-        line = max(taken | tables | twins) + 3
+    if line in taken | tables or line + 1 in tables or (line + 2 in tables and _would_join(book, table, name, line)):
+        line = max(taken | tables) + 3  # one empty line could be read as a spacer inside the neighbor
     if line > (MAX_ROW if table.by_row else MAX_COLUMN):
         raise BadInput(f"Sheet {sheet.name!r} has no room beside table {table.name!r}. Move the table to a new sheet.")
     return line
+
+
+def _would_join(book: Workbook, table: Table, name: str, line: int) -> bool:
+    """Whether, with a column on this line, the table and its neighbor would be read back as one."""
+    sheet, lines = book.sheets[table.sheet], np.array([*table.header_lines[-1:], *table.lines])
+    cells = pd.Series([name] * len(table.header_lines[-1:]) + [0] * len(table), dtype=object)
+    trial = replace(sheet, grid=sheet.grid.plus(_strips(table, line, lines, cells)))
+    return len(layout.find_tables(trial, book.options)) < len(book.tables_on(sheet.name))
 
 
 def _area(table: Table) -> Area:

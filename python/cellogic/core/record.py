@@ -52,7 +52,7 @@ def guessed(book: Workbook, table: Table, column: Column | str) -> Lines:
     """The positions whose value is our own earlier answer: marked as filled, and not recolored or retyped since."""
     column = table.column(column) if isinstance(column, str) else column
     positions = _marked(book, table, column)
-    positions = positions[column.values.iloc[positions].notna().to_numpy()]
+    positions = positions[column.raw.iloc[positions].notna().to_numpy()]
     if not len(positions) or not (candidates := _entries_for(book, table, column)):
         return positions
     values = _checksums(book, table, column, positions)
@@ -143,6 +143,10 @@ def _spelling(value: object) -> str:
             return value.replace("\r", "")
         case float() if not value.is_integer():
             return f"{float(f'{value:.15g}'):.12g}"  # spreadsheets keep 15 digits, and may differ in the last
+        case float() if abs(value) >= 1e15:
+            return str(int(Decimal(f"{value:.15g}")))
+        case datetime.datetime() if value.tzinfo:  # a workbook holds it as this text
+            return value.isoformat()
         case datetime.datetime():
             return (value + _HALF_SECOND).isoformat()[:19].removesuffix("T00:00:00")
         case float() | bool() | np.bool_() | Integral():

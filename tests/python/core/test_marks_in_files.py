@@ -165,6 +165,14 @@ def test_values_filled_into_a_text_file_are_ours_in_the_saved_workbook(tmp_path)
     assert guessed(book, book.table(), "size").tolist() == [0, 2]
 
 
+def test_values_that_a_workbook_holds_as_text_stay_ours(tmp_path):
+    book = cl.Workbook({"s": pd.DataFrame({"id": range(4)})})
+    values = [pd.Timestamp("2024-01-02 03:00", tz="UTC"), 2**60 + 1, datetime.date(1850, 1, 1), "#N/A"]
+    with_values(book, book.table(), "x", pd.Series(values), "predict").save(tmp_path / "s.xlsx")
+    book = cl.read(tmp_path / "s.xlsx")
+    assert guessed(book, book.table(), "x").tolist() == [0, 1, 2, 3]
+
+
 def test_a_record_of_many_cells_survives_libreoffice(soffice, tmp_path):
     book = cl.Workbook({"s": pd.DataFrame({"id": range(4000)})})
     with_values(book, book.table(), "x", pd.Series(range(4000)) / 3, "predict").save(tmp_path / "s.xlsx")
