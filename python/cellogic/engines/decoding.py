@@ -1,6 +1,7 @@
 """Prolog's answers as Python values. The format is that of prolog/cellogic/bridge/wire.pl."""
 
 import datetime
+import gc
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -36,10 +37,17 @@ def decode(text: str, bulks: Sequence[str]) -> Any:
 
     if "\\" in text:
         text = _ESCAPE.sub(_json_escape, text)
+    # A large answer makes no cycles, and the collector's passes over it would take longer than reading it.
+    paused = gc.isenabled() and (len(text) > 100_000 or bool(bulks))
     try:
+        if paused:
+            gc.disable()
         return json.loads(text, object_hook=value, strict=False)
     except RecursionError:
         raise TooDeep("Prolog's answer is nested too deeply to be read.") from None
+    finally:
+        if paused:
+            gc.enable()
 
 
 def _json_escape(match: re.Match[str]) -> str:
