@@ -177,7 +177,7 @@ def _from_assorted(cells: Cells, filled: Lines, header: str, structure: Structur
         words = words.mask(words.isin(GAP_WORDS | ERROR_CODES | {""}))
         remarks = np.zeros(len(words), bool)
         if numeric := kind_of(pd.Series(cells[stored_places], dtype=object)) in ("integer", "number"):
-            remarks = words.notna().to_numpy() & ~matches(pa.array(words.fillna("").tolist()), NUMBER)
+            remarks = words.notna().to_numpy() & ~matches(_narrowed(pa.array(words.fillna("").tolist())), NUMBER)
         typed = _from_text(words.mask(remarks), header, known)
         are_strays = _are_strays(pa.array(words[remarks].tolist()), len(stored_places) + words.count())
         if numeric and (kind_of(typed.values) == "text" or not are_strays):  # 21005 beside "00412" is a code too

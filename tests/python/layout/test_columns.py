@@ -189,6 +189,7 @@ def test_other_columns_settle_an_ambiguous_one_if_they_agree():
     [
         ([1.0, "2", "n/a", CellError("#REF!")], "integer", [1, 2, None, None]),
         ([1.5, 2.0, "soon"], "mixed", [1.5, 2, "soon"]),
+        ([1.5, "３"], "number", [1.5, 3]),
         ([1.5, "3", "soon"], "mixed", [1.5, 3, "soon"]),
         ([21005.0, "00412"], "text", ["21005", "00412"]),
         ([12.0, 13.0, "12A"], "text", ["12", "13", "12A"]),
