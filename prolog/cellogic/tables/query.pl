@@ -33,7 +33,11 @@ answer(Db, Goal, Bindings, Limit, _, answers(Names, Rows, Printed)) :-
     ->  Most is min(1, Limit)
     ;   Most = Limit
     ),
-    with_output_to(string(Printed), findall(Row, at_most(Most, Db:Goal), Rows)).
+    with_output_to(string(Printed), findall(Row, at_most(Most, Db:Goal), Rows)),
+    (   acyclic_term(Rows)
+    ->  true
+    ;   refuse(bad_input, "An answer contains itself, so it cannot be shown.", [])
+    ).
 
 is_hidden(Name = _) :- sub_atom(Name, 0, _, _, '_').
 
@@ -66,10 +70,10 @@ names_a_change(Code) :-
                       abolish_all_tables, abolish_table_subgoals, print_message, debug, nodebug ]),
     !.
 
-:- multifile sandbox:safe_primitive/1.
+:- multifile sandbox:safe_meta/2.
 
 %   Our own predicates call tables by name, which the sandbox cannot follow.
-sandbox:safe_primitive(Module:Goal) :-
+sandbox:safe_meta(Module:Goal, []) :-
     cellogic_query:is_ours(Module:Goal).
 
 :- public is_ours/1.
@@ -115,6 +119,11 @@ explain(Error, _) :-
     ),
     refuse(bad_input, "The query stopped: ~w.~w", [Line, Advice]).
 
+unknown(Db, Name, Arity) :-
+    current_predicate(Db:Name/Arity),
+    !,
+    refuse(bad_input, "~q/~d was sought in another module. Give a learner the Db from knowledge_base(Db).",
+           [Name, Arity]).
 unknown(Db, Name, Arity) :-
     (   Db:sheet_table(Name, _, _)
     ->  signature(Db, Name, Signature),

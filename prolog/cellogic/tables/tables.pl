@@ -1,5 +1,6 @@
 :- module(cellogic_tables,
-          [ value/4,                    % :Table, ?Row, ?Header, ?Value
+          [ knowledge_base/1,           % :Db
+            value/4,                    % :Table, ?Row, ?Header, ?Value
             refers_to/4                 % :Child, ?ChildRow, ?Parent, ?ParentRow
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -12,8 +13,13 @@ tables: table_column/4 and foreign_key/4, in the caller's module.
 */
 
 :- meta_predicate
+    knowledge_base(:),
     value(:, ?, ?, ?),
     refers_to(:, ?, ?, ?).
+
+%!  knowledge_base(:Db) is det.
+%   Db is the caller's module, which a learner takes as its first argument.
+knowledge_base(Db:Db).
 
 %!  value(:Table, ?Row, ?Header, ?Value) is nondet.
 %   The row of Table on sheet row Row holds Value under Header. A blank is ''.

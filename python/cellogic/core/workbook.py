@@ -124,7 +124,8 @@ class Workbook:
     def derived(self, build: Callable[["Workbook"], Derived]) -> Derived:
         """`build(self)`, made once for all workbooks with these tables and corrections. It must not read colors."""
         key = build, tuple(self.tables.values()), self._corrections
-        if (value := _DERIVED.get(key)) is None:
+        value: Derived | None = _DERIVED.get(key)
+        if value is None:
             value = _DERIVED.setdefault(key, build(self))
         self._derived[key] = value
         return value

@@ -53,7 +53,9 @@ def _right_way_round(child: ColumnProfile, parent: ColumnProfile, match: Match) 
         return child.is_named_after(parent.table)
     if child.table.layout == parent.table.layout:  # "January" and "February" are two parts of one list
         return False
-    return _seniority(parent) > _seniority(child) or (child is not child.table.primary and child.name != parent.name)
+    return _seniority(parent) > _seniority(child) or (
+        child is not child.table.primary and child.name.plain != parent.name.plain
+    )
 
 
 def _seniority(column: ColumnProfile) -> tuple[bool, bool, int, int]:
@@ -140,7 +142,7 @@ def _by_values(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
 
 def _is_short_code(column: ColumnProfile) -> bool:
     """Single letters and small numbers held as text overlap as easily as small integers do."""
-    return bool(pc.all(pc.match_substring_regex(column.sample, r"^(.|\d{1,3})$")).as_py())
+    return bool(pc.all(pc.match_substring_regex(column.sample, r"^(.|0*\d{1,3})$")).as_py())
 
 
 def _within_table(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
@@ -150,14 +152,12 @@ def _within_table(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
         return None
     if child.kind == "integer" and not (parent is table.primary and (parent.name.mark or not table.has_header)):
         return None
-    if child.values.type != parent.values.type:
-        return Clue(0.6, "refers to its own table")
-    own_row = pc.sum(pc.equal(child.values, parent.values)).as_py() or 0
+    own_row = child.rows_equal_to(parent)
     if own_row > child.filled / 2:
         return None
     if name.is_boss and not names.is_people(table.entity):
         # A department's manager is no department. In a real chain of command someone is at the top.
-        has_top = child.filled < table.size or own_row or (child.kind == "integer" and child.bounds[0] in (0, -1))
+        has_top = own_row or child.filled < table.size or child.match(parent).found < len(child.distinct)
         return Clue(0.52, "refers to its own table") if has_top else None
     is_staff = name.is_boss and name.role_tables.get(table.entity[-1]) == 0
     return Clue(0.74 if is_staff or not name.is_boss else 0.58, "refers to its own table")

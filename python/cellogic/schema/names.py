@@ -92,6 +92,7 @@ class Name:
 
     stem: Words
     mark: str
+    glued: bool = False  # written with no breaks, as in "supportrepid", so a word may start anywhere
 
     @cached_property
     def plain(self) -> str:
@@ -104,7 +105,9 @@ class Name:
     @cached_property
     def endings(self) -> Words:
         """The stem and each of its tails, the longest first."""
-        return tuple("".join(self.stem[start:]) for start in range(len(self.stem)))
+        tails = ["".join(self.stem[start:]) for start in range(len(self.stem))]
+        inside = [tails[-1][start:] for start in range(3, len(tails[-1]) - 2)] if self.glued else []
+        return (*tails, *inside)
 
     @cached_property
     def _heads(self) -> frozenset[str]:
@@ -127,7 +130,7 @@ class Name:
     @property
     def is_own_kind(self) -> bool:
         """Whether it names another row of the same table, as "parent_id" and "next_step_id" do."""
-        return bool((_OWN_KIND | _KIN) & self._heads or (self.mark and _OWN_KIND.intersection(self.stem[:1])))
+        return bool((_OWN_KIND | _KIN) & self._heads or (self.mark and self.plain.startswith(tuple(_OWN_KIND))))
 
     @property
     def points(self) -> bool:
@@ -139,7 +142,7 @@ def column_names(headers: Sequence[str]) -> list[Name]:
     """The headers of one table, without a short prefix that they all share.
 
     >>> column_names(["l_orderkey", "l_tax"])
-    [Name(stem=('order',), mark='key'), Name(stem=('tax',), mark='')]
+    [Name(stem=('order',), mark='key', glued=True), Name(stem=('tax',), mark='', glued=False)]
     """
     split = [words(header) for header in headers]
     prefixed = len(split) > 1 and all(len(w) > 1 and w[0] == split[0][0] and len(w[0]) <= 3 for w in split)
@@ -156,7 +159,7 @@ def _name(parts: Words) -> Name:
         and parts[-1] not in _NOT_MARKED
         and (glued := re.fullmatch(r"(.{2,}?)(id|key|code|number|num|nr|no)", parts[-1]))
     ):
-        return Name((*parts[:-1], glued[1]), glued[2])
+        return Name((*parts[:-1], glued[1]), glued[2], glued=True)
     return Name(parts, "")
 
 

@@ -15,6 +15,13 @@ from cellogic.schema.graph import Headers
 
 SAMPLE = 2000
 _KEY_KINDS = ("integer", "text", "mixed", "date", "datetime")
+# What people and exports write for "no reference". These do not count as dangling.
+_NONE = {
+    pa.int64(): pa.array([0, -1]),
+    pa.large_string(): pa.array(
+        ["0", "-", "?", "NULL", "null", "\\N", "NA", "N/A", "n/a", "None", "none"], "large_string"
+    ),
+}
 
 
 class Match(NamedTuple):
@@ -100,12 +107,14 @@ class ColumnProfile:
         """The number 1 and the text "1" do not join. A mixed column holds both sorts."""
         return self.kind == other.kind or {self.kind, other.kind} in ({"mixed", "text"}, {"mixed", "integer"})
 
+    def rows_equal_to(self, other: "ColumnProfile") -> int:
+        """In how many rows another column of the same table has the same value."""
+        return int(pc.sum(pc.equal(*_alike(self.values, other.values))).as_py() or 0)
+
     def match(self, parent: "ColumnProfile") -> Match:
         values, counts = self._counts
         found = pc.is_in(*_alike(values, parent.distinct)).to_numpy(zero_copy_only=False)
-        counted = np.ones(len(found), dtype=bool)
-        if self.kind == "integer" and len(found):
-            counted = found | ~np.isin(values.to_numpy(zero_copy_only=False), (0, -1))  # these stand for "none"
+        counted = found | ~pc.is_in(values, _NONE.get(values.type, values[:0])).to_numpy(zero_copy_only=False)
         return Match(int(found.sum()), int(counted.sum()), float(counts[found].sum() / max(1, counts[counted].sum())))
 
 

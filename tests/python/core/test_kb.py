@@ -1,6 +1,7 @@
 import datetime
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -88,6 +89,8 @@ def test_every_cell_of_an_untidy_sheet_comes_once():
         ("cell(X)", "cell/4"),
         ("sales(_, _, _, _, S), S > 1", "blank cell"),
         ("throw(oops)", "oops"),
+        ("X = f(X)", "contains itself"),
+        ("learn_selection(user, Q)", "knowledge_base"),
     ],
 )
 def test_errors_are_one_clear_line(base, goal, message):
@@ -137,6 +140,21 @@ def test_added_rules_give_a_new_knowledge_base(base):
 def test_what_cannot_be_added(base, text):
     with pytest.raises(cl.BadInput):
         base.add(text)
+
+
+def test_a_learned_rule_can_be_added_or_learned_in_a_query(book, base, capsys):
+    result = cl.select(book)
+    assert rows(base.add(result.model), "selected_sales(R)") == [[2], [3]]
+    base.query("knowledge_base(_Db), learn_selection(_Db, _Queries), print_selection(_Db, _Queries)")
+    assert "selected_sales(Row) :-" in capsys.readouterr().out
+
+
+def test_the_cells_of_a_table_laid_out_by_row():
+    upright = cl.Workbook({"t": pd.DataFrame({"name": ["a", "b"], "n": [1, 2]})})
+    turned = cl.Workbook({"t": [["name", "a", "b"], ["n", 1, 2]]})
+    book = turned.with_sheet(turned.sheets["t"], [replace(upright.tables["t"], by_row=True)])
+    cells = [[1, 1, "name"], [1, 2, "a"], [1, 3, "b"], [2, 1, "n"], [2, 2, 1], [2, 3, 2]]
+    assert sorted(rows(kb(book), "cell(t, R, C, V)")) == cells
 
 
 def test_plain_swipl_consults_a_saved_file(base, swipl, tmp_path):

@@ -275,3 +275,15 @@ def test_a_table_named_after_its_parents():
         post_tags={"post_id": [1, 1, 2], "tag_id": [1, 2, 3]},
         postviews={"id": ids(5), "post_id": [1, 1, 2, 3, 3]},
     ) == {"post_tags.post_id -> posts.id", "post_tags.tag_id -> tags.id", "postviews.post_id -> posts.id"}
+
+
+def test_lower_case_exports_with_a_word_for_nothing():
+    assert links(
+        employee={"employeeid": ids(5), "reportsto": ["NULL", 1, 1, 1, "NULL"]},
+        customer={"customerid": ids(9), "supportrepid": picks([3, 4], 9)},
+        category={"categoryid": ids(4), "parentcategoryid": [None, 1, 1, 2]},
+    ) == {
+        "employee.reportsto -> employee.employeeid",
+        "customer.supportrepid -> employee.employeeid",
+        "category.parentcategoryid -> category.categoryid",
+    }
