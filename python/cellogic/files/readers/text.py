@@ -22,7 +22,7 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1251", "cp1253", "cp932", "cp949", "gb18030"),
 )
-_SEPARATORS = [",", ";", "\t", "|"]
+_SEPARATORS = "\t;,|"  # in a tie, the earlier one is less likely to be part of a value
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)  # Excel's way to name the separator
 _SAMPLE = re.compile(r"(?:[^\r\n]{0,20000}[\r\n]*){1,100}")
 _BLOCK_BYTES = 1 << 24  # no record may be longer
@@ -59,12 +59,14 @@ def _decoded(content: bytes, encoding: str | None) -> str:
 
 
 def _separator(sample: str) -> str:
-    from clevercsv import Detector
+    """Only dialects that spreadsheets write are scored: with others, a path's backslash passes for an escape."""
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
 
-    dialect = Detector().detect(sample, delimiters=_SEPARATORS)
-    if dialect is None:
-        raise BadInput("its separator is unclear. Name it with separator= or --separator.")
-    return str(dialect.delimiter or "\x1f")  # a file of one column has none, so take one that nobody types
+    dialects = [SimpleDialect(separator, '"', "") for separator in _SEPARATORS]
+    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
+    # P scores even rows, and T cells of known types. Without a floor, T rules out a table of paths or tag lists.
+    return str(max(dialects, key=lambda dialect: scores[dialect].P * max(scores[dialect].T or 0, 0.4)).delimiter)
 
 
 def _tight_quotes(text: str, separator: str) -> str:

@@ -4,6 +4,8 @@ import io
 
 import numpy as np
 import xlrd
+from xlrd.biffh import XLRDError
+from xlrd.compdoc import CompDocError
 
 from cellogic.cells.address import MAX_COLUMN, Area
 from cellogic.cells.errors import BadInput
@@ -28,7 +30,7 @@ def read_xls(content: bytes) -> list[Sheet]:
             logfile=io.StringIO(),
             ignore_workbook_corruption=True,  # only skips a check on shared sectors, which some exporters write
         )
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError, AttributeError, TypeError) as error:
+    except (XLRDError, CompDocError, AssertionError, AttributeError, TypeError) as error:
         if "encrypted" in str(error) or _ENCRYPTED_XLSX in content:
             raise BadInput("it is encrypted. Save a copy without the password.") from None
         raise ValueError(error) from None
@@ -44,11 +46,12 @@ def _styles(book: xlrd.Book) -> list[Style]:
     styles = []
     for entry in book.xf_list:
         fill, color = entry.background, None
-        if share := _SHARES.get(fill.fill_pattern):
+        if fill and (share := _SHARES.get(fill.fill_pattern)):
             ink = book.colour_map.get(fill.pattern_colour_index) or palette.BLACK
             color = palette.mixed(ink, book.colour_map.get(fill.background_colour_index) or palette.WHITE, share)
         mark, number_format = ours.get(entry.parent_style_index), formats.get(entry.format_key, "General")
-        styles.append(Style(color, mark, entry.font_index in bold, entry.alignment.indent_level, number_format))
+        indent = entry.alignment.indent_level if entry.alignment else 0
+        styles.append(Style(color, mark, entry.font_index in bold, indent, number_format))
     return [*styles, Style()]
 
 

@@ -4,7 +4,7 @@ import datetime
 
 import openpyxl
 import pytest
-from openpyxl.styles import Alignment, Color, Font, GradientFill, PatternFill
+from openpyxl.styles import Alignment, Color, Font, GradientFill, NamedStyle, PatternFill
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.worksheet.table import Table
@@ -28,6 +28,7 @@ VALUES = {
     "A6": True,
     "A8": "merged",
 }
+MARK = "cellogic-1-F2F2F2-answer.select.BDD7EE"
 FILLS = [
     PatternFill("solid", fgColor="FFC000"),
     PatternFill("solid", fgColor="005B9BD5"),
@@ -60,6 +61,8 @@ def original(tmp_path_factory):
     sheet["A1"], sheet["C2"], sheet["B3"], sheet["D4"] = "a", "plain", "plain", "z"
     # Excel shows no fill on a cell that names no style, but LibreOffice shows that of its row, so these name one.
     sheet["C2"].font = sheet["B3"].font = Font(italic=True)
+    book.add_named_style(NamedStyle(MARK, fill=PatternFill("solid", fgColor="BDD7EE")))
+    book.create_sheet("marked").cell(1, 1, "answer").style = MARK
     book.create_sheet("secret").sheet_state = "hidden"
     path = tmp_path_factory.mktemp("workbooks") / "original.xlsx"
     book.save(path)
@@ -85,6 +88,12 @@ def test_values_and_structure(saved, values, suffix):
     if suffix != "xls":
         assert structure.tables == (DeclaredTable("Things", parse_area("A1:B3")),)
         assert structure.formulas[2].tolist() == [6, 7]
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_our_marks_are_told_from_the_users_colors(saved, suffix):
+    layers = [(fill.color, fill.origin.value) for fill in saved[suffix].sheets["marked"].fills if fill.color]
+    assert layers == [("#F2F2F2", "found"), ("#BDD7EE", "answer")]
 
 
 def test_formulas_with_no_value_are_blank(original, values):
