@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+import zipfile
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -84,7 +86,10 @@ def _write_workbook(target: Path, sheets: Sequence[Sheet], source: Source | None
             sheet, found = retyping.typed_sheet(sheet, tables_on(sheet.name))
             notes += found
         typed.append(sheet)
-    archive, found = xlsx.patched(package, before, typed, target.suffix.lower())
+    try:
+        archive, found = xlsx.patched(package, before, typed, target.suffix.lower())
+    except (SyntaxError, zipfile.BadZipFile, zlib.error) as error:  # in a part that reading did not need
+        raise BadInput(f"Cannot write {target}: the input is damaged. Repair it in a spreadsheet first.") from error
     return notes + found + _write_files({target: archive.write})
 
 

@@ -67,7 +67,7 @@ def test_permissions_and_links_stay(old):
 
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe.csv")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         with atomic_write(pipe) as file:
             file.write(b"new")
         assert reader.read() == b"new" and pipe.is_fifo()

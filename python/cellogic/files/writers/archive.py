@@ -17,14 +17,14 @@ SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 
 _LOCAL_HEADER = struct.Struct("<26xHH")  # it ends with the lengths of the name and the extra field
 _UTF8_NAME = 0x800
-_COMPRESSION = 2  # a third of the default level's time, for a file a fifth larger
+_COMPRESSION = 2  # much quicker than the default level, for a somewhat larger file
 
 
 class Archive:
     def __init__(self, content: bytes) -> None:
         self.package = Package(content)
         self._content = memoryview(content)
-        self._written: dict[str, tuple[zipfile.ZipInfo, bytes]] = {}
+        self._written: dict[str, tuple[zipfile.ZipInfo, memoryview]] = {}
         self._trees: dict[str, tuple[Node, bytes]] = {}
         self._removed: set[str] = set()
 
@@ -40,17 +40,20 @@ class Archive:
 
     def put(self, part: str, chunks: Iterable[bytes]) -> None:
         """Store a part, which is compressed as it comes."""
-        member, packer, packed = zipfile.ZipInfo(part), zlib.compressobj(_COMPRESSION, wbits=-15), []
+        member, packer, packed = zipfile.ZipInfo(part), zlib.compressobj(_COMPRESSION, wbits=-15), bytearray()
         member.compress_type, member.CRC, member.create_system = zipfile.ZIP_DEFLATED, 0, 0
         for chunk in chunks:
             member.CRC = zlib.crc32(chunk, member.CRC)
             member.file_size += len(chunk)
-            packed.append(packer.compress(chunk))
-        self._written[part] = member, b"".join([*packed, packer.flush()])
+            packed += packer.compress(chunk)
+        packed += packer.flush()
+        self._written[part] = member, memoryview(packed)
 
     @property
     def content_types(self) -> Node:
-        return self.tree(self.package.find("[Content_Types].xml") or "[Content_Types].xml")
+        if not (part := self.package.find("[Content_Types].xml")):
+            raise zipfile.BadZipFile("no list of content types")
+        return self.tree(part)
 
     @property
     def workbook(self) -> Node:
@@ -129,13 +132,13 @@ class Archive:
                 if part not in self._removed:
                     _append(archive, member, packed)
 
-    def _packed(self, member: zipfile.ZipInfo) -> memoryview | bytes:
+    def _packed(self, member: zipfile.ZipInfo) -> memoryview:
         start = member.header_offset + _LOCAL_HEADER.size
         start += sum(_LOCAL_HEADER.unpack_from(self._content, member.header_offset))
         return self._content[start : start + member.compress_size]
 
 
-def _append(archive: zipfile.ZipFile, member: zipfile.ZipInfo, packed: memoryview | bytes) -> None:
+def _append(archive: zipfile.ZipFile, member: zipfile.ZipInfo, packed: memoryview) -> None:
     """zipfile has no call that takes compressed bytes, so this does what its `mkdir` does, with content."""
     assert archive.fp is not None
     member = copy.copy(member)

@@ -14,6 +14,7 @@ from cellogic.files.writers import formulas, markup
 MAX_TEXT = 32_767
 EXACT_BELOW = 10**15  # a spreadsheet keeps 15 digits
 
+_SHOWN_BELOW = 10**11  # the General format turns to 1E+11
 _DAY = datetime.timedelta(days=1)
 _ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#GETTING_DATA"}
 
@@ -51,6 +52,8 @@ class Encoder:
     def content(self, value: object) -> Content:
         if type(value) is float and math.isfinite(value):  # the commonest cases first
             return f"{self._value_start}{value!r}{self._value_end}".replace(".0<", "<"), _NUMBER
+        if type(value) is int and abs(value) < _SHOWN_BELOW and not self._integers_as_text:
+            return f"{self._value_start}{value}{self._value_end}", _NUMBER
         kind, text, need = ("str", value, _ANY) if type(value) is str else self._stored(value)
         if not text:
             return "/>", _ANY
@@ -76,7 +79,7 @@ class Encoder:
             case int() | np.integer():
                 if self._integers_as_text:
                     return self._text(str(value), "numbers of more than 15 digits")
-                return "", str(value), _LONG if abs(int(value)) >= 10**11 else _NUMBER  # General would show 1E+11
+                return "", str(value), _LONG if abs(int(value)) >= _SHOWN_BELOW else _NUMBER
             case Decimal() if not value.is_finite() or Decimal(f"{float(value):.15g}") != value:
                 return self._text(f"{value:f}", "numbers of more than 15 digits")
             case numbers.Real() | Decimal():

@@ -40,6 +40,12 @@ class Plan:
     def is_empty(self) -> bool:
         return not (len(self.rows) or self.repainting.tall)
 
+    @property
+    def changes_old_columns(self) -> bool:
+        """Whether values are written among those that were there, and not just formulas for them."""
+        old = {strip.column for strip in self._before.grid.strips}
+        return any(cells.column in old and pd.isna(cells.formulas).any() for cells in self.written)
+
     @cached_property
     def area(self) -> Area | None:
         """Around the cells that change, but for those under whole rows and columns."""

@@ -29,13 +29,13 @@ class Repainting:
         if sum(len(fill.rows) * len(fill.columns) for fill in self._bounded) > 4 * limits.MAX_CELLS:
             raise BadInput(f"Too many cells of sheet {sheet!r} are colored. Color whole rows (3:5) or columns (B:D).")
         self.columns = sorted({column for fill in self._bounded for column in fill.columns})
+        self.top_of_columns = max((int(fill.rows[0]) for fill in self.tall), default=1)
         self._layers: dict[int, list[Fill]] = {}
 
     @property
     def rows(self) -> Lines:
         """The rows that must be in the file, among them those that a column's style would wrongly reach."""
-        above = [np.arange(1, fill.rows[0]) for fill in self.tall]
-        return union([*(_array(fill.rows) for fill in self._bounded + self.wide), *above])
+        return union([np.arange(1, self.top_of_columns), *(_array(fill.rows) for fill in self._bounded + self.wide)])
 
     def of_cells(self, column: int, rows: Lines) -> dict[int, Repaint]:
         """What changes in one column, on these ascending rows."""

@@ -98,7 +98,8 @@ class RowPatcher:
             style = self._styles.derived(inherited, None, None, repaint)
             if repaint and (old_style is not None or style != self._new_column_styles[MAX_COLUMN]):
                 head, new_style = f'{_CUSTOM.sub("", _STYLE.sub("", head))} s="{style}" customFormat="1"', style
-            edits = dict.fromkeys([*cells, *self._edge_columns]) | edits
+            inherits_right = new_style is None and number >= self._plan.repainting.top_of_columns
+            edits = dict.fromkeys([*cells, *(() if inherits_right else self._edge_columns)]) | edits
         neighbors, derived, suffix = self._plan.neighbors, self._styles.derived, f'{number}"'
         grown, ordered, old_cells = False, sorted(edits), dict(cells) if neighbors else cells
         for column in ordered:

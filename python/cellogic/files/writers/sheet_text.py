@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 from cellogic.cells.errors import BadInput
 
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 18
 _DECLARED = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
 _DATA_START = re.compile(r"<([\w.-]+:|)sheetData(\s[^>]*?)?(/?)>")
 _ROOT = re.compile(r"<((?:[\w.-]+:)?worksheet)[\s>]")

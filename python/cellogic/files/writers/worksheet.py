@@ -75,18 +75,18 @@ def _widened_filter(archive: Archive, ref: str, plan: Plan) -> str:
 def _patch_table(table: Node, plan: Plan) -> None:
     """Take in the new columns, and keep the column names equal to the headers, as Excel demands."""
     old, listed = parse_area(table.get("ref", "")), table.find("{*}tableColumns")
-    if listed is None or table.get("headerRowCount") == "0":
+    if listed is None:
         return
-    columns, area = listed.findall("{*}tableColumn"), old
+    columns, area, has_header = listed.findall("{*}tableColumn"), old, table.get("headerRowCount") != "0"
     names = [node.get("name", "") for node in columns]
-    for _, column in plan.written_in(old._replace(bottom=old.top)):
+    for _, column in plan.written_in(old._replace(bottom=old.top)) if has_header else ():
         header = plan.sheet.grid.value(old.top, column)
         if header is not None and column - old.left < len(columns):
             columns[column - old.left].set("name", _column_name(header))
     if table.get("tableType", "worksheet") != "worksheet":  # a query decides which columns its table has
         return
     for column in widened(old, plan.new_columns).columns[len(old.columns) :]:
-        header = plan.sheet.grid.value(old.top, column)
+        header = plan.sheet.grid.value(old.top, column) if has_header else f"Column{len(names) + 1}"
         if not isinstance(header, str) or _column_name(header).lower() in map(str.lower, names):
             break
         ids = {node.get("id") for node in listed}

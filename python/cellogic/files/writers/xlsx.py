@@ -22,6 +22,10 @@ _WORKBOOK_TYPES = {
 }
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
 _MAX_NAME = 31
+_STALE = (
+    "Formulas that read the changed cells keep their stored results until they are recalculated. "
+    "Excel does that on opening; in LibreOffice, press Ctrl+Shift+F9."
+)
 
 
 def patched(
@@ -49,8 +53,9 @@ def patched(
             patch_worksheet(archive, styles, parts[sheet.name], plan)
             notes.extend(plan.notes())
         if old and plan.written and any(other.structure.formulas for other in before):
-            # The stored results of formulas that read the changed cells are out of date.
             markup.child(archive.workbook, "calcPr", _BEFORE_CALCULATION).set("fullCalcOnLoad", "1")
+            if plan.changes_old_columns and _STALE not in notes:
+                notes.append(_STALE)
     _show_a_sheet(archive)
     return archive, notes
 

@@ -17,7 +17,8 @@ from cellogic.cells.address import Area, cell_name
 from cellogic.cells.values import CellError
 from cellogic.core.editing import with_report, with_values
 
-TEXTS = st.text(min_size=1) | st.lists(st.sampled_from([*"='+-@ \r\n\t\",;<&\x01é1", "_x000D_", "_x0041"]), min_size=1).map("".join)  # fmt: skip
+AWKWARD = st.sampled_from([*"='+-@ \r\n\t\",;<&\x01é1", "_x000D_", "_x0041"])
+TEXTS = st.text(min_size=1) | st.lists(AWKWARD, min_size=1).map("".join)
 MOMENTS = st.datetimes(datetime.datetime(1900, 1, 1), datetime.datetime(2200, 1, 1))
 VALUES = st.one_of(
     st.none(),

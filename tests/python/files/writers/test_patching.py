@@ -294,3 +294,36 @@ def test_macros_stay_in_xlsm_and_leave_xlsx_cleanly(made, parts, out, tmp_path):
     assert "macros" in book.save(out)[0]
     assert not any(re.search(b"vbaProject|macroEnabled", name.encode() + data) for name, data in parts(out).items())
     assert cl.read(out).colors == book.colors
+
+
+def test_formulas_are_recalculated_after_their_inputs_change(made, edited, put, parts, out):
+    def calculated(found):
+        found["xl/workbook.xml"] = found["xl/workbook.xml"].replace(b' fullCalcOnLoad="1"', b"")
+
+    [note] = put(cl.read(edited(made(busy), calculated)), "B2", [4]).save(out)
+    assert "recalculated" in note and b'fullCalcOnLoad="1"' in parts(out)["xl/workbook.xml"]
+
+
+def test_damage_that_reading_missed_is_refused(made, edited, out):
+    book = cl.read(edited(made(sales), lambda found: found.update({"[Content_Types].xml": "<Types"})))
+    with pytest.raises(cl.Error, match="the input is damaged"):
+        book.save(out)
+
+
+def test_a_table_object_with_no_header_grows_too(made, put, out):
+    path = made(lambda book, sheet: sheet.add_table("A1:B3", {"data": ROWS[1:], "header_row": False}))
+    put(cl.read(path), "C1", [6, 10, 16]).save(out)
+    assert cl.read(out).table().frame.shape == (3, 3)
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xls"])
+def test_other_workbooks_give_a_new_one_and_a_note(made, soffice, out, suffix):
+    def build(book, sheet):
+        sales(book, sheet)
+        sheet.write("B2", 0.25, book.add_format({"num_format": "0.0%", "bg_color": "#FFFF00"}))
+        sheet.merge_range("A6:B6", "A note", book.add_format({"bold": True}))
+
+    [note] = cl.read(soffice(made(build), suffix)).save(out)
+    sheet = cells(out)
+    assert "not its formulas" in note and str(sheet.merged_cells) == "A6:B6" and sheet["A6"].font.b
+    assert (sheet["B2"].value, sheet["B2"].number_format, color(sheet["B2"])) == (0.25, "0.0%", "FFFF00")
