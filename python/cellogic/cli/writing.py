@@ -24,13 +24,15 @@ _WORKBOOK_FORMATS = (".xlsx", ".xlsm")
 @dataclass
 class Output:
     path: str | None
-    overwrite: bool
     as_json: bool
+    overwrite: bool | None = None  # None where the command writes no cells, and so may never replace its input
     raw: bool = False
     written: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        if self.path == "":
+            raise click.UsageError("The name after -o is empty.")
         if self.as_json and self.path == STANDARD_OUTPUT:
             raise click.UsageError("--json and `-o -` both need standard output. Give one of them.")
 
@@ -40,6 +42,8 @@ class Output:
 
     def check(self, book: "cl.Workbook", *, models: Sequence[str] = (), other_output: str | None = None) -> None:
         """Refuse, before any long work, to write over an input, twice to one file, or into a missing folder."""
+        if other_output == STANDARD_OUTPUT:
+            raise click.UsageError("A model is saved to a file, not to standard output.")
         inputs = [*(book.source.paths if book.source else ()), *map(Path, models)]
         targets = [Path(path) for path in (self.path, other_output) if path not in (None, STANDARD_OUTPUT)]
         if len({target.resolve() for target in targets}) < len(targets):
@@ -48,8 +52,8 @@ class Output:
             if not target.parent.is_dir():
                 raise cl.BadInput(f"Cannot write {target}: there is no folder {target.parent}.")
             if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
-                if other_output and target == Path(other_output):
-                    raise cl.BadInput(f"{target} is the input. Save the model under another name.")
+                if self.overwrite is None or (other_output and target == Path(other_output)):
+                    raise cl.BadInput(f"{target} is the input. Write to another file.")
                 if not self.overwrite:
                     raise cl.BadInput(f"{target} is the input. Write to another file, or add --overwrite.")
 
@@ -64,15 +68,19 @@ class Output:
             return
         with tempfile.TemporaryDirectory() as folder:
             yield (scratch := Path(folder, "output").with_suffix(suffix))
+            if scratch.is_dir():
+                raise cl.BadInput("Standard output takes one table, and there are several. Write to an .xlsx file.")
             with scratch.open("rb") as file:
                 shutil.copyfileobj(file, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
     def save(self, book: "cl.Workbook") -> None:
         with self.file(".csv") as path:
-            self.notes += book.save(path, overwrite=self.overwrite, raw=self.raw)
+            self.notes += book.save(path, overwrite=bool(self.overwrite), raw=self.raw)
 
     def save_frame(self, name: str, frame: "pd.DataFrame") -> None:
+        if self.path != STANDARD_OUTPUT and Path(str(self.path)).is_dir():  # a file in it may be the input
+            raise cl.BadInput(f"{self.path} is a folder. Name a file, such as {Path(str(self.path), 'out.csv')}.")
         self.save(cl.Workbook({name: frame}))
 
     @contextmanager
@@ -95,13 +103,13 @@ class Output:
 
 
 def writes(help: str, *, required: bool = False, cells: bool = True) -> options.Decorator:
-    """Pass the command an `output`. Only one that writes `cells` has a use for --raw."""
+    """Pass the command an `output`. Only one that writes `cells` has a use for --overwrite and --raw."""
+    overwrite = click.option("--overwrite", is_flag=True, help="Allow OUT to be the input file.")
     raw = click.option("--raw", is_flag=True, help="In CSV, write text as it is even where a spreadsheet would run it.")
     return options.bundled(
         "output",
         Output,
         click.option("-o", "--output", "path", metavar="OUT", required=required, help=help),
-        click.option("--overwrite", is_flag=True, help="Allow OUT to be the input file."),
-        *([raw] if cells else []),
+        *([overwrite, raw] if cells else []),
         options.as_json,
     )

@@ -84,6 +84,14 @@ def test_convert_takes_one_table_of_several_and_guesses_no_date(cellogic):
     assert "01/02/2024" in cellogic("convert", "days.csv", "--table=days", "-o", "-").out
 
 
+def test_convert_neither_mixes_tables_nor_replaces_its_input_by_way_of_the_folder(cellogic):
+    assert "one table" in cellogic("convert", "sales.xlsx", "-o", "-", status=1).err
+    Path("in.csv").write_text("a;b\n1;2\n")
+    for table in ([], ["--table=in"]):
+        cellogic("convert", "in.csv", *table, "-o", ".", status=1)
+    assert Path("in.csv").read_text() == "a;b\n1;2\n"
+
+
 def test_doctor_names_the_bridge(cellogic):
     shown = cellogic("doctor").out
     assert "SWI-Prolog" in shown and "clingo" in shown and ("janus" in shown or "pyswip" in shown)
@@ -100,6 +108,8 @@ def test_doctor_names_the_bridge(cellogic):
         (["select", "sales.xlsx", "--wanted", "2-"], 2, "Usage", "--wanted"),
         (["select", "sales.xlsx", "--wanted", "1-99999999999"], 2, "Usage", "--wanted"),
         (["apply", "missing.pl", "sales.xlsx"], 1, "BadInput", "missing.pl"),
+        (["select", "sales.xlsx", "-o", ""], 2, "Usage", "empty"),
+        (["select", "sales.xlsx", "--save-model", "-"], 2, "Usage", "to a file"),
         (["convert", "sales.xlsx"], 2, "Usage", "--output"),
         (["slect"], 2, "Usage", "slect"),
     ],
