@@ -7,13 +7,13 @@
             fans_out/1                  % +Path
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3]).
+:- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3, subtract/3]).
 
 /** <module> The mode declarations: what a rule about a table may mention
 
 A feature is `feature(Id, Path, Attribute, Type, Weight)`. Its attribute is
 column(Header), count(Path) or sum(Path, Header) of the rows that Path leads
-to. Its type is `text`, `number`, `moment`, `identifier` or `other`. Its
+to. Its type is `text`, `number`, `total`, `moment`, `identifier` or `other`. Its
 weight says how likely a person is to ask about it, and falls with each join.
 
 The features of a table form a tree of foreign keys, followed in both
@@ -26,10 +26,18 @@ widest_detour(50000).           % rows in a table that is reached by going up to
 
 %!  table_link(+Db, +Table, -Link) is nondet.
 
-table_link(Db, Table, parent(Headers, Parent, ItsHeaders)) :-
-    Db:foreign_key(Table, Headers, Parent, ItsHeaders).
+table_link(Db, Table, Link) :-
+    Db:foreign_key(Table, Headers, Parent, ItsHeaders),
+    link_to(Db, Headers, Parent, ItsHeaders, Link).
 table_link(Db, Table, children(Headers, Child, ItsHeaders)) :-
     Db:foreign_key(Child, ItsHeaders, Table, Headers).
+
+% A column that is referred to need not be unique, and then a row can match several.
+link_to(Db, Headers, Table, ItsHeaders, Link) :-
+    (   Db:table_key(Table, Key), subtract(Key, ItsHeaders, []), Db:foreign_key(_, Headers, Table, ItsHeaders)
+    ->  Link = parent(Headers, Table, ItsHeaders)
+    ;   Link = children(Headers, Table, ItsHeaders)
+    ).
 
 %!  fans_out(+Path) is semidet.
 %
@@ -68,11 +76,12 @@ step(Db, at(Table, Path, Back, Weight0), Link, at(Next, Longer, Reverse, Weight)
     deepest_join(Deepest),
     Depth < Deepest,
     table_link(Db, Table, Link),
-    Link \== Back,
+    \+ ( Link =.. [_|Ends], Back =.. [_|Ends] ),
     arg(2, Link, Next),
     link_share(Link, Db, Back, Share),
     Weight is Weight0*Share,
-    reversed(Link, Table, Reverse),
+    Link =.. [_, Headers, _, ItsHeaders],
+    link_to(Db, ItsHeaders, Table, Headers, Reverse),
     append(Path, [Link], Longer).
 
 link_share(parent(_, _, _), _, _, 0.8).
@@ -85,14 +94,11 @@ link_share(children(_, Child, _), Db, Back, Share) :-
     ;   Share = 0.4
     ).
 
-reversed(parent(Headers, _, Its),   Table, children(Its, Table, Headers)).
-reversed(children(Headers, _, Its), Table, parent(Its, Table, Headers)).
-
 attribute(Db, _, at(Table, _, Back, _), column(Header), Type, Share) :-
     Db:table_column(Table, _, Header, Kind),
     \+ ( Back \== none, arg(1, Back, JoinedOn), memberchk(Header, JoinedOn) ),
     column_type(Db, Table, Header, Kind, Type, Share).
-attribute(Db, Least, Place, Aggregate, number, Share) :-
+attribute(Db, Least, Place, Aggregate, total, Share) :-
     Place = at(_, Path, _, Reach),
     \+ fans_out(Path),
     step(Db, Place, Link, Next),
@@ -102,14 +108,14 @@ attribute(Db, Least, Place, Aggregate, number, Share) :-
     append(Path, Down, Whole),
     \+ memberchk(parent(_, _, _), Down),
     (   Aggregate = count(Down),
-        Share is 3*Weight/Reach
+        Share is 2*Weight/Reach
     ;   Aggregate = sum(Down, Header),
         Db:table_column(End, _, Header, Kind),
         column_type(Db, End, Header, Kind, number, _),
         Share is 0.6*Weight/Reach
     ).
 % How many rows share this row's parent, as in "orders of customers with ten orders or more".
-attribute(_, _, at(_, [_], Back, _), count([Back]), number, 0.1) :-
+attribute(_, _, at(_, [_], Back, _), count([Back]), total, 0.1) :-
     Back = children(_, _, _).
 
 column_type(Db, Table, Header, Kind, Type, Share) :-

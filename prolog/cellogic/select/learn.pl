@@ -4,13 +4,13 @@
             selected_rows/3             % +Db, +Queries, -Selected
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, member/2, select/4]).
+:- use_module(library(lists), [append/2, append/3, member/2, memberchk/2, select/4]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../support/search', [improved/1, refuse/3]).
 :- use_module(examples, [sketch_tasks/3]).
 :- use_module(golem, [golem/3]).
 :- use_module(problem, [problem_sample/2, with_problem/6]).
-:- use_module(question, [most_telling_row/4]).
+:- use_module(question, [most_telling_row/4, unsampled_twin/3]).
 :- use_module(rules, [query_rows/3]).
 
 /** <module> Learn a query from wanted and unwanted rows
@@ -88,7 +88,10 @@ outcome([Least-Best|Others], _, Problem, Task, learned(Query, Rivals, Question))
     rival_margin(Margin),
     most_rivals(Most),
     findall(Rival,
-            limit(Most, ( member(Score-Rule, Others), Score - Least < Margin, task_query(Task, Rule, Rival) )),
+            ( (   limit(Most, ( member(Score-Rule, Others), Score - Least < Margin ))
+              ;   limit(Most, unsampled_twin(Problem, Best, Rule))
+              ),
+              task_query(Task, Rule, Rival) ),
             Rivals),
     problem_sample(Problem, Sample),
     (   most_telling_row(Sample, [Least-Best|Others], Row, Dissenter)
@@ -111,6 +114,13 @@ add_condition(some(Link, More), Conditions, Merged) :-
     !,
     append(Inner, More, Joined),
     tidy(Joined, Both).
+add_condition(value(Header, Test), Conditions, Merged) :-
+    member(Range, [both(Test, Other), both(Other, Test)]),
+    Range = both(Lower, Upper),
+    select(value(Header, Other), Conditions, value(Header, Range), Merged),
+    memberchk(Lower, [at_least(_), more_than(_)]),
+    memberchk(Upper, [at_most(_), less_than(_)]),
+    !.
 add_condition(Condition, Conditions, Longer) :- append(Conditions, [Condition], Longer).
 
 own(Condition, Own) :-

@@ -98,9 +98,10 @@ generalization(Type, Pairs, Group, Bound) :-
         reverse(Ascending, Descending),
         first_to_cover(Descending, Group, 0, Value)
     ).
-generalization(Type, Pairs, group(_, _, All), like(Values)) :-
+generalization(Type, Pairs, Group, like(Values)) :-
+    Group = group(_, _, All),
     ( Type == text ; Type == moment ),
-    Pairs \== [],
+    first_to_cover(Pairs, Group, 0, _),
     First is 1 << lsb(All),
     include(in_group(group(_, _, First)), Pairs, Own),
     pairs_keys(Own, Values).

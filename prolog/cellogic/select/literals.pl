@@ -64,7 +64,7 @@ priced_literal(Problem, Feature, Test, Shape, Bits, item(Cost, Bits, Sampled, Co
     feature_condition(Feature, Test, Condition),
     arg(5, Feature, FeatureCost),
     (   Feature = feature(_, _, count(_), _, _), \+ sub_term(count(_, _), Condition)
-    ->  Cost is FeatureCost + 2         % "has some" or "has none", which needs no number
+    ->  Cost is FeatureCost + 1.5         % "has some" or "has none", which needs no number
     ;   Cost is FeatureCost + TestCost
     ).
 

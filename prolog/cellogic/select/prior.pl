@@ -28,6 +28,7 @@ share(text,       word,     0.14).
 share(text,       any_case, 0.02).
 share(text,       prefix,   0.05).
 share(text,       suffix,   0.05).
+share(text,       domain,   0.50).      % of an email address
 share(text,       bound,    0.05).      % numbers among words
 share(number,     equal,    0.15).
 share(number,     one_of,   0.02).
@@ -35,6 +36,9 @@ share(number,     blank,    0.08).
 share(number,     filled,   0.04).
 share(number,     bound,    0.30).
 share(number,     range,    0.10).
+share(total,      equal,    0.02).
+share(total,      bound,    0.40).
+share(total,      range,    0.03).
 share(moment,     equal,    0.02).
 share(moment,     blank,    0.15).
 share(moment,     filled,   0.05).
@@ -109,9 +113,9 @@ text_part(Text, Words, starts_with(Prefix), prefix-Argument) :-
     (   Words = [Prefix|_], Argument = value
     ;   member(Length-Choices, [1-20, 2-300, 3-1500]), Argument = [Choices], sub_atom(Text, 0, Length, _, Prefix)
     ).
-text_part(Text, Words, ends_with(Suffix), suffix-value) :-
-    (   last(Words, Suffix)
-    ;   member(Mark, [@, '.']),
+text_part(Text, Words, ends_with(Suffix), Operator-value) :-
+    (   last(Words, Suffix), Operator = suffix
+    ;   member(Mark-Operator, [(@)-domain, '.'-suffix]),
         limit(3, sub_atom(Text, Before, 1, _, Mark)),
         sub_atom(Text, Before, After, 0, Suffix),
         between(2, 40, After)

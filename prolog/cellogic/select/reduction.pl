@@ -1,13 +1,13 @@
 :- module(cellogic_select_reduction,
           [ reductions/5,               % +Problem, +Group, +Targets, +Effort, -Clauses
-            surprise/4,                 % +Problem, +Targets, +Item, -Score
             best_first/4                % +Problem, +Targets, +Items, -Scored
           ]).
 :- use_module(library(apply), [include/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
-:- use_module(lgg, [covered_count/3, covers/2]).
+:- use_module(lgg, [covers/2]).
+:- use_module(likelihood, [surprise/4]).
 :- use_module(literals, [group_literals/4, pooled/2]).
 :- use_module(problem).
 :- use_module(saturation, [scope_all/2]).
@@ -27,24 +27,6 @@ effort(quick,     40,  4, 2).
 
 condition_cost(0.9).            % of each condition after the first
 mistake_cost(3.0).              % the guess, while searching, of what it takes to rule out one more unwanted row
-
-%!  surprise(+Problem, +Targets, +Item, -Score) is det.
-%
-%   Score is minus the logarithm of the posterior odds of Item against chance.
-%   Wanted rows are taken to be drawn from the rows that the rule selects, so
-%   a narrow rule that fits them all is unlikely to be an accident. Unwanted
-%   rows count in the same way, but only the first few: later ones are
-%   corrections, and not drawn at random.
-
-surprise(Problem, Targets, item(Cost, Bits, Sampled, _), Score) :-
-    problem_size(Problem, Size),
-    problem_negatives(Problem, Negatives),
-    estimated_size(Problem, Sampled, Selected),
-    covered_count(Bits, Targets, Count),
-    % Nobody colors every row that they want in order to be given just those.
-    (   Selected =< Count -> Futile = 1.5 ; Futile = 0 ),
-    Score is Cost + Futile + Count*log(Selected/Size)
-           + min(3, popcount(Negatives /\ \Bits))*log(max(1, Size - Selected)/Size).
 
 %!  best_first(+Problem, +Targets, +Items, -Scored:list(pair)) is det.
 

@@ -66,8 +66,9 @@ def _fits(grammar: Grammar, pattern: object, value: object, depth: int) -> bool:
         return isinstance(value, list | tuple) and all(_fits(grammar, pattern[0], item, depth - 1) for item in value)
     if isinstance(pattern, range):
         return type(value) is int and value in pattern
+    pattern = str(pattern)
     if pattern in _BUILT_IN:
         return _BUILT_IN[pattern](value)
     if pattern in grammar:
         return any(_fits(grammar, alternative, value, depth) for alternative in grammar[pattern])
-    return type(value) is type(pattern) and value == pattern
+    return type(value) is str and value == pattern

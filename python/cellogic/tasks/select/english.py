@@ -5,6 +5,7 @@ import datetime
 from collections.abc import Mapping, Sequence
 
 from cellogic.engines import Term
+from cellogic.schema.names import singular
 from cellogic.tasks.select.query import end_of
 
 _LISTED = 12
@@ -65,7 +66,8 @@ class English:
         """The other table, with the key where its name does not tell which one is followed."""
         headers, other, its_headers = link.args
         title, key = self._titles[other], ", ".join(headers if link.name == "parent" else its_headers)
-        evident = list(headers) == list(its_headers) or title.casefold().rstrip("s") in key.casefold()
+        title = singular(title)
+        evident = list(headers) == list(its_headers) or title.casefold() in key.casefold()
         return (
             title if evident or (link.name == "children" and key.casefold().endswith("_id")) else f"{title} (by {key})"
         )

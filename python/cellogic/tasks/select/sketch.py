@@ -27,7 +27,7 @@ def read_examples(
     by_table = {examples.table: examples for examples in colored}
     main = book.table(table) if table is not None else None
     for side, rows in (("wanted", wanted), ("unwanted", unwanted)):
-        for row in [rows] if isinstance(rows, str | Integral) else rows:
+        for row in rows if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]:
             for found, positions in _named_rows(book, main, row):
                 examples = by_table.setdefault(found, _uncolored(found))
                 by_table[found] = _with_rows(examples, side, positions)
