@@ -1,7 +1,7 @@
 """What all verbs share: a command gives `run_verb` a call on the facade, and gets the same files, report and JSON."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,11 +9,6 @@ import cellogic as cl
 from cellogic.cli import frames, options, terminal
 from cellogic.cli.reading import Input, reads
 from cellogic.cli.writing import Output, writes
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from cellogic.cells.table import Table
 
 SHOWN_DOUBTS = 3
 
@@ -42,9 +37,9 @@ def run_verb(
     with terminal.progress("Applying the model" if models else "Learning"):
         result = verb(book)
         doubts = result.doubts
-    model, table = result.model, _table_of(result.frame, book)
+    model, table = result.model, result.table
     frame, kept = frames.unguessed(result.frame, table)
-    lines = table.lines[frame.index].tolist() if table else None
+    lines = table.lines[frame.index].tolist() if table is not None else None
     program = {"english": model.explain(), "prolog": model.prolog} | ({"sql": _sql(model)} if sql else {})
 
     if output.holds_workbook:
@@ -79,16 +74,6 @@ def _sql(model: Any) -> str:
     if not hasattr(model, "sql"):
         raise cl.BadInput(f"A {model.verb} model has no SQL. Leave out --sql.")
     return str(model.sql)
-
-
-def _table_of(frame: "pd.DataFrame", book: "cl.Workbook") -> "Table | None":
-    """The table whose rows the frame holds, under their own index: the one that most of its columns agree with."""
-    if frame.empty or frame.index.dtype.kind != "i":
-        return None
-    long_enough = [table for table in book.tables.values() if frame.index.max() < len(table)]
-    agreement = {table: len(frames.copied_columns(frame, table)) for table in long_enough}
-    best = [table for table, count in agreement.items() if count and count == max(agreement.values())]
-    return best[0] if len(best) == 1 else None
 
 
 def _show_program(program: dict[str, str], status: str, notes: list[str]) -> None:

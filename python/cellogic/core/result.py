@@ -7,6 +7,7 @@ from typing import Generic, Literal, TypeVar
 
 import pandas as pd
 
+from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
 
 Status = Literal["optimal", "finished", "cut short"]
@@ -40,6 +41,7 @@ class Result(Generic[ModelType]):
         frame: pd.DataFrame,
         *,
         workbook: Callable[[], Workbook],
+        table: Table | None = None,
         changes: Callable[[], Iterable[Change]] = tuple,
         doubts: Callable[[], Iterable[Doubt]] = tuple,
         status: Status = "finished",
@@ -47,6 +49,7 @@ class Result(Generic[ModelType]):
     ) -> None:
         self.model = model
         self.frame = frame
+        self.table = table  # the input table whose rows the frame holds, indexed by their positions in it
         self.status = status
         self.notes = list(notes)  # how the colors were read, and which rows were left out
         self._workbook, self._changes, self._doubts = workbook, changes, doubts

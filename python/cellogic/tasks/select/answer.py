@@ -66,7 +66,14 @@ def answer(
     first = selected[0]
     frame = first.table.frame[list(first.columns)].iloc[first.positions]
     result = Result(
-        model, frame, workbook=workbook, changes=changes, doubts=doubts, notes=[*notes, *counts], status=status
+        model,
+        frame,
+        workbook=workbook,
+        table=first.table,
+        changes=changes,
+        doubts=doubts,
+        notes=[*notes, *counts],
+        status=status,
     )
     return result
 
