@@ -44,8 +44,8 @@ def decision_tree(tables: dict[str, pd.DataFrame]) -> Learner:
             joined = tables[table]
             for parent in PARENTS.get(table, []):
                 joined = joined.merge(tables[parent], on=tables[parent].columns[0], how="left")
-            joined = joined.drop(columns=[c for c in joined.select_dtypes("str") if joined[c].nunique() > 50])
-            dates = {c: joined[c].dt.year * 400 + joined[c].dt.dayofyear for c in joined.select_dtypes("datetime")}
+            joined = joined.drop(columns=[n for n, c in joined.items() if c.dtype == "str" and c.nunique() > 50])
+            dates = {str(n): c.dt.year * 400 + c.dt.dayofyear for n, c in joined.items() if c.dtype.kind == "M"}
             encoded[table] = pd.get_dummies(joined.assign(**dates)).to_numpy(np.float32)
         points, labels = encoded[table], [1] * len(wanted) + [0] * len(unwanted)
         return np.flatnonzero(

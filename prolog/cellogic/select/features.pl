@@ -13,8 +13,8 @@
 
 A feature is `feature(Id, Path, Attribute, Type, Weight)`. Its attribute is
 column(Header), count(Path) or sum(Path, Header) of the rows that Path leads
-to. Its type is `text`, `number`, `total`, `moment`, `identifier` or `other`. Its
-weight says how likely a person is to ask about it, and falls with each join.
+to. Its type is `text`, `number`, `total`, `moment`, `mixed`, `identifier` or `other`.
+Its weight says how likely a person is to ask about it, and falls with each join.
 
 The features of a table form a tree of foreign keys, followed in both
 directions: `node(Table, Features, [Link-Node, ...])`.
@@ -23,6 +23,7 @@ directions: `node(Table, Features, [Link-Node, ...])`.
 deepest_join(3).
 most_joins(60).                 % a hub table can have thousands of paths: the heaviest are kept
 widest_detour(50000).           % rows in a table that is reached by going up to a parent and down again
+most_siblings(100).             % of those rows for each parent, on average
 
 %!  table_link(+Db, +Table, -Link) is nondet.
 
@@ -78,18 +79,21 @@ step(Db, at(Table, Path, Back, Weight0), Link, at(Next, Longer, Reverse, Weight)
     table_link(Db, Table, Link),
     \+ ( Link =.. [_|Ends], Back =.. [_|Ends] ),
     arg(2, Link, Next),
-    link_share(Link, Db, Back, Share),
+    link_share(Link, Db, Table, Back, Share),
     Weight is Weight0*Share,
     Link =.. [_, Headers, _, ItsHeaders],
     link_to(Db, ItsHeaders, Table, Headers, Reverse),
     append(Path, [Link], Longer).
 
-link_share(parent(_, _, _), _, _, 0.8).
-link_share(children(_, Child, _), Db, Back, Share) :-
+% "Its store has some rental of 2005" holds of every row alike, and says no more than the store's own columns.
+link_share(parent(_, _, _), _, _, _, 0.8).
+link_share(children(_, Child, _), Db, Table, Back, Share) :-
     (   Back = children(_, _, _)
     ->  Db:table_size(Child, Size),
         widest_detour(Widest),
-        Size =< Widest,
+        Db:table_size(Table, Parents),
+        most_siblings(Most),
+        Size =< min(Widest, Most*Parents),
         Share = 0.05
     ;   Share = 0.4
     ).
@@ -130,7 +134,7 @@ column_type(Db, Table, Header, Kind, Type, Share) :-
     Type = Type0.
 
 kind_type(text,     text).
-kind_type(mixed,    text).
+kind_type(mixed,    mixed).
 kind_type(integer,  number).
 kind_type(number,   number).
 kind_type(date,     moment).

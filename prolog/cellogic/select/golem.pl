@@ -7,6 +7,7 @@
 :- use_module(lgg, [examples_group/2]).
 :- use_module(problem).
 :- use_module(reduction, [best_first/4, reductions/5]).
+:- use_module(saturation, [scope_all/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> GOLEM's search for a set of clauses
@@ -32,7 +33,14 @@ golem(Problem, OnBetter, Ranked) :-
     problem_positives(Problem, Positives),
     one_clause_rules(Problem, Positives, Single),
     (   Single == [] -> true ; call(OnBetter, Single) ),
-    with_split_rules(Problem, Positives, 2, Single, Ranked).
+    with_split_rules(Problem, Positives, 2, Single, Rules),
+    exclude(leaves_nothing_out(Problem), Rules, Ranked).
+
+% Clauses that add up to the whole table are a long way to say "every row".
+leaves_nothing_out(Problem, _-item(_, _, Sampled, _)) :-
+    problem_negatives(Problem, 0),
+    problem_sample(Problem, Sample),
+    scope_all(Sample, Sampled).
 
 rules(Problem, Positives, Ranked) :-
     one_clause_rules(Problem, Positives, Single),

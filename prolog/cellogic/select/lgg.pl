@@ -5,8 +5,9 @@
             lgg/4                       % +Scope, +Features, +Group, -Literals
           ]).
 :- use_module(library(apply), [foldl/4, include/3, partition/4]).
-:- use_module(library(lists), [member/2, reverse/2]).
+:- use_module(library(lists), [member/2, memberchk/2, reverse/2]).
 :- use_module(library(pairs), [pairs_keys/2]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module(saturation, [feature_values/3, union_bits/2]).
 :- set_prolog_flag(optimise, true).
 
@@ -31,6 +32,8 @@ ranges, sets of values and words:
 An example is a set of rows, as bits, and is covered when one of them is. It
 has several rows when the user colored a row of a related table.
 */
+
+most_constants(60).             % of one feature. Rows with thousands of related rows share as many values by chance.
 
 %!  examples_group(+Examples:list(integer), -Group) is det.
 %
@@ -82,8 +85,10 @@ lgg(Scope, Features, Group, Literals) :-
 in_group(group(_, _, All), _-Bits) :- Bits /\ All =\= 0.
 
 generalization(_, Pairs, Group, constant(Value)) :-
-    member(Value-Bits, Pairs),
-    covers(Bits, Group).
+    findall(Rows-Shared, (member(Shared-Bits, Pairs), covers(Bits, Group), Rows is popcount(Bits)), Keyed),
+    keysort(Keyed, Rarest),
+    most_constants(Most),
+    limit(Most, member(_-Value, Rarest)).
 generalization(Type, Pairs, Group, among(Values)) :-
     Type \== moment,
     fewest_values(Pairs, Group, Chosen),
@@ -100,7 +105,7 @@ generalization(Type, Pairs, Group, Bound) :-
     ).
 generalization(Type, Pairs, Group, like(Values)) :-
     Group = group(_, _, All),
-    ( Type == text ; Type == moment ),
+    memberchk(Type, [text, moment, mixed]),
     first_to_cover(Pairs, Group, 0, _),
     First is 1 << lsb(All),
     include(in_group(group(_, _, First)), Pairs, Own),

@@ -46,12 +46,12 @@ surprise(Problem, Targets, item(Cost, Bits, Sampled, _), Score) :-
     (   Selected =< Wanted -> Futile = 1.5 ; Futile = 0 ),
     Score is Cost + Futile - Odds - Partial.
 
-% A rule that no row of a sample meets still selects the colored rows, and may select more.
+% A rule that no row of a sample meets may still select some rows, and one that all meet may still leave some out.
 estimate(Bits, Sample, Size, Estimate) :-
     Sampled is popcount(Sample),
     (   Sampled >= Size
     ->  Estimate is max(1, popcount(Bits))
-    ;   Estimate is (popcount(Bits) + 0.5)*Size/(Sampled + 0.5)
+    ;   Estimate is (popcount(Bits) + 0.5)*Size/(Sampled + 1)
     ).
 
 odds(Selected, Size, Wanted-Unwanted, Odds) :-

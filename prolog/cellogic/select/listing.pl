@@ -6,6 +6,7 @@
 :- use_module(library(listing), [portray_clause/3]).
 :- use_module(library(lists), [member/2, memberchk/2]).
 :- use_module(library(occurs), [occurrences_of_var/3, sub_term/2]).
+:- use_module(library(settings), [set_setting/2, setting/2]).
 :- use_module(rules, [query_clauses/3, table_tuple/3]).
 
 /** <module> A query as Prolog source, with its variables named after their columns */
@@ -13,7 +14,15 @@
 %!  print_selection(+Db, +Queries) is det.
 
 print_selection(Db, Queries) :-
-    forall(( member(Query, Queries), query_clauses(Db, Query, Clauses), member(Clause, Clauses) ),
+    % A goal that is wrapped gets a line for each argument, and most of a table's are `_`.
+    setting(listing:line_width, Width),
+    setup_call_cleanup(set_setting(listing:line_width, 0),
+                       forall(member(Query, Queries), print_query(Db, Query)),
+                       set_setting(listing:line_width, Width)).
+
+print_query(Db, Query) :-
+    query_clauses(Db, Query, Clauses),
+    forall(member(Clause, Clauses),
            ( variable_names(Db, Clause, Names),
              portray_clause(current_output, Clause, [variable_names(Names)]) )).
 

@@ -29,7 +29,6 @@ share(text,       any_case, 0.02).
 share(text,       prefix,   0.05).
 share(text,       suffix,   0.05).
 share(text,       domain,   0.50).      % of an email address
-share(text,       bound,    0.05).      % numbers among words
 share(number,     equal,    0.15).
 share(number,     one_of,   0.02).
 share(number,     blank,    0.08).
@@ -54,6 +53,10 @@ share(other,      equal,    0.90).
 share(other,      one_of,   0.01).
 share(other,      blank,    0.10).
 share(other,      filled,   0.05).
+share(mixed,      bound,    0.25).      % most often numbers or dates, with a few words such as "pending"
+share(mixed,      range,    0.08).
+share(mixed,      period,   0.40).
+share(mixed,      Operator, Share) :- share(text, Operator, Share).
 
 %!  generalized_test(+Type, +Generalizations, -Test, -Shape) is nondet.
 %
@@ -87,6 +90,9 @@ loosened(like(Values), Type, Test, Shape) :-
     distinct(Test, ( limit(Most, member(Value, Values)), part(Type, Value, Test, Shape) )).
 
 % part(+Type, +Value, -Test, -Shape)
+part(mixed, Value, Test, Shape) :-
+    member(Type, [moment, text]),
+    part(Type, Value, Test, Shape).
 part(moment, Value, during(Period), period-[Choices]) :-
     day(Value, Y, M, D),
     Q is (M + 2) // 3,
@@ -184,8 +190,11 @@ bound_at(upper, Value, Bound, less_than(Bound)) :- Value < Bound.
 
 shape_cost(Operator-Argument, Sample, Feature, Bits, Cost) :-
     arg(4, Feature, Type),
-    once(share(Type, Operator, Share)),
     feature_spread(Sample, Feature, Distinct, Occurrences),
+    (   Type-Operator == number-equal, Distinct =< 2
+    ->  once(share(other, equal, Share))            % a flag: "active is 0", not "active is at most 0"
+    ;   once(share(Type, Operator, Share))
+    ),
     argument_cost(Argument, Sample, Feature, Bits, Distinct-Occurrences, ArgumentCost),
     Cost is ArgumentCost - log(Share).
 

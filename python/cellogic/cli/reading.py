@@ -51,16 +51,7 @@ def knowledge_base(book: "cl.Workbook", models: Sequence[str]) -> "KnowledgeBase
     with terminal.progress("Loading the tables"):
         base = cl.kb(book)
         for path in models:
-            model = cl.load(path)
-            present = {name: [c.name for c in book.tables[title].columns] for title, name in base.predicates.items()}
-            # Clauses take their arguments by position, so with other columns they would give wrong answers.
-            for name, signature in getattr(model, "signatures", {}).items():
-                if present.get(name) != list(signature.kinds):
-                    raise cl.BadInput(
-                        f"The rules of {path} need a table {signature.name!r} with the columns "
-                        f"{', '.join(signature.kinds)}, in that order. `cellogic apply` finds columns by name."
-                    )
-            base = base.add(model)
+            base = base.add(cl.load(path))
     return base
 
 

@@ -16,6 +16,7 @@ from cellogic.cells.errors import BadInput, EngineError, Error, OutOfTime
 from cellogic.core import sheet_facts
 from cellogic.core.knowledge import book_database, declarations, predicate_names
 from cellogic.core.predicates import SKETCH
+from cellogic.core.signature import Signature
 from cellogic.core.sketch import row_examples
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Database, Deadline, Term, Text, Variable, ask, database_text, prolog_root, swipl_path
@@ -72,6 +73,8 @@ class KnowledgeBase:
         text = getattr(program, "prolog", program)
         if not isinstance(text, str):
             raise BadInput(f"Add a model, such as result.model, or Prolog text, not {type(program).__name__}.")
+        for name, signature in getattr(program, "signatures", {}).items():
+            self._require_table(name, signature)
         bare = Database(clauses=_LIBRARY, base=self._sheets) if self._rules else self._database
         clauses = ask("tables/program_text", Term("added_clauses", bare, Text(text)), Deadline(60)).value
         sources: dict[str, list[str]] = {}
@@ -79,6 +82,15 @@ class KnowledgeBase:
             sources.setdefault(predicate, []).append(f"{source.strip()}\n")
         rules = {**self._rules, **{predicate: "".join(parts) for predicate, parts in sources.items()}}
         return KnowledgeBase(self._book, self._sheets, self.notes, rules)
+
+    def _require_table(self, predicate: str, signature: Signature) -> None:
+        """Clauses take their arguments by position, so on other columns they would give wrong answers."""
+        tables = {name: self._book.tables[title] for title, name in self.predicates.items()}
+        if predicate not in tables or [column.name for column in tables[predicate].columns] != list(signature.kinds):
+            raise BadInput(
+                f"The model's rules need a table {signature.name!r} with the columns {', '.join(signature.kinds)}, "
+                "in that order. Applying the model finds columns by name: use `cellogic apply` or model.apply."
+            )
 
     @property
     def prolog(self) -> str:

@@ -24,10 +24,10 @@ class Deadline:
     def passed(self) -> bool:
         return time.monotonic() >= self._end
 
-    def branch(self) -> "Deadline":
-        """A deadline at the same moment, which can be ended early without ending this one."""
+    def branch(self, share: float = 1) -> "Deadline":
+        """A deadline after this share of the time left. It can end early, and its refusal names the whole limit."""
         twin = Deadline(self.seconds)
-        twin._end = self._end
+        twin._end = min(self._end, time.monotonic() + share * self.remaining)
         return twin
 
     def end_now(self) -> None:

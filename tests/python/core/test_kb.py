@@ -210,6 +210,21 @@ def test_no_table_takes_a_name_of_prolog_or_of_the_library(swipl):
     assert {name for name in built_in if "_" not in name} | set(ours) <= predicates._taken()
 
 
+def test_a_model_is_refused_where_its_columns_are_in_another_order():
+    frame = pd.DataFrame({"sold_in": ["Oslo", "Rome", "Oslo"], "made_in": ["Rome", "Oslo", "Bern"]})
+    model = cl.select(frame, wanted=[2, 4], unwanted=[3]).model
+    assert kb(frame).add(model).query("selected_data(Row)")["Row"].tolist() == [2, 4]
+    for other in (frame[["made_in", "sold_in"]], cl.Workbook({"renamed": frame})):
+        with pytest.raises(cl.BadInput, match="sold_in, made_in, in that order"):
+            kb(other).add(model)
+
+
+def test_exports_are_read_through_nested_modules(swipl):
+    module = prolog_root() / "cellogic" / "background" / "library.pl"
+    goal = f"use_module('{module}'), module_property(cellogic_library, exports(Es)), forall(member(E, Es), writeln(E))"
+    assert set(predicates._exports(module)) == set(swipl(goal).split())
+
+
 def test_painting_keeps_the_loaded_database(book):
     assert book_database(book.paint("red", "Shops!A2")) is book_database(book)
     assert book_database(book.unlink("Sales.shop_id")) is not book_database(book)

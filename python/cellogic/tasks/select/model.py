@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from cellogic.cells.colors import NAMED
 from cellogic.cells.errors import BadInput
@@ -17,6 +18,9 @@ from cellogic.tasks.select.answer import Selected, answer, run_queries
 from cellogic.tasks.select.english import English
 from cellogic.tasks.select.query import GRAMMAR, Use, links, selected_tables, uses
 from cellogic.tasks.select.sql import Sql
+
+# A view stays loaded in Prolog for as long as its table lives, so a second rule on the same columns loads nothing.
+_views: WeakKeyDictionary[Table, dict[tuple[tuple[str, int], ...], Table]] = WeakKeyDictionary()
 
 
 class Selection(Model):
@@ -63,7 +67,7 @@ class Selection(Model):
         deadline, book = Deadline(timeout), as_workbook(data)
         tables = {name: self._find_table(name, book, table) for name in self.signatures}
         # Prolog gets only the columns that the rule reads, under the names that it knows them by.
-        views = {name: replace(found, columns=self._view(name, found)) for name, found in tables.items()}
+        views = {name: self._view(name, found) for name, found in tables.items()}
         headers = {name: [column.name for column in view.columns] for name, view in views.items()}
         relations = tuple(Relation(name, view) for name, view in views.items())
         rows = run_queries(Database(relations, facts=tuple(self._description(headers))), self.queries, deadline)
@@ -106,7 +110,12 @@ class Selection(Model):
             return book.table(chosen)
         return book.table(title)
 
-    def _view(self, name: str, table: Table) -> tuple[Column, ...]:
+    def _view(self, name: str, table: Table) -> Table:
+        columns = self._columns_read(name, table)
+        key = tuple((column.name, column.line) for column in columns)
+        return _views.setdefault(table, {}).setdefault(key, replace(table, columns=columns))
+
+    def _columns_read(self, name: str, table: Table) -> tuple[Column, ...]:
         signature, columns = self.signatures[name], {}
         for _, header, how in (use for use in self.uses if use.table == name):
             column = signature.find_alike(header, table) if how == "value" else signature.find(header, table)

@@ -70,6 +70,15 @@ def links(term: object) -> Iterator[Term]:
             yield from links(part)
 
 
+def count_tests(term: object) -> int:
+    """How many tests a query makes. Each value of a list is one."""
+    if isinstance(term, Term) and term.name in ("value", "count", "sum"):
+        test = term.args[-1]
+        return len(test.args[0]) if isinstance(test, Term) and test.name == "one_of" else 1
+    parts = term.args if isinstance(term, Term) else term if isinstance(term, list | tuple) else ()
+    return sum(map(count_tests, parts))
+
+
 def end_of(table: str, path: Sequence[Term]) -> str:
     return str(path[-1].args[1]) if path else table
 

@@ -26,9 +26,11 @@ def read_examples(
     colored, notes = row_examples(book, VERB)
     by_table = {examples.table: examples for examples in colored}
     main = book.table(table) if table is not None else None
+    # Rows that name no sheet are in the table that was asked for, or else in the only colored one.
+    home = colored[0].table if main is None and len(colored) == 1 else main
     for side, rows in (("wanted", wanted), ("unwanted", unwanted)):
         for row in rows if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]:
-            for found, positions in _named_rows(book, main, row):
+            for found, positions in _named_rows(book, home, row):
                 examples = by_table.setdefault(found, _uncolored(found))
                 by_table[found] = _with_rows(examples, side, positions)
     if not any(len(examples.wanted) for examples in by_table.values()):

@@ -7,7 +7,7 @@ from itertools import count
 
 from cellogic.core.signature import Signature
 from cellogic.engines import Term
-from cellogic.tasks.select.query import end_of
+from cellogic.tasks.select.query import TEXT_TESTS, end_of
 
 _OPERATORS = {"at_least": ">=", "more_than": ">", "at_most": "<=", "less_than": "<"}
 
@@ -107,6 +107,8 @@ def _test(test: Term | str, value: str, kind: str) -> str:
         if kind in ("text", "mixed"):
             return f"COALESCE({value}, '') {'=' if test == 'blank' else '<>'} ''"
         return f"{value} IS {'NULL' if test == 'blank' else 'NOT NULL'}"
+    if kind == "mixed":
+        return _mixed_test(test, f"CAST({value} AS TEXT)")
     match test.name, test.args:
         case "equal", (constant,):
             return f"{value} = {_literal(constant)}"
@@ -125,6 +127,32 @@ def _test(test: Term | str, value: str, kind: str) -> str:
         case "ends_with", (text,):
             return f"substr({value}, -{len(text)}) = {_literal(text)}"
     return f"{value} {_OPERATORS[test.name]} {_literal(test.args[0])}"
+
+
+def _mixed_test(test: Term, text: str) -> str:
+    """A database holds a mixed column as text, so each test first picks out the cells of its own type."""
+    unsigned = f"ltrim({text}, '-')"
+    is_number = f"trim({unsigned}, '0123456789') IN ('', '.') AND {unsigned} NOT IN ('', '.') AND {text} NOT LIKE '--%'"
+    punctuation = f"ltrim({text}, '0123456789')"
+    is_date = f"{text} LIKE '____-__-__%' AND {punctuation} = substr({text}, 5)"
+    is_time = f"{text} LIKE '__:__:__%' AND {punctuation} = substr({text}, 3)"
+    number = f"CASE WHEN {is_number} THEN CAST({text} AS DOUBLE) END"
+    match test.name, test.args:
+        case "both", (lower, upper):
+            return f"{_mixed_test(lower, text)} AND {_mixed_test(upper, text)}"
+        case "one_of", (constants,):
+            return f"({' OR '.join(_mixed_test(Term('equal', one), text) for one in constants) or 'FALSE'})"
+        case _, (bool(truth),):
+            return f"lower({text}) = '{str(truth).lower()}'"
+        case _, (int() | float() | datetime.timedelta(),):
+            return _test(test, number, "number")
+        case _, (datetime.time(),):
+            return f"{is_time} AND {_test(test, text, 'text')}"
+        case _, (datetime.date() | Term(),):
+            return f"{is_date} AND {_test(test, text, 'text')}"
+        case name, _ if name in TEXT_TESTS:
+            return f"{_test(test, text, 'text')} AND NOT ({is_number} OR {is_date} OR {is_time})"
+    return _test(test, text, "text")
 
 
 def _during(period: Term | datetime.date, text: str) -> str:

@@ -12,10 +12,12 @@ from cellogic.engines import Deadline, Term, ask
 from cellogic.tasks.select.answer import Selected, answer, run_queries
 from cellogic.tasks.select.doubts import doubts
 from cellogic.tasks.select.model import Selection
-from cellogic.tasks.select.query import selected_tables
+from cellogic.tasks.select.query import count_tests, selected_tables
 from cellogic.tasks.select.sketch import Rows, read_examples
 
 _LEARNING_SHARE = 0.75  # of the time limit; the rest is for running the rule on every row
+_LONG_RULE = 5  # tests
+_ROWS_PER_TEST = 10  # with fewer colored rows behind each test, a long rule can be found for any colors
 
 
 def select(
@@ -45,7 +47,7 @@ def select(
 
     sketch = [Term("colored", n, e.table.lines[e.wanted], e.table.lines[e.unwanted]) for n, e in examples.items()]
     preferred = [Term("-", name, header) for name, each in examples.items() for header in each.columns]
-    limit = Deadline(max(1e-3, _LEARNING_SHARE * deadline.remaining))
+    limit = deadline.branch(_LEARNING_SHARE)
     learned = ask("select/learn", Term("learn_selection", database, sketch, preferred), limit)
 
     queries = [each.args[0] for each in learned.value]
@@ -60,6 +62,12 @@ def select(
         if use.how == "value":
             tables[use.table].column(use.header).require_unambiguous()
     notes += [column.ambiguity for name in outputs for column in tables[name].columns if column.ambiguity]
+    tests, shown = count_tests(queries), sum(len(each.wanted) + len(each.unwanted) for each in colored)
+    if tests >= _LONG_RULE and shown < _ROWS_PER_TEST * tests:
+        notes.append(
+            f"The rule needs {tests:,} tests to fit {shown:,} colored rows, so it may fit them by chance. "
+            "Look for a row with the wrong color, or color more rows."
+        )
 
     rows = run_queries(database, queries, deadline)
     return answer(
