@@ -29,7 +29,25 @@ orchard:pest(4, c, moth).
 orchard:pest(5, c, wasp).
 orchard:pest(6, d, moth).
 
+% Two shelves hold the same 500 books.
+shelves:table_size(Table, Size) :- member(Table-Size, [shelf-2, copy-1000]).
+shelves:table_column(Table, Position, Header, text) :-
+    member(Table-Headers, [shelf-[name], copy-[name, book]]),
+    nth1(Position, Headers, Header).
+shelves:table_key(shelf, [name]).
+shelves:foreign_key(copy, [name], shelf, [name]).
+shelves:shelf(Row, Name) :- member(Row-Name, [2-a, 3-b]).
+shelves:copy(Row, Name, Book) :- shelves:shelf(Shelf, Name), between(1, 500, Book), Row is 1000*Shelf + Book.
+
 :- begin_tests(select_learn).
+
+test(shared_values_are_bounded, Count == 60) :-
+    table_tree(shelves, shelf, Tree),
+    tree_features(Tree, Features),
+    examples_group([0b01, 0b10], Group),
+    setup_call_cleanup(saturate(shelves, Tree, [2, 3], Scope), lgg(Scope, Features, Group, Lgg), forget_scope(Scope)),
+    memberchk(feature(_, _, column(book), _, _)-Found, Lgg),
+    aggregate_all(count, member(constant(_), Found), Count).
 
 lgg_of(Rows, Header, Generalizations) :-
     table_tree(orchard, tree, Tree),
