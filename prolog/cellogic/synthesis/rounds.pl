@@ -1,0 +1,74 @@
+:- module(cellogic_rounds,
+          [ search/6,                   % +Examples, +Probes, +Options, +Budget, :OnBetter, -Candidates
+            quick_search/5              % +Examples, +Probes, +Options, +Budget, -Candidates
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3, memberchk/2]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(bias, [make_bias/4]).
+:- use_module(pieces, [best_candidates/3]).
+:- use_module(prover, [prove/5, with_effort/2]).
+:- use_module(scene, [make_scene/5]).
+
+/** <module> Iterative deepening: in cost, in the nesting of metarules, and in background knowledge */
+
+:- meta_predicate search(+, +, +, +, 1, -).
+
+% round(Breadth, Depth, Floor, Effort): a round is skipped once a program scores Floor or less.
+round(narrow, 0,  0, 6000000).
+round(narrow, 1,  5, 3000000).
+round(wide,   0, 11, 2500000).
+round(wide,   1, 14, 2500000).
+round(narrow, 2, 22, 2500000).
+
+budgets([9, 15, 27, 54, 120, 300]).
+
+%!  search(+Examples, +Probes, +Options, +Budget, :OnBetter, -Candidates) is det.
+%
+%   Examples are pairs of a row and its output. Candidates are as pieces.pl has
+%   them, best first. OnBetter is called on those of each round that improves.
+
+search(Examples, Probes, Options, Budget, OnBetter, Candidates) :-
+    findall(round(Breadth, Depth, Floor, Effort), round(Breadth, Depth, Floor, Effort), Rounds),
+    foldl(play(Examples-Probes, Options, Budget, OnBetter), Rounds, []-[], Candidates-_).
+
+%!  quick_search(+Examples, +Probes, +Options, +Budget, -Candidates) is det.
+%
+%   The first round alone.
+
+quick_search(Examples, Probes, Options, Budget, Candidates) :-
+    play(Examples-Probes, Options, Budget, is_list, round(narrow, 0, 0, 1000000), []-[], Candidates-_).
+
+play(Rows, Options, Budget, OnBetter, round(Breadth, Depth, Floor, Effort), Best0-Scenes0, Best-Scenes) :-
+    (   Best0 = [candidate(Score, _, _, _)|_] -> Bound is Score + 0.3 ; Score = Budget, Bound = Budget ),
+    (   Score =< Floor
+    ->  Best-Scenes = Best0-Scenes0
+    ;   Rows = Examples-Probes,
+        pairs_keys_values(Examples, Inputs, Wanted),
+        (   memberchk(Breadth-Scene, Scenes0)
+        ->  Scenes = Scenes0
+        ;   (   memberchk(domain(Domain), Options) -> Domains = [text, Domain] ; Domains = all ),
+            make_bias(Domains, Breadth, Options, Bias),
+            make_scene(Bias, Inputs, Wanted, Probes, Scene),
+            Scenes = [Breadth-Scene|Scenes0]
+        ),
+        budgets(Budgets),
+        with_effort(Effort, deepen(Budgets, Bound, Scene, Wanted, Depth, Found)),
+        append(Best0, Found, Both),
+        best_candidates(Both, inf, Best),
+        (   Best == Best0 -> true ; call(OnBetter, Best) )
+    ).
+
+deepen([], _, _, _, _, []).
+deepen([Next|Budgets], Bound, Scene, Wanted, Depth, Found) :-
+    (   Depth > 0, Bound < 60 -> Budget = Bound ; Budget is min(Next, Bound) ),
+    prove(Scene, Wanted, Depth, Budget, Candidates),
+    (   Budget >= Bound
+    ->  Found = Candidates
+    ;   Candidates = [candidate(Score, _, _, _)|_]
+    ->  % Once more, for the rivals that lay just past the budget.
+        Wider is min(Bound, Score + 2.5),
+        (   Wider > Budget -> prove(Scene, Wanted, Depth, Wider, More) ; More = [] ),
+        append(Candidates, More, Found)
+    ;   deepen(Budgets, Bound, Scene, Wanted, Depth, Found)
+    ).
