@@ -1,0 +1,13 @@
+:- module(cellogic_dates, []).
+:- reexport(dates/reading, except([parts_moment/4])).
+:- reexport(dates/writing, except([field/3, item_value/3])).
+:- reexport(dates/arithmetic).
+:- reexport(dates/zones, except([zone_like/1])).
+:- use_module(dates/columns).
+:- use_module(dates/proposals).
+
+/** <module> Dates, times, durations and time zones
+
+A program reads text as a date, may move or round it, and writes it by a pattern.
+calendar.pl describes the value that passes between those steps.
+*/
