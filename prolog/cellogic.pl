@@ -4,6 +4,12 @@
 :- reexport(cellogic/background/comparisons).
 :- reexport(cellogic/select/learn).
 :- reexport(cellogic/select/listing).
+:- reexport(cellogic/background/library).
+:- reexport(cellogic/synthesis/learn).
+:- reexport(cellogic/synthesis/columns).
+:- reexport(cellogic/synthesis/clause_text).
+:- reexport(cellogic/synthesis/replay).
+:- reexport(cellogic/synthesis/own_background).
 
 /** <module> Learn short logic programs from spreadsheets
 
@@ -12,6 +18,7 @@ Export a workbook with `cellogic facts sales.xlsx -o kb.pl`, and then:
 ```
 ?- pack_attach('path/to/cellogic', []), use_module(library(cellogic)), consult('kb.pl').
 ?- learn_selection(user, Queries), print_selection(user, Queries).
+?- learn_column(user, sales, 'Label', Rule), print_column_rule(Rule).
 ```
 
 A learner takes the module that holds the tables as its first argument, and

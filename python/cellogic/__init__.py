@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cellogic.core.workbook import Workbook, read
     from cellogic.tasks.loading import load
     from cellogic.tasks.select import select
+    from cellogic.tasks.transform import transform
 
 _HOMES = {
     "Change": "core.result",
@@ -26,6 +27,7 @@ _HOMES = {
     "load": "tasks.loading",
     "read": "core.workbook",
     "select": "tasks.select",
+    "transform": "tasks.transform",
 }
 
 __all__ = [
@@ -44,6 +46,7 @@ __all__ = [
     "load",
     "read",
     "select",
+    "transform",
 ]
 
 

@@ -8,17 +8,27 @@ from cellogic.core.model import Model, read_model_file
 from cellogic.core.workbook import Path
 
 # Each verb's model class, imported only when a file asks for it.
-_MODELS = {"select": ("select.model", "Selection")}
+_MODELS = {
+    "select": ("select.model", "Selection"),
+    "transform": ("transform.model", "Transformation"),
+}
 
 
-def load(path: Path) -> Model:
-    """Open a model that `model.save` wrote. The file is read as data: nothing in it is run."""
+def load(path: Path, *, background: Path | None = None) -> Model:
+    """Open a model that `model.save` wrote. The file is read as data: nothing in it is run.
+
+    A model that was learned with a `background` file of the user's needs that file again.
+    """
     verb, statements = read_model_file(path)
     if verb not in _MODELS:
         raise BadInput(f"{path} is a model for {verb!r}, which this cellogic does not have.")
     module, name = _MODELS[verb]
-    model: type[Model] = getattr(import_module(f"cellogic.tasks.{module}"), name)
+    kind: type[Model] = getattr(import_module(f"cellogic.tasks.{module}"), name)
+    # A model that holds synthesized programs has Prolog check them, against the primitives that are declared.
+    if from_file := getattr(kind, "from_file", None):
+        model: Model = from_file(path, statements, background)
+        return model
     try:
-        return model.from_terms(checked(model.grammar, statements))
+        return kind.from_terms(checked(kind.grammar, statements))
     except BadInput as error:
         raise BadInput(f"{path} is a damaged model: {error}") from None

@@ -1,7 +1,21 @@
 """A module per command. Each one listed here is described in docs/command-line.md."""
 
-from cellogic.cli.commands import apply, clear, convert, demo, doctor, facts, query, repl, schema, select, tables
+from cellogic.cli.commands import (
+    apply,
+    clear,
+    convert,
+    demo,
+    doctor,
+    facts,
+    query,
+    repl,
+    schema,
+    select,
+    tables,
+    transform,
+)
 
 COMMANDS = [
-    module.command for module in (select, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
+    module.command
+    for module in (select, transform, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
 ]

@@ -32,6 +32,19 @@ _SALES = [
     ("Chocolate", "Rome", 55, "Tre Mucche"),
     ("Lemon", "Florence", 125, "Zima"),
 ]
+_ORDERS = [
+    ("marta rossi", "2026-06-03", "Rossi, M."),
+    ("Jonas Huber", "2026-06-14", None),
+    ("NINA KOVAC", "2026-07-01", None),
+    ("Luca  Bianchi", "2026-07-19", None),
+    ("Ana Novak", "2026-08-08", None),
+    ("pending", "2026-08-21", None),
+]
+
+
+def orders() -> Workbook:
+    """Customers as they were typed in, and one example of how a label should read."""
+    return Workbook({"orders": pd.DataFrame(_ORDERS, columns=["Customer", "Ordered", "Label"])})
 
 
 def sales() -> Workbook:

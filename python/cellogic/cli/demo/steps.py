@@ -20,4 +20,9 @@ STEPS = [
         {"sales.xlsx": ice_cream.colored_sales},
         "select {folder}/sales.xlsx -o {folder}/selected.xlsx --save-model {folder}/selected.pl",
     ),
+    Step(
+        "One label is typed in. What are the others?",
+        {"orders.xlsx": ice_cream.orders},
+        "transform {folder}/orders.xlsx -o {folder}/labels.xlsx --save-model {folder}/labels.pl",
+    ),
 ]

@@ -1,0 +1,106 @@
+"""From filled columns to the result: the frame, the marked workbook, the changes and the doubts."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from cellogic.cells.address import address
+from cellogic.cells.table import Table
+from cellogic.core import editing
+from cellogic.core.result import Change, Doubt, Result, Status
+from cellogic.core.workbook import Workbook
+from cellogic.engines import Deadline
+from cellogic.tasks.transform.doubts import doubts
+from cellogic.tasks.transform.rules import Filled
+from cellogic.tasks.transform.sketch import VERB, column_named
+
+_REPORTED_DOUBTS = 20
+
+
+class Explained(Protocol):
+    @property
+    def prolog(self) -> str: ...
+    def explain(self) -> str: ...
+
+
+ModelType = TypeVar("ModelType", bound=Explained)
+
+
+def answer(
+    model: ModelType,
+    book: Workbook,
+    table: Table,
+    columns: Sequence[Filled],
+    *,
+    timeout: float,
+    original: Table | None = None,
+    notes: Sequence[str] = (),
+    status: Status = "finished",
+) -> Result[ModelType]:
+    """`original` is the table as the user gave it, where `table` was learned on."""
+    frame = table.frame
+    for each in columns:
+        frame[each.target.name] = each.cells
+    edited: list[Workbook] = []
+
+    def with_answers() -> Workbook:
+        if not edited:
+            marked = book
+            for each in columns:
+                marked = editing.with_values(marked, table, each.target.name, each.news, VERB)
+            edited.append(marked)
+        return edited[0]
+
+    def addresses(each: Filled, positions: Sequence[int]) -> Iterator[str]:
+        # Where a new column goes is known only once it is added.
+        column = each.target.column or (with_answers().tables[table.name].column(each.target.name))
+        return (address(table.sheet, *table.place(line, column)) for line in table.lines[positions].tolist())
+
+    def workbook() -> Workbook:
+        marked = with_answers() if original is None else editing.sketch_used(with_answers(), VERB, [table])
+        return editing.with_report(marked, VERB, list(_report(model, result.notes, result.doubts)))
+
+    def changes() -> Iterator[Change]:
+        for each in columns:
+            column = column_named(original or table, each.target.name)
+            before, after = _values(column.raw) if column else [None] * len(table), _values(each.cells)
+            changed = [n for n, (old, new) in enumerate(zip(before, after, strict=True)) if old != new]
+            yield from (Change(c, before[n], after[n]) for c, n in zip(addresses(each, changed), changed, strict=True))
+
+    def all_doubts() -> Iterator[Doubt]:
+        deadline = Deadline(timeout)
+        for each in columns:
+            if found := list(doubts(each, deadline)):
+                positions, reasons = zip(*found, strict=True)
+                yield from map(Doubt, addresses(each, list(positions)), reasons)
+
+    notes = [*notes, *(_count(table, each) for each in columns)]
+    result = Result(model, frame, workbook=workbook, changes=changes, doubts=all_doubts, notes=notes, status=status)
+    return result
+
+
+def _values(cells: "pd.Series") -> list[object]:
+    return [None if gap or cell == "" else cell for cell, gap in zip(cells.tolist(), cells.isna(), strict=True)]
+
+
+def _count(table: Table, filled: Filled) -> str:
+    done, unfit = len(filled.answered), int(np.count_nonzero(filled.unfit))
+    rest = f", and {unfit:,} left empty where the rule does not fit" if unfit else ""
+    return f"{table.name}: {done:,} cell{'s' * (done != 1)} of {filled.target.name} filled{rest}."
+
+
+def _report(model: Explained, notes: Sequence[str], found: Sequence[Doubt]) -> Iterator[list[str]]:
+    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in found[:_REPORTED_DOUBTS]]
+    if len(found) > len(looks):
+        looks.append(f"... and {len(found) - len(looks):,} more")
+    sections = {
+        "Rule": model.explain().splitlines(),
+        "Prolog": model.prolog.splitlines(),
+        "Notes": notes,
+        "Worth a look": looks,
+    }
+    for title, lines in sections.items():
+        yield from ([title if number == 0 else "", line] for number, line in enumerate(lines))
+        yield []

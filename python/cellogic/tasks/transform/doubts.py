@@ -1,0 +1,105 @@
+"""The cells of a filled column that a person should look at."""
+
+import json
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cellogic.cells.grid import Lines
+from cellogic.engines import Deadline
+from cellogic.tasks.transform.programs import differing, error_rows, run
+from cellogic.tasks.transform.rules import Filled
+from cellogic.tasks.transform.texts import Mask, Texts, mask
+
+CLOSE_GAP = 2.0  # a rival that costs this much more is a seventh as likely
+
+_RARE_SHAPE, _USUAL_SHAPES = 0.1, 0.8  # shares of the answers
+_ALTERNATIVES, _LONGEST_SHOWN = 3, 60
+_SHAPE = ((r"\pL[\pL\pM]*(?:[ '’.-]+\pL[\pL\pM]*)*", "a"), (r"-?\d+(?:[.,]\d+)*", "0"))
+
+Found = Iterator[tuple[int, str]]
+
+
+def doubts(filled: Filled, deadline: Deadline) -> Found:
+    """Positions and reasons, one for a cell, the most telling first."""
+    seen = set()
+    finders: list[Callable[[Filled], Found]] = [_mistyped, lambda _: _disputed(filled, deadline), _unfit, _unusual]
+    for position, reason in (found for find in finders for found in find(filled)):
+        if position not in seen:
+            seen.add(position)
+            yield position, reason
+
+
+def _quoted(text: str | None) -> str:
+    if not text:
+        return "nothing"
+    return json.dumps(text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "...", ensure_ascii=False)
+
+
+def _at(texts: Texts, positions: Lines) -> Iterator[str]:
+    return map(_quoted, texts.take(positions).to_pylist())
+
+
+def _mistyped(filled: Filled) -> Found:
+    examples = filled.target.examples
+    wrong = examples[differing(filled.answers.take(examples), filled.given.take(examples))]
+    if filled.rule.kind != "text" and filled.target.column:  # 2.50 is 2.5
+        wrong = wrong[filled.typed[wrong] != filled.target.column.raw.take(wrong).to_numpy(object)]
+    for position, answer, own in zip(wrong.tolist(), _at(filled.answers, wrong), _at(filled.given, wrong), strict=True):
+        yield position, f"The rule gives {answer} here, not {own}. The cell is kept as it is: is it mistyped?"
+
+
+def _disputed(filled: Filled, deadline: Deadline) -> Found:
+    rule, positions = filled.rule, filled.answered
+    if not len(positions):
+        return
+    ours = filled.answers.take(positions)
+    rivals = [rival for rival in rule.rivals if all(name in filled.inputs for name in rival.inputs)]
+    theirs, against = [], np.zeros(len(positions))
+    for rival in rivals:
+        answers = run(rival, [filled.inputs[name].take(positions) for name in rival.inputs], filled.setting, deadline)
+        against += np.exp(-rival.gap) * mask(pc.not_equal(answers, ours))
+        theirs.append(answers)
+    order = np.argsort(-against, kind="stable")[: np.count_nonzero(against)]
+    rows = zip(*(answers.take(order).to_pylist() for answers in (ours, *theirs)), strict=True)
+    for position, row in zip(positions[order].tolist(), rows, strict=True):
+        first, *others = map(_quoted, dict.fromkeys(answer for answer in row if answer is not None))
+        yield position, f"Is it {first}, or {' or '.join(others[:_ALTERNATIVES])}? An example here settles it."
+    if rule.is_constant:
+        reason = "The rule gives every row the same answer. Add an example with another, unless that is meant."
+        yield from ((position, reason) for position in positions.tolist())
+
+
+def _unfit(filled: Filled) -> Found:
+    read = [filled.inputs[name] for name in filled.rule.program.inputs]
+    broken, examples = error_rows(read), filled.target.examples
+    shown_empty = mask(pc.equal(filled.given, "")) & mask(filled.answers.is_null()) & ~filled.skipped
+    positions = np.flatnonzero(filled.unfit & (broken | (not shown_empty[examples].any())))
+    for position, *cells in zip(positions.tolist(), *(_at(texts, positions) for texts in read), strict=True):
+        cause = "An input holds an error" if broken[position] else f"The rule does not fit {', '.join(cells)}"
+        yield position, f"{cause}, so this cell stays empty."
+
+
+def _unusual(filled: Filled) -> Found:
+    positions = filled.answered
+    odd = _has_rare_shape(filled.answers.take(positions), filled.given.take(filled.target.examples))
+    for position, answer in zip(positions[odd].tolist(), _at(filled.answers, positions[odd]), strict=True):
+        yield position, f"{answer} looks unlike the other answers."
+    if filled.rule.kind != "text" and not any(isinstance(filled.typed[n], str) for n in filled.target.examples):
+        for position in positions.tolist():
+            if isinstance(answer := filled.typed[position], str):
+                yield position, f"{_quoted(answer)} is written as text, while the examples are {filled.rule.kind}s."
+
+
+def _has_rare_shape(answers: Texts, examples: Texts) -> Mask:
+    """A shape that few answers and no example have, in a column where most answers have a common one."""
+    shapes = pa.concat_arrays([examples.fill_null(""), answers])
+    for pattern, mark in _SHAPE:
+        shapes = pc.replace_substring_regex(shapes, pattern, mark)
+    codes = pc.dictionary_encode(shapes).indices.to_numpy()
+    is_usual = np.bincount(codes) > _RARE_SHAPE * len(codes)
+    is_usual[codes[: len(examples)]] = True
+    usual: Mask = is_usual[codes]
+    return ~usual[len(examples) :] & bool(usual.sum() >= _USUAL_SHAPES * len(codes))
