@@ -6,15 +6,18 @@
             literal_cost/2,             % +Literal, -Cost
             nth_place/3,                % +N, +List, -Item
             place_of/4,                 % +Index, +Count, -N, -Cost
+            text_form/3,                % +Text, ?Lengths, -Pattern
             run_edges/2                 % +Text, -Offsets
           ]).
-:- use_module(library(lists), [nth1/3]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2, memberchk/2, nth1/3]).
 :- use_module(letters, [char_class/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Where a pattern occurs in a text
 
-A pattern is a string, which stands for itself, or the name of a class of runs.
+A pattern is a string, which stands for itself; the name of a class of runs; or a
+list of whole runs in a row, each `digits`, `digits(Count)`, `letters`, `spaces` or a mark.
 Occurrences count from 1, or from -1 for the last.
 */
 
@@ -49,7 +52,19 @@ class_words(marks,        "punctuation").
 pattern_words(Pattern, N, [Place, Name]) :-
     integer(N),
     place_words(N, Place),
-    (   string(Pattern) -> Name = quoted(Pattern) ; atom(Pattern), class_words(Pattern, Name) ).
+    (   string(Pattern) -> Name = quoted(Pattern)
+    ;   atom(Pattern) -> class_words(Pattern, Name)
+    ;   is_list(Pattern),
+        maplist(run_picture, Pattern, Pictures),
+        atomics_to_string(["text like "|Pictures], Name)
+    ).
+
+run_picture(Run, Picture) :-
+    nonvar(Run),
+    (   string(Run) -> Picture = Run
+    ;   Run = digits(Count) -> integer(Count), between(1, 99, Count), format(string(Picture), "~`#t~*|", [Count])
+    ;   memberchk(Run-Picture, [digits-"123", letters-"abc", spaces-" "])
+    ).
 
 place_words(1, "the first") :- !.
 place_words(-1, "the last") :- !.
@@ -67,6 +82,12 @@ pattern_span(Pattern, 1, Text, Start, End) :-
     sub_string(Text, Start, Length, _, Pattern),
     !,
     End is Start + Length.
+pattern_span(Class, N, Text, Start, End) :-
+    atom(Class),
+    N > 0,
+    !,
+    string_codes(Text, Codes),
+    nth_run(N, Codes, Class, 0, Start, End).
 pattern_span(Pattern, N, Text, Start, End) :-
     pattern_spans(Pattern, Text, Spans),
     nth_place(N, Spans, Start-End).
@@ -77,18 +98,62 @@ pattern_spans(Pattern, Text, Spans) :-
     (   string(Pattern)
     ->  findall(Start-End, ( sub_string(Text, Start, Length, _, Pattern), End is Start + Length ), Spans)
     ;   string_codes(Text, Codes),
-        runs(Codes, Pattern, 0, Spans)
+        (   atom(Pattern) -> runs(Codes, Pattern, 0, Spans) ; every_run(Codes, 0, Runs), forms(Runs, Pattern, Spans) )
     ).
 
-runs([], _, _, []).
-runs([Code|Codes], Pattern, Start, Spans) :-
+%!  text_form(+Text, ?Lengths, -Pattern) is multi.
+%
+%   Pattern is the list of the runs of Text. Lengths is `fixed` if it counts the digits, and else `free`.
+
+text_form(Text, Lengths, Pattern) :-
+    string_codes(Text, Codes),
+    every_run(Codes, 0, Runs),
+    member(Lengths, [free, fixed]),
+    maplist(run_form(Lengths), Runs, Pattern).
+
+run_form(Lengths, run(Kind, Start, End), Form) :-
+    (   Kind-Lengths == digits-fixed -> Count is End - Start, Form = digits(Count) ; Form = Kind ).
+
+every_run([], _, []).
+every_run([Code|Codes], Start, [run(Kind, Start, End)|Runs]) :-
     char_class(Code, Class),
     Next is Start + 1,
-    (   opens(Pattern, Class, Inside)
-    ->  run_end(Codes, Inside, Next, End, Rest),
-        (   End =:= Next, ( Pattern == gap ; Pattern == capitalized ) -> Spans = More ; Spans = [Start-End|More] ),
-        runs(Rest, Pattern, End, More)
-    ;   runs(Codes, Pattern, Next, Spans)
+    (   Class == other
+    ->  string_codes(Kind, [Code]), End = Next, Rest = Codes
+    ;   ( Class == digit -> Kind = digits ; Class == space -> Kind = spaces ; Kind = letters ),
+        run_end(Codes, Kind, Next, End, Rest)
+    ),
+    every_run(Rest, End, Runs).
+
+forms([], _, []).
+forms([Run|Runs], Pattern, Spans) :-
+    (   form(Pattern, [Run|Runs], End, Rest)
+    ->  arg(2, Run, Start), Spans = [Start-End|More], forms(Rest, Pattern, More)
+    ;   forms(Runs, Pattern, Spans)
+    ).
+
+form([Form|Forms], [run(Kind, Start, Stop)|Runs], End, Rest) :-
+    (   Form = digits(Count) -> Kind == digits, Stop - Start =:= Count ; Form == Kind ),
+    (   Forms == [] -> End = Stop, Rest = Runs ; form(Forms, Runs, End, Rest) ).
+
+runs(Codes, Class, Offset, Spans) :-
+    (   next_run(Codes, Class, Offset, Start, End, Rest)
+    ->  Spans = [Start-End|More], runs(Rest, Class, End, More)
+    ;   Spans = []
+    ).
+
+nth_run(N, Codes, Class, Offset, Start, End) :-
+    next_run(Codes, Class, Offset, From, To, Rest),
+    (   N =:= 1 -> Start-End = From-To ; Fewer is N - 1, nth_run(Fewer, Rest, Class, To, Start, End) ).
+
+next_run([Code|Codes], Pattern, Offset, Start, End, Rest) :-
+    char_class(Code, Class),
+    Next is Offset + 1,
+    (   opens(Pattern, Class, Inside),
+        run_end(Codes, Inside, Next, Stop, After),
+        ( Stop > Next -> true ; Pattern \== gap, Pattern \== capitalized )
+    ->  Start = Offset, End = Stop, Rest = After
+    ;   next_run(Codes, Pattern, Next, Start, End, Rest)
     ).
 
 opens(capitalized, Class, Inside) :- !, Class == upper, Inside = small.

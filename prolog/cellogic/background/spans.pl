@@ -22,6 +22,7 @@ most_first_cuts(7).
 
 backward(View, Tails, [Source], Steps, Cost) :-
     once(( nth1(Anchor, Tails, Tail), Tail \== "" )),
+    \+ forall(member(Each, Tails), sub_string(Each, 0, 1, _, " ")),     % a space that all have is a constant
     maplist(lower_case, Tails, Lowered),
     nth1(Anchor, Lowered, Wanted),
     cut_source(View, Source, Values),
@@ -32,6 +33,33 @@ backward(View, Tails, [Source], Steps, Cost) :-
     limit(Most, place(Lower, Edges, Wanted, Start, Ends)),
     source_others(Source, Others),
     Place = place(View, Program, Anchor, Values, Others),
+    (   limit(3, member(End, Ends)),
+        by_form(Text, Start-End, Token, Cost),
+        maplist(Token, Values, Pieces),
+        Cuts = [Token]
+    ;   two_cuts(Place, Lowered, Start, Ends, Cuts, Cost, Pieces)
+    ),
+    recased(Pieces, Tails, Case),
+    append(Cuts, Case, Steps).
+
+% A part may be known by its own form, as a phone number is, wherever it stands.
+by_form(Text, Start-End, token(Form, N), Cost) :-
+    Length is End - Start,
+    between(2, 40, Length),
+    sub_string(Text, Start, Length, _, Part),
+    distinct(Form, text_form(Part, Lengths, Form)),
+    once(( member(Run, Form), ( Run = digits ; Run = digits(_) ; string(Run) ) )),
+    Form \== [digits],
+    pattern_spans(Form, Text, Spans),
+    once(nth1(Index, Spans, Start-End)),
+    length(Spans, Count),
+    place_of(Index, Count, N, Place),
+    length(Form, Runs),
+    (   Lengths == fixed -> Extra = 0.5 ; Extra = 0 ),
+    Cost is 1.6 + 0.2*Runs + Extra + Place.
+
+two_cuts(Place, Lowered, Start, Ends, Cuts, Cost, Pieces) :-
+    Place = place(View, _, Anchor, _, _),
     (   first_cut(Place, left, Start, First, FirstCost, Parts),
         maplist(may_start, Parts, Lowered),
         member(End, Ends),
@@ -50,9 +78,8 @@ backward(View, Tails, [Source], Steps, Cost) :-
     (   Side == left -> Second = [Step|_], from_the_end(Step) ; true ),
     append(First, Second, Cuts),
     Cuts \== [],
+    (   Parts = [_, Other|_], Lowered = [_, Its|_] -> cut_by(Second, Other, Tried), starts(Tried, Its) ; true ),
     maplist(cut_by(Second), Parts, Pieces),
-    recased(Pieces, Tails, Case),
-    append(Cuts, Case, Steps),
     Cost is FirstCost + SecondCost.
 
 % The columns, and texts that are a whole column cleaned, such as its digits alone.
@@ -80,8 +107,9 @@ place(Text, Edges, Wanted, Start, Ends) :-
     member(_-(Start-Length), Longest),
     Reach is Start + Length,
     run_edges(Wanted, Breaks),
+    (   pattern_span(alphanumeric, 1, Wanted, Marks, _), Marks < Length -> Least is Marks + 1 ; Least = Length ),
     findall(End,
-            ( between(1, Length, Taken), End is Start + Taken,
+            ( between(Least, Length, Taken), End is Start + Taken,
               once(( End =:= Reach ; memberchk(End, Edges) ; memberchk(Taken, Breaks) ; Taken =< 4 )) ),
             Rising),
     reverse(Rising, Falling),
@@ -94,6 +122,8 @@ common_length(Text, At, Wanted, Length0, Length) :-
     ->  common_length(Text, At, Wanted, Next, Length)
     ;   Length = Length0
     ).
+
+starts(Piece, Tail) :- string_lower(Piece, Lower), sub_string(Tail, 0, _, _, Lower).
 
 may_start(Part, Tail) :-
     (   ( Tail == "" ; Part == "" )
