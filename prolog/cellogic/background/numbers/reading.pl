@@ -11,6 +11,7 @@
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [member/2, nth1/3, reverse/2]).
 :- use_module('../../synthesis/registry').
+:- use_module('../units/catalog', [spelled_unit/2]).
 :- use_module(scanning).
 :- background(numbers).
 :- set_prolog_flag(optimise, true).
@@ -220,9 +221,10 @@ forward(text, Values, Wanted, Step, Cost) :-
         some_value_has(",.", Values),
         member(Notation-Cost, [comma-0, either-0.8]),
         read_number(Notation, First, _)
-    ;   \+ ( text_number(First, _), maplist(is_bare, Values) ),
+    ;   \+ maplist(is_bare, Values),
         (   once(( member(Output, Wanted), has_digit(Output) ))
-        ->  notation(Values, Notation, NotationCost),
+        ->  example_values(Values, Wanted, Examples),
+            notation(Values, Examples, Notation, NotationCost),
             scan_numbers(Notation, First, Found),
             finder(Found, Notation, Wanted, Step, PlaceCost),
             Cost is NotationCost + PlaceCost
@@ -241,11 +243,12 @@ forward(text, [First|_], [Output|_], read_sixtieths(Unit), 0) :-
 
 is_bare(Text) :- string(Text), split_string(Text, "", "0123456789", [""]).
 
-notation(_, point, 0).
-notation(Values, comma, 0.6) :- some_value_has(",", Values).
-notation(Values, listed, 0.8) :- some_value_has(",", Values).
-notation(Values, digits, 1.0) :- some_value_has(".-", Values).
-notation(Values, fractions, 0.8) :- some_value_has("/½⅓⅔¼¾⅛", Values).
+% Any row may call for a richer notation, but only an example for one that breaks numbers apart.
+notation(_, _, point, 0).
+notation(Values, _, comma, 0.6) :- some_value_has(",", Values).
+notation(_, Examples, listed, 0.8) :- some_value_has(",", Examples).
+notation(_, Examples, digits, 1.4) :- some_value_has(".-", Examples).
+notation(Values, _, fractions, 0.8) :- some_value_has("/½⅓⅔¼¾⅛", Values).
 
 % One of Marks comes directly before a digit, or is a fraction.
 some_value_has(Marks, Values) :-
@@ -261,11 +264,12 @@ finder(Found, Notation, _, nth_number(N, Notation), Cost) :-
     (   Last is min(Count, 6), between(1, Last, N), Cost is 0.5*log(N) + 0.2*min(Count - 1, 3)
     ;   Last is min(Count, 2), between(1, Last, Back), N is -Back, Cost is 0.4*Back + 0.2*min(Count - 1, 3)
     ).
-finder(Found, Notation, _, Step, 0) :-
+finder(Found, Notation, Wanted, Step, Cost) :-
     length(Found, Count), Count =< 12,
     member(Item, Found),
-    (   next_word(Item, Word), Step = number_before(Word, Notation)
-    ;   previous_word(Item, Word), Step = number_after(Word, Notation)
+    (   next_word(Item, Word), Step = number_before(Word, Notation),
+        ( Wanted = [_, _|_], spelled_unit(Word, _) -> Cost = -1 ; Cost = 0 )    % one unit in every example is no chance
+    ;   previous_word(Item, Word), Step = number_after(Word, Notation), Cost = 0
     ).
 finder([_|_], Notation, [Output|_], all_numbers(Notation), 0) :-
     scan_numbers(point, Output, Shown),

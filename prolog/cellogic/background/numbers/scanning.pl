@@ -7,7 +7,8 @@
             minus_code/1,               % ?Code
             currency_code/1,            % +Code
             letter_code/1,              % +Code
-            has_digit/1                 % +Text
+            has_digit/1,                % +Text
+            example_values/3            % +Values, +Wanted, -Examples
           ]).
 :- encoding(utf8).
 :- use_module(library(lists), [append/3]).
@@ -169,6 +170,13 @@ currency_code(0'$) :- !.
 currency_code(Code) :- ( Code >= 0x20A0 -> Code =< 0x20C0 ; Code >= 0'¢, Code =< 0'¥ ).
 
 letter_code(Code) :- char_class(Code, Class), ( Class == lower -> true ; Class == upper ).
+
+%!  example_values(+Values, +Wanted, -Examples) is det.
+%
+%   Examples are the Values that come first, one for each of Wanted.
+
+example_values([Value|Values], [_|Wanted], [Value|Examples]) :- !, example_values(Values, Wanted, Examples).
+example_values(_, _, []).
 
 %!  has_digit(+Text) is semidet.
 

@@ -1,0 +1,154 @@
+:- module(cellogic_number_proposals, []).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, maplist/4, maplist/5]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../../synthesis/registry').
+:- use_module(arithmetic).
+:- use_module(fitting).
+:- use_module(shown).
+:- use_module(scanning, [example_values/3]).
+:- background(numbers).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Explain a numeral in the output from the numbers that are known */
+
+% A sign is dropped only where an example has one to drop.
+forward(number, Values, Wanted, distance_from(0), 0) :-
+    example_values(Values, Wanted, Numbers),
+    once(( member(Number, Numbers), Number < 0 )).
+
+backward(View, Tails, Sources, Steps, Cost) :-
+    once(known(View, number, _, _)),
+    shown_numbers(View, Tails, Reading),
+    Reading = reading(Shown, _, _),
+    explanation(View, Shown, Sources, Origin, Arithmetic, Results, ArithmeticCost),
+    writing_steps(Reading, Origin, Results, Writing, WritingCost),
+    append(Arithmetic, Writing, Steps),
+    Cost is ArithmeticCost + WritingCost.
+% Padded numbers that run into more digits, as 9 and 5 do in 0905.
+backward(View, Tails, [Source], [number_text, pad_whole(Width, "0")], 0.5) :-
+    once(( member(Tail, Tails), sub_string(Tail, 0, 1, _, "0") )),
+    between(2, 6, Width),
+    maplist(leading_digits(Width), Tails, Numbers),
+    known(View, number, Source, Numbers).
+
+leading_digits(Width, Tail, Number) :-
+    Longer is Width + 1,
+    sub_string(Tail, 0, Longer, _, Digits),
+    split_string(Digits, "", "0123456789", [""]),
+    number_string(Whole, Digits),
+    Number is Whole // 10.
+
+explanation(View, Shown, [Source], read, [], Numbers, 0) :-
+    known(View, number, Source, Numbers),
+    maplist(shows, Shown, Numbers).
+explanation(View, Shown, Sources, Origin, Steps, Results, Cost) :-
+    \+ is_known(View, Shown),
+    (   limit(12, known(View, number, Source, Numbers)),
+        Sources = [Source],
+        (   Origin = rounded,
+            rounding_fit(Numbers, Shown, Steps, Cost)
+        ;   Origin = computed,
+            varies(Shown),
+            ( is_copied(View, Shown) -> Reach = tens ; Reach = all ),
+            formula_fit(Reach, Numbers, Shown, Steps, Cost)
+        ),
+        maplist(foldl(call, Steps), Numbers, Results)
+    ;   Origin = computed,
+        varies(Shown),
+        operands(View, Operands),
+        combination(Operands, Shown, Sources, Steps, Results, Cost)
+    ).
+
+% A number that is read cheaply equals the one shown, so no formula could compete.
+is_known(View, Shown) :-
+    maplist(arg(1), Shown, Values),
+    known(View, number, Source, Values),
+    source_cost(Source, Cost),
+    Cost < 3.5,
+    !.
+
+varies([_]) :- !.
+varies([shown(First, _, _, _)|Shown]) :- member(shown(Value, _, _, _), Shown), Value \== First, !.
+
+% The digits stand in an input, and too many of them for that to be chance.
+is_copied(View, Shown) :-
+    known_column(View, _, Texts),
+    foldl(copied_digits, Texts, Shown, 0, Count),
+    Count >= 4,
+    !.
+
+copied_digits(Text, shown(_, _, _, Plain), Count0, Count) :-
+    string(Plain),
+    once(sub_string(Text, _, Length, _, Plain)),
+    Count is Count0 + Length.
+
+operands(View, Operands) :- findall(Source-Numbers, limit(6, known(View, number, Source, Numbers)), Operands).
+
+combination(Operands, Shown, [A, B], [combine_numbers(Operation)|Scaling], Results, Cost) :-
+    Shown = [First|_],
+    append(_, [One|Later], Operands),
+    member(Other, Later),
+    (   pair_operation(Operation, symmetric, Price), A-As = One, B-Bs = Other
+    ;   ( A-As = One, B-Bs = Other ; A-As = Other, B-Bs = One ), pair_operation(Operation, ordered, Price)
+    ),
+    As = [X|_], Bs = [Y|_],
+    (   combine_numbers(Operation, X, Y, Result), shows(First, Result)
+    ->  maplist(combine_numbers(Operation), As, Bs, Results),
+        Scaling = [], Cost = Price
+    ;   Operands = [_, _|Few], \+ Few = [_, _|_],
+        memberchk(Operation, [product, ratio, sum, difference, over_square]),
+        maplist(combine_numbers(Operation), As, Bs, Combined),
+        ( Shown = [_] -> Reach = tens ; Reach = scale ),
+        formula_fit(Reach, Combined, Shown, Scaling, ScaleCost),
+        maplist(foldl(call, Scaling), Combined, Results),
+        Cost is Price + ScaleCost + 0.5
+    ).
+combination(Operands, Shown, [A, B, C], [combine_three(Operation)], Results, Cost) :-
+    Shown = [First|_],
+    ( Operands = [P, Q, R, S, _|_] -> Few = [P, Q, R, S] ; Few = Operands ),
+    append(Earlier, [C-Cs|Later], Few),
+    append(Earlier, Later, Others),
+    append(_, [A-As|Rest], Others),
+    member(B-Bs, Rest),
+    As = [X|_], Bs = [Y|_], Cs = [Z|_],
+    triple_operation(Operation, Kind, Cost),
+    ( Kind == symmetric -> \+ ( member(Source-_, Later), ( Source == A ; Source == B ) ) ; true ),
+    combine_three(Operation, X, Y, Z, Result),
+    shows(First, Result),
+    maplist(combine_three(Operation), As, Bs, Cs, Results).
+
+pair_operation(sum, symmetric, 0.6).
+pair_operation(product, symmetric, 0.6).
+pair_operation(mean, symmetric, 1.8).
+pair_operation(larger, symmetric, 2).
+pair_operation(smaller, symmetric, 2).
+pair_operation(distance, symmetric, 2.8).
+pair_operation(difference, ordered, 0.8).
+pair_operation(ratio, ordered, 1).
+pair_operation(percentage, ordered, 1.6).
+pair_operation(percent_change, ordered, 2).
+pair_operation(change, ordered, 2.6).
+pair_operation(percent_of, ordered, 2.4).
+pair_operation(plus_percent, ordered, 2.4).
+pair_operation(minus_percent, ordered, 2.4).
+pair_operation(plus_share, ordered, 2.4).
+pair_operation(minus_share, ordered, 2.4).
+pair_operation(quotient, ordered, 3).
+pair_operation(remainder, ordered, 3).
+pair_operation(over_square, ordered, 3.5).
+pair_operation(power, ordered, 3.5).
+
+triple_operation(sum, symmetric, 0.3).
+triple_operation(product, symmetric, 0.8).
+triple_operation(mean, symmetric, 1).
+triple_operation(largest, symmetric, 1.5).
+triple_operation(smallest, symmetric, 1.5).
+triple_operation(sum_minus, ordered, 1.8).
+triple_operation(minus_both, ordered, 1.8).
+triple_operation(product_plus, ordered, 1.8).
+triple_operation(product_minus, ordered, 1.8).
+triple_operation(product_over, ordered, 2.2).
+triple_operation(sum_times, ordered, 2.4).
+triple_operation(product_less_percent, ordered, 2.2).
+triple_operation(product_less_share, ordered, 2.2).
