@@ -34,6 +34,8 @@ class Structure:
 
     untyped: bool = False  # a text file: every cell is text, and its column decides what it means
     verbatim: bool = False  # passed in from Python or a typed store: text stays text
+    separator: str = ""  # of a text file with several columns
+    doubts: Mapping[int, str] = field(default_factory=dict)  # why a text file's column may be misread, after its name
     hidden: bool = False
     merged: tuple[Area, ...] = ()
     tables: tuple[DeclaredTable, ...] = ()
@@ -42,12 +44,13 @@ class Structure:
     indents: Mapping[int, Mapping[int, int]] = field(default_factory=dict)  # column -> row -> depth
     formulas: Mapping[int, Lines] = field(default_factory=dict)  # the rows that hold a formula
     uncomputed: Mapping[int, Lines] = field(default_factory=dict)  # of those, the ones saved with no value: blank
+    stale: bool = False  # the values saved with the formulas may be out of date
     number_formats: Mapping[int, Mapping[str, Lines]] = field(default_factory=dict)  # column -> format -> rows
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Immutable. An edit appends strips or fills, so a writer finds what changed by comparing with the sheet as read."""
+    """Immutable. An edit appends strips or fills, so a writer finds the changes by comparing with the sheet as read."""
 
     name: str
     grid: Grid

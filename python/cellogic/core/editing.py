@@ -31,6 +31,7 @@ def with_table_sheet(book: Workbook, name: str, frame: pd.DataFrame) -> Workbook
     """The workbook with the frame as its last sheet, under the nearest name that is valid and free."""
     taken = {"history", *(sheet.casefold() for sheet in book.sheets)}  # Excel keeps History for itself
     taken |= {table.name.casefold() for sheet in book.sheets.values() for table in sheet.structure.tables}
+    taken |= {name.casefold() for name in book.tables}
     stem = " ".join(re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name).split()).strip("' ") or "table"
     if f"{stem} ".startswith(REPORT_PREFIX):
         stem = f"_{stem}"

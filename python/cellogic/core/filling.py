@@ -46,7 +46,19 @@ def with_values(book: Workbook, table: Table, column_name: str, values: "pd.Seri
     fills += cells.part(positions).layers(values.notna().to_numpy()[:, None], None, Origin.FILLED, verb)
     grid = sheet.grid.plus(_strips(table, column.line, table.lines[positions], values))
     after = _with_table(book, replace(sheet, grid=grid, fills=tuple(reseated(fills))), new)
-    return recorded(book, table, after, new, column_name, ours)
+    after = recorded(book, table, after, new, column_name, ours)
+    changed = table.lines[positions].tolist() if table.by_row else [column.line]
+    is_read = len(positions) and book.source and book.source.formulas_read(table.sheet, changed)
+    return _with_stale_formulas(after) if is_read else after
+
+
+def _with_stale_formulas(book: Workbook) -> Workbook:
+    """We compute no formula, so the next task must not take the saved values for current."""
+    for sheet in [sheet for sheet in book.sheets.values() if sheet.structure.formulas]:
+        structure = replace(sheet.structure, stale=True)
+        tables = [layout.with_formula_doubts(table, structure) for table in book.tables_on(sheet.name)]
+        book = book.with_sheet(replace(sheet, structure=structure), tables)
+    return book
 
 
 def _with_table(book: Workbook, sheet: Sheet, table: Table, dropped: Table | None = None) -> Workbook:

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -32,14 +32,17 @@ _DERIVED: WeakValueDictionary[object, Any] = WeakValueDictionary()
 class Contents:
     """A sheet's tables, found when first asked for. Workbooks that differ only in color share one of these."""
 
-    def __init__(self, sheet: Sheet, options: ReadOptions, tables: Iterable[Table] | None = None) -> None:
-        self._sheet, self._options = sheet, options
+    def __init__(
+        self, sheet: Sheet, options: ReadOptions, tables: Iterable[Table] | None = None, taken: Collection[str] = ()
+    ) -> None:
+        self._sheet, self._options, self._taken = sheet, options, taken
         self._tables = None if tables is None else tuple(tables)
 
     @property
     def tables(self) -> tuple[Table, ...]:
         if self._tables is None:
-            self._tables = () if self._sheet.is_report else tuple(layout.find_tables(self._sheet, self._options))
+            is_data = not self._sheet.is_report
+            self._tables = tuple(layout.find_tables(self._sheet, self._options, self._taken)) if is_data else ()
         return self._tables
 
 
@@ -60,12 +63,19 @@ class Workbook:
         self._derived: dict[object, Any] = {}  # keeps entries of _DERIVED alive; copies with the same tables share it
         if not isinstance(sheets, Mapping | None):
             raise BadInput('Workbook takes a dict of sheets, such as {"sales": frame}. To open a file, use read().')
-        for name, content in (sheets or {}).items():
-            self._put(*_given_sheet(str(name), content))
+        given = [_given_sheet(str(name), content) for name, content in (sheets or {}).items()]
+        self.sheets = {sheet.name: sheet for sheet, _ in given}
+        for sheet, tables in given:
+            self._put(sheet, tables)
 
     def _put(self, sheet: Sheet, tables: Iterable[Table] | None) -> None:
         self.sheets = {**self.sheets, sheet.name: sheet}
-        self._contents = {**self._contents, sheet.name: Contents(sheet, self.options, tables)}
+        self._contents = {**self._contents, sheet.name: Contents(sheet, self.options, tables, self._taken(sheet))}
+
+    def _taken(self, sheet: Sheet) -> set[str]:
+        """The names of the sheets, and of the tables that other sheets declare."""
+        others = (other for other in self.sheets.values() if other.name != sheet.name)
+        return {*self.sheets, *(table.name for other in others for table in other.structure.tables)}
 
     def _copy(self) -> "Workbook":
         copy = Workbook()
@@ -201,7 +211,10 @@ def read(path: Path, **options: Any) -> Workbook:
     book.options = ReadOptions(**options)
     book.source = files.read(path, book.options)
     book.sheets = {sheet.name: sheet for sheet in book.source.sheets}
-    book._contents = {name: Contents(sheet, book.options) for name, sheet in book.sheets.items()}
+    places = map(book.locate, book.options.ranges)  # refuses a range whose sheet is unknown or unclear
+    book.options = replace(book.options, ranges=tuple(f"{name}!{area}" for name, area in places))
+    for sheet in book.source.sheets:
+        book._put(sheet, None)
     return book
 
 

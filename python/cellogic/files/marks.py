@@ -12,6 +12,7 @@ Look(color='#BDD7EE', style='cellogic-1-F2F2F2-answer.select.BDD7EE', italic=Fal
 """
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -27,7 +28,8 @@ VERSION = 1
 
 # Only letters, digits, dots and hyphens, which OpenDocument does not escape. Excel adds " 2" to a pasted style's name.
 _COLOR = "(?:[0-9a-f]{6}|none)"
-_NAME = re.compile(rf"cellogic-1-({_COLOR})((?:-(?:used|answer|filled)\.[a-z0-9]*\.{_COLOR})+)(?: \d+)*", re.IGNORECASE)
+_MARKS = rf"(?:-(?:used|answer|filled)\.[a-z0-9]*\.{_COLOR})+"
+_NAME = re.compile(rf"cellogic-1-({_COLOR})({_MARKS})(?:-own\.(i?)\.([0-9a-f]{{8}}|))?(?: \d+)*", re.IGNORECASE)
 _ANY_VERSION = re.compile(r"cellogic-(\d{1,6})-", re.IGNORECASE)
 _MAX_MARKS = 8  # a style's name holds 255 characters
 
@@ -47,6 +49,27 @@ class Restyle(NamedTuple):
     rows: Lines  # ascending
     look: Look
     was: Look  # where `was.italic` and not `look.italic`, the italics come off; likewise the style
+
+
+class Own(NamedTuple):
+    """What a cell had before a mark took its place, kept at the end of the mark's name."""
+
+    italic: bool = False
+    style: str = ""  # the `digest` of its named style
+
+    @property
+    def ending(self) -> str:
+        return f"-own.{'i' * self.italic}.{self.style}" if any(self) else ""
+
+
+def digest(style: str) -> str:
+    """Stands for a style's name, which may be long and hold any character."""
+    return f"{zlib.crc32(style.casefold().encode()):08x}"
+
+
+def own(mark: str) -> Own:
+    name = _NAME.fullmatch(mark)
+    return Own(bool(name[3]), (name[4] or "").lower()) if name else Own()
 
 
 def look(stack: Sequence[Fill]) -> Look:

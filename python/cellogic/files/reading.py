@@ -165,7 +165,17 @@ def _read_folder(paths: list[Path], options: ReadOptions) -> Source:
         sheets += [_renamed(sheet, names) for sheet in found]
     if twice := [name for name, count in Counter(sheet.name for sheet in sheets).items() if count > 1]:
         raise BadInput(f"Cannot read {paths[0].parent}: two files give a sheet named {twice[0]!r}. Rename one.")
-    return Source(tuple(path.absolute() for path in paths), tuple(sheets))
+    declared = Counter(table.name for sheet in sheets for table in sheet.structure.tables)
+    return Source(tuple(path.absolute() for path in paths), tuple(_told_apart(sheet, declared) for sheet in sheets))
+
+
+def _told_apart(sheet: Sheet, declared: Counter[str]) -> Sheet:
+    """Every workbook has its own Table1."""
+    tables = tuple(
+        replace(table, name=f"{sheet.name} {table.name}") if declared[table.name] > 1 else table
+        for table in sheet.structure.tables
+    )
+    return replace(sheet, structure=replace(sheet.structure, tables=tables))
 
 
 def _renamed(sheet: Sheet, names: dict[str, str]) -> Sheet:

@@ -1,5 +1,6 @@
 """A file as it was read."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,3 +14,11 @@ class Source:
     paths: tuple[Path, ...]  # every file that was read; none for standard input
     sheets: tuple[Sheet, ...]
     package: bytes | None = None  # the whole file, if it is an .xlsx or .xlsm
+
+    def formulas_read(self, sheet: str, columns: Collection[int]) -> bool:
+        """Whether a change to these columns may outdate a formula's saved value."""
+        if not any(other.structure.formulas for other in self.sheets):
+            return False
+        from cellogic.files import dependence, xlsx_package
+
+        return self.package is None or dependence.formulas_read(xlsx_package.Package(self.package), sheet, columns)

@@ -23,6 +23,7 @@ Writer = Callable[[BinaryIO], list[str] | None]  # gives its notes
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
+_KEPT_SEPARATORS = {".csv": (";", "|"), ".txt": (",", ";", "|")}
 
 
 def write(
@@ -112,10 +113,14 @@ def _plain_writers(
         else:
             is_edited = sheet.structure.untyped and any(strip.values.dtype != "str" for strip in sheet.grid.strips)
             tables = tables_on(sheet.name) if is_edited else ()
-            writers[sheet.name] = partial(
-                write_text, sheet=sheet, tables=tables, separator=_SEPARATORS[suffix], raw=raw
-            )
+            separator = _separator(suffix, sheet.structure.separator)
+            writers[sheet.name] = partial(write_text, sheet=sheet, tables=tables, separator=separator, raw=raw)
     return writers, notes
+
+
+def _separator(suffix: str, own: str) -> str:
+    """A text file keeps its separator, if the new name allows it and a reader would find it again."""
+    return own if own in _KEPT_SEPARATORS.get(suffix, ()) else _SEPARATORS[suffix]
 
 
 def _write_stream(writers: dict[str, Writer]) -> list[str]:

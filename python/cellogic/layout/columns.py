@@ -66,7 +66,7 @@ def typed_columns(raws: Sequence[RawColumn], structure: Structure, options: Read
     decimals = {typed.shown.decimal for typed in first} - {None}
     orders = {typed.shown.dayfirst for typed in first} - {None}
     known = Conventions(
-        given.decimal or (decimals.pop() if len(decimals) == 1 else None),
+        given.decimal or (decimals.pop() if len(decimals) == 1 else None if decimals else _usual_decimal(structure)),
         orders.pop() if given.dayfirst is None and len(orders) == 1 else given.dayfirst,
     )
     columns = []
@@ -75,9 +75,15 @@ def typed_columns(raws: Sequence[RawColumn], structure: Structure, options: Read
             typed = _typed(raw, structure, known)
         if not structure.verbatim:
             typed = replace(typed, values=dated_serials(typed.values, raw.name))
-        ambiguity = typed.doubt and f"Column {raw.name!r} {typed.doubt}"
+        doubt = structure.doubts.get(raw.line) or typed.doubt
+        ambiguity = doubt and f"Column {raw.name!r} {doubt}"
         columns.append(Column(raw.name, raw.line, kind_of(typed.values), typed.values, raw.cells, ambiguity))
     return tuple(columns)
+
+
+def _usual_decimal(structure: Structure) -> str | None:
+    """Where the comma is the decimal mark, spreadsheets separate fields with something else."""
+    return "." if structure.separator == "," else None
 
 
 def _typed(raw: RawColumn, structure: Structure, known: Conventions) -> _Typed:
@@ -106,7 +112,15 @@ def _from_text(cells: "pd.Series[Any]", header: str, known: Conventions) -> _Typ
         if not reading.fits.all():
             values = values.astype(object).mask(~reading.fits, pd.Series(telling.to_pylist(), dtype=object))
         return _Typed(_spread(values, places, len(texts)), reading.shown, reading.doubt)
-    return _Typed(pd.Series(pc.if_else(blank, None, texts) if blank.any() else texts, dtype="str"))
+    values = pd.Series(pc.if_else(blank, None, texts) if blank.any() else texts, dtype="str")
+    return _Typed(values.str.normalize("NFC") if _has_loose_accents(texts) else values)
+
+
+def _has_loose_accents(texts: pa.Array) -> bool:
+    """A Mac may store "é" as "e" and an accent, which looks the same and compares as different."""
+    if pc.all(pc.string_is_ascii(texts)).as_py() is not False:
+        return False
+    return bool(pc.any(pc.match_substring_regex(texts, "[\u0300-\u036f\u1160-\u11ff\u3099\u309a]")).as_py())
 
 
 def _narrowed(texts: pa.Array) -> pa.Array:

@@ -104,6 +104,9 @@ def _after_titles(survey: Survey, rows: list[Row], mostly_lone: bool) -> int:
     width = max(map(len, rows))
     if width <= 1:
         return _after_titles_of_list(rows)
+    comments = list(takewhile(lambda row: row.lead.startswith("# "), rows[:-2]))
+    if at := max((n + 1 for n, row in enumerate(comments) if len(row) == 1 and n), default=0):
+        return at + _after_titles(survey, rows[at:], mostly_lone)  # a comma in an earlier comment makes no header
     if at := _plainest_header(rows, width):
         return at
     slight = list(takewhile(lambda row: _is_slight(row, width), rows[:-1]))
@@ -112,6 +115,8 @@ def _after_titles(survey: Survey, rows: list[Row], mostly_lone: bool) -> int:
         fuller = all(len(row) > len(title) or _is_remark(title) for title in rows[:at])
         if fuller and are_labels(row, below) and contrast(row, below):
             return at
+    if _are_settings(slight, rows[len(slight) :], width):
+        return len(slight)
     # No header stands out, so only what is plainly a title is passed over.
     at = 0
     for index, row in enumerate(slight):
@@ -148,8 +153,19 @@ def _plainest_header(rows: list[Row], width: int) -> int:
         fullest = all(len(row) > len(other) + 1 for other in rows[:at])
         if differing > most + (not fullest) and 3 * len(row) > 2 * width:
             best = at
-        most = max(most, differing)
+        if len(row) < 4 or list(row.shapes.values()).count(Shape.NUMBER) != 1:  # not "Account, Main, Year, 2024"
+            most = max(most, differing)
     return best
+
+
+def _are_settings(slight: list[Row], rest: list[Row], width: int) -> bool:
+    """Whether these rows are labels with their values, above a header and records that are all wider."""
+    labelled = [row for row in slight if len(row) == 2 and row.shapes[row.left] is Shape.TEXT]
+    if len(labelled) < 2 or len(rest) < 4 or any(len(row) < width for row in rest[:_DEPTH]):
+        return False
+    recurs = any(text == record.texts.get(at) for at, text in rest[0].texts.items() for record in [*slight, *rest[1:]])
+    apart = not any(text == record.texts.get(at) for row in slight for at, text in row.texts.items() for record in rest)
+    return are_labels(rest[0]) and apart and not recurs
 
 
 def _is_like(row: Row, records: list[Row]) -> bool:

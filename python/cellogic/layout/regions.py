@@ -6,14 +6,16 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 import numpy as np
+import pandas as pd
 
 from cellogic.cells.address import Area
 from cellogic.cells.grid import Lines
 from cellogic.layout.labels import are_labels, contrast
-from cellogic.layout.survey import Row, Shape, Survey, shape_of, shapes_in
+from cellogic.layout.survey import Row, Shape, Survey, holds_values, shape_of, shapes_in
 
 _TITLE_ROWS = 3
 _REMARKS = {"unknown", "pending", "absent", "tbd", "tba", "tbc", "error", "cancelled", "closed", "free", "x"}
+_MOST_SUSPECTS = 50  # words among values that are checked for being a header
 _DEPTH = 6  # rows that show what a column holds
 
 
@@ -71,6 +73,7 @@ def split(survey: Survey, region: Region) -> Iterator[Region]:
         whole = waiting.pop()
         pieces = _side_by_side(survey, whole)
         pieces = pieces if len(pieces) > 1 else _stacked(survey, whole)
+        pieces = pieces if len(pieces) > 1 else _abutting(survey, whole)
         if len(pieces) > 1:
             waiting += pieces
         else:
@@ -169,6 +172,62 @@ def _opens_table(survey: Survey, region: Region, first: int, start: int, stop: i
     known = {c for row in survey.rows(lines[first:start][:_DEPTH], columns) for c in row.cells}
     turned_to_text = contrast(head, above) > 0 and contrast(below[0], above) > 0
     return newly_bold or turned_to_text or (wider and not head.cells.keys() <= known)
+
+
+def _abutting(survey: Survey, region: Region) -> list[Region]:
+    """With no empty row between two tables, the second shows by its header among the first one's values."""
+    lines, columns = region.lines, region.columns
+    if len(lines) < 6 or len(columns) < 2:
+        return [region]
+    top = survey.rows(lines[:_DEPTH], columns)
+    first = next(((at, c) for at, row in enumerate(top[:-1]) for c in _shared_values(row, top[at + 1])), None)
+    if first is None:
+        return [region]
+    start, column = first
+    for at in start + _worded(survey, column, lines[start:-2])[:_MOST_SUSPECTS]:
+        *above, head = survey.rows(lines[max(start, at - _DEPTH) : at + 1], columns)
+        titles = len(list(takewhile(lambda row: row.is_lone_text, reversed(above))))
+        above, below = above[: len(above) - titles], survey.rows(lines[at + 1 : at + 4], columns)
+        if start and len(above) > 1 and _is_new_header(survey, top[start - 1], above, head, below):
+            cut = int(at) - titles
+            return [region.between(lines[0], lines[cut - 1]), region.between(lines[cut], lines[-1])]
+    return [region]
+
+
+def _shared_values(row: Row, following: Row) -> list[int]:
+    values = (Shape.NUMBER, Shape.MOMENT)
+    return [at for at, shape in row.shapes.items() if shape in values and following.shapes.get(at) is shape]
+
+
+def _worded(survey: Survey, column: int, lines: Lines) -> Lines:
+    """The places among the lines at which a column of values holds text that starts with a letter."""
+    cells = survey.grid.cells(column, lines)
+    if cells.dtype == object:
+        return np.flatnonzero([isinstance(cell, str) and cell[:1].isalpha() for cell in cells.tolist()])
+    if isinstance(cells.dtype, pd.StringDtype):
+        return np.flatnonzero(cells.str.slice(0, 1).str.isalpha().to_numpy(bool, na_value=False))
+    return np.arange(0)
+
+
+def _is_new_header(survey: Survey, old: Row, above: list[Row], head: Row, below: list[Row]) -> bool:
+    """Words in a record's place may be remarks, so something else must change with them."""
+    names = set(head.texts.values())
+    if set(head.shapes.values()) != {Shape.TEXT} or not 1 < len(names) == len(head) or head.texts == old.texts:
+        return False
+    if not are_labels(old) or not contrast(head, below) or any(name.lower() in _REMARKS for name in names):
+        return False
+    if any(row.texts.get(at) == name for at, name in head.texts.items() for row in [*above, *below]):
+        return False
+    if any(not row.cells.keys() <= head.cells.keys() for row in below):
+        return False
+    reshaped = head.cells.keys() != old.cells.keys() and all(len(row) == len(head) for row in below)
+    retyped = any(holds_values(above, at) != holds_values(below, at) for at in head.cells if _in_all(at, above + below))
+    newly_bold = survey.is_bold(head) and not survey.is_bold(below[0]) and not survey.is_bold(above[-1])
+    return reshaped or retyped or newly_bold or not names.isdisjoint(old.texts.values()) or contrast(head, below) > 2
+
+
+def _in_all(column: int, rows: list[Row]) -> bool:
+    return len(shapes_in(rows, column)) == len(rows)
 
 
 def _repeats(head: Row, earlier: list[Row]) -> bool:

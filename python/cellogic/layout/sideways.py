@@ -28,6 +28,8 @@ def sideways_table(survey: Survey, region: Region, sheet: str, options: ReadOpti
     beneath = shapes[max(first_value, 1) :]
     if len(set(beneath)) < 2 or 3 * max(map(beneath.count, set(beneath))) > 3 * len(beneath) - len(beneath) // 2:
         return None
+    if len(beneath) > 4 and set(beneath) == {Shape.NUMBER, Shape.TEXT} and beneath.count(Shape.TEXT) == 1:
+        return None  # remarks, or a second header, among records
     if not all(len(set(row.texts.values())) > 2 for row in rows[1:] if are_labels(row)):
         return None  # "absent, absent" in a record
     names = unique_names([row.lead for row in rows])

@@ -1,5 +1,6 @@
 """Finds the tables on a sheet: those that are declared, and then those in the remaining cells."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,8 +19,11 @@ from cellogic.layout.headers import Header, column_names, find_header
 from cellogic.layout.names import cell_text, unique_names
 from cellogic.layout.records import Body, find_body
 from cellogic.layout.regions import Region, split
+from cellogic.layout.results import with_formula_doubts
 from cellogic.layout.sideways import sideways_table
 from cellogic.layout.survey import Survey
+
+_COVER = re.compile(r"read ?me|notes?|info|about|cover|instructions?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,27 +37,35 @@ class _Plan:
 
 def find_tables(sheet: Sheet, options: ReadOptions, taken: Collection[str] = ()) -> list[Table]:
     """The sheet's tables in reading order. `taken` holds the names of the workbook's other sheets and tables."""
+    return _named([with_formula_doubts(table, sheet.structure) for table in _found(sheet, options)], sheet.name, taken)
+
+
+def _found(sheet: Sheet, options: ReadOptions) -> list[Table]:
     survey, cells = Survey(sheet), Region(sheet.grid.visible_rows)
     if areas := _named_areas(sheet.name, options):
-        return _named([_in_range(survey, sheet.name, cells, area, options) for area in areas], sheet.name, taken)
+        return [_in_range(survey, sheet.name, cells, area, options) for area in areas]
     tables = []
     for declared in sheet.structure.tables:
         tables.append(_declared(survey, sheet.name, cells, declared, options))
         cells = cells.outside(declared.area)
     plans = [_plan(survey, region, options) for region in split(survey, cells)]
-    largest = None if tables else max(plans, key=lambda plan: plan.region.size, default=None)
+    largest = None if tables or _is_cover(sheet) else max(plans, key=lambda plan: plan.region.size, default=None)
     for plan in plans:
         if plan is largest or not _is_scrap(survey, plan, largest):
             table = sideways_table(survey, plan.region, sheet.name, options)
             tables.append(table or _planned(survey, sheet.name, plan, options))
-    return _named(sorted((table for table in tables if table.columns), key=_corner), sheet.name, taken)
+    return sorted((table for table in tables if table.columns), key=_corner)
+
+
+def _is_cover(sheet: Sheet) -> bool:
+    """Whether the sheet's name says that it is about the workbook, so that it need not hold any table."""
+    return not sheet.structure.untyped and not sheet.structure.verbatim and bool(_COVER.fullmatch(sheet.name))
 
 
 def _named_areas(sheet: str, options: ReadOptions) -> list[Area]:
-    ranges = [options.ranges] if isinstance(options.ranges, str) else options.ranges
     return [
         area
-        for name, area in map(parse_address, ranges)
+        for name, area in map(parse_address, options.ranges)
         if name is None or sheet.casefold() in (name.casefold(), unquoted(name).casefold())
     ]
 

@@ -224,3 +224,34 @@ def test_tables_never_overlap_and_point_at_their_cells(rows, untyped):
                 assert place not in seen
                 seen.add(place)
                 assert sheet.grid.value(*place) == raw
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "item,place,stock,weight / nut,Oslo,30,2.5 / pin,Rome,3,2",
+        "item,place,stock / nut,x,30 / pin,y,3",
+        "item,stock,price / nut,30,2.5 / pin,3,2",
+    ],
+)
+def test_tables_stacked_with_no_empty_row(second):
+    names = second.split(" / ")[0].split(",")
+    assert outline(tables(f"{SALES} / {second}", untyped=True)) == [(HEAD.split(","), [2, 3, 4]), (names, [6, 7])]
+
+
+def test_remarks_among_records_start_no_table():
+    [table] = tables(f"{SALES} / Graz,sick,away / Linz,1,2 / Pisa,3,4 / Nice,5,6", untyped=True)
+    assert (len(table), table.by_row) == (7, False)
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "Account,Main / Currency,EUR / name,city,team / Ann,Oslo,x / Bob,Rome,y / Eve,Rome,x",
+        "Account,Main,Year,2024 / Currency,EUR,Month,5 / name,day,team,n / "
+        "Ann,2024-01-02,x,1 / Bob,2024-01-02,y,3 / Eve,2024-01-03,x,4",
+    ],
+)
+def test_labelled_values_right_above_the_header(drawing):
+    [table] = tables(drawing, untyped=True)
+    assert (table.columns[0].name, table.lines.tolist()) == ("name", [4, 5, 6])

@@ -1,7 +1,5 @@
-"""Delimited text. chardet finds the encoding, CleverCSV the separator, and Arrow splits the fields."""
+"""Delimited text, which Arrow splits into fields."""
 
-import csv
-import io
 import re
 from collections import Counter, defaultdict
 
@@ -16,57 +14,67 @@ from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import Sheet, Structure
 from cellogic.files import limits
 from cellogic.files.csv_guard import unguarded
+from cellogic.files.readers import dialect
 
-# Windows-1250 is left out: with it, chardet takes the "£" and "€" of a Western file for letters.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1251", "cp1253", "cp932", "cp949", "gb18030"),
-)
-_SEPARATORS = "\t;,|"  # in a tie, the earlier one is less likely to be part of a value
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)  # Excel's way to name the separator
 _SAMPLE = re.compile(r"(?:[^\r\n]{0,20000}[\r\n]*){1,100}")
+_NUMERAL = re.compile(r"-?\d[-+\d.,eE]*")
+_SHORT_HEADER = (
+    "may have its neighbor's name, since the header is one field short. If the first column has no name, put a "
+    "separator before the header. If the last has none, confirm the separator with separator= or --separator."
+)
 _BLOCK_BYTES = 1 << 24  # no record may be longer
 
 
 def read_text(name: str, content: bytes, options: ReadOptions, separator: str | None = None) -> Sheet:
     """A sheet of text as typed, a row for each record. `separator` is the one that the file's name implies."""
-    text = _decoded(content, options.encoding).removeprefix("\ufeff")
+    text, encoding_doubt = dialect.decoded(content, options.encoding)
     if declared := _DECLARATION.match(text):
         text, separator = text[declared.end() :], declared[1]
     if not text or text.isspace():
         raise BadInput("it is empty.")
     sample = next(_SAMPLE.finditer(text))[0][:60_000].replace("\0", "")
-    separator = options.separator or separator or _separator(sample)
+    named = options.separator or separator
+    found, doubt = dialect.Choice(named) if named else dialect.separator_of(sample)
+    separator = found or next((sign for sign in "\t;|,\x1f" if sign not in text), "\t")
+    if _escapes_quotes(sample, separator):
+        text, sample = text.replace('\\"', '""'), sample.replace('\\"', '""')
+    records = dialect.records(sample, separator)
+    if _lacks_first_name(records):
+        if separator == "\t" or sample.startswith('"'):  # as R writes a table with row names
+            text = separator + text
+        elif not options.separator:
+            doubt = doubt or _SHORT_HEADER
     if f'{separator} "' in sample:
         text = _tight_quotes(text, separator)
     # The line break and empty line at the end come out as an empty record, unless a quote is left open.
     data = (text + ("\r\n\r\n" if text[-1] not in "\r\n" else "\r\n")).encode()
     del text
-    strips = _strips(data, separator, _usual_width(sample, separator))
-    return Sheet(name, Grid(tuple(strips)), structure=Structure(untyped=True))
+    strips = _strips(data, separator, _usual_width(records))
+    doubts = {strip.column: doubt for strip in strips if doubt}
+    if encoding_doubt:
+        doubts |= {strip.column: encoding_doubt for strip in strips if not strip.values.dropna().str.isascii().all()}
+    return Sheet(name, Grid(tuple(strips)), structure=Structure(untyped=True, separator=found, doubts=doubts))
 
 
-def _decoded(content: bytes, encoding: str | None) -> str:
-    import chardet
-
-    encoding = encoding or chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
-    if not encoding:
-        raise BadInput("it is not text. Check that its name ends as its format does.")
-    try:
-        return content.decode(encoding)
-    except UnicodeError:
-        raise BadInput(f"it is not {encoding} text. Name its encoding with encoding= or --encoding.") from None
+def _escapes_quotes(sample: str, separator: str) -> bool:
+    """R and MySQL put a backslash before a quote inside quotes. Otherwise the field would end there."""
+    edge = f"[^{re.escape(separator)}\\r\\n]"
+    return re.search(rf'(?<!{edge})"[^"\r\n]*\\"(?!"){edge}', sample) is not None
 
 
-def _separator(sample: str) -> str:
-    """Only dialects that spreadsheets write are scored: with others, a path's backslash passes for an escape."""
-    from clevercsv.consistency import ConsistencyDetector
-    from clevercsv.dialect import SimpleDialect
-
-    dialects = [SimpleDialect(separator, '"', "") for separator in _SEPARATORS]
-    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
-    # P scores even rows, and T cells of known types. Without a floor, T rules out a table of paths or tag lists.
-    return str(max(dialects, key=lambda dialect: scores[dialect].P * max(scores[dialect].T or 0, 0.4)).delimiter)
+def _lacks_first_name(records: list[list[str]]) -> bool:
+    """Whether the first line is a header one field short of every record, and the records start with row names."""
+    if len(records) < 3:
+        return False
+    header, *body = records[:-1] if len(records) > 50 else records  # a long sample may end inside a record
+    names = [record[0] for record in body]
+    if any(len(record) != len(header) + 1 for record in body) or len(set(names) - {""}) < len(names):
+        return False
+    if len(header) == 1:  # more often a title
+        return names[:2] == ["1", "2"] and " " not in header[0]
+    is_record = any(_NUMERAL.fullmatch(field) for field in body[0])
+    return is_record and all(header) and all(record[-1].strip() for record in body)
 
 
 def _tight_quotes(text: str, separator: str) -> str:
@@ -75,9 +83,9 @@ def _tight_quotes(text: str, separator: str) -> str:
     return re.sub(f'(?<!{edge}) *+("(?:[^"]++|"")*+")(?!{edge})', r"\1", text)
 
 
-def _usual_width(sample: str, separator: str) -> int:
-    widths = Counter(len(record) for record in csv.reader(io.StringIO(sample, newline=""), delimiter=separator))
-    return max(widths, key=lambda width: width * widths[width]) or 1
+def _usual_width(records: list[list[str]]) -> int:
+    widths = Counter(map(len, records))
+    return max(widths, key=lambda width: width * widths[width], default=1)
 
 
 def _strips(data: bytes, separator: str, width: int) -> list[Strip]:

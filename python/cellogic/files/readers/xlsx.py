@@ -11,7 +11,7 @@ from cellogic.cells.address import MAX_COLUMN, parse_area
 from cellogic.cells.sheet import DeclaredTable, Sheet, Structure
 from cellogic.files import limits
 from cellogic.files.readers.markup import Stream
-from cellogic.files.readers.styled import ALL_ROWS, Band, Cells, Content, Style, build_sheet, row_bands
+from cellogic.files.readers.styled import ALL_ROWS, NUMBER, Band, Cells, Content, Style, build_sheet, row_bands
 from cellogic.files.readers.xlsx_cells import SheetData
 from cellogic.files.readers.xlsx_styles import read_styles
 from cellogic.files.xlsx_package import Package
@@ -23,6 +23,7 @@ def read_xlsx(content: bytes) -> list[Sheet]:
     package = Package(content)
     _count_ahead(package)
     styles, shared = read_styles(package), _shared_texts(package)
+    calculation = package.xml(package.workbook_part).find("{*}calcPr")
     sheets, count = [], 0
     for name, part, hidden in package.sheets:
         data = SheetData(shared, len(styles))
@@ -39,12 +40,22 @@ def read_xlsx(content: bytes) -> list[Sheet]:
         merged = (node.get("ref", "") for node in layout.iterfind("{*}mergeCells/{*}mergeCell"))
         structure = Structure(
             hidden=hidden,
+            stale=_is_stale(calculation, cells),
             merged=tuple(parse_area(cells) for cells in merged if ":" in cells),
             tables=tuple(_table(package.xml(link.part)) for link in package.links(part) if link.kind == "table"),
         )
         described = Content(cells, texts, data.others, styles, bands, package.dates_from_1904)
         sheets.append(build_sheet(name, described, structure))
     return sheets
+
+
+def _is_stale(calculation: Element | None, cells: Cells) -> bool:
+    """Whether the file says that it awaits a calculation. Some libraries ask for one, and save 0 for each formula."""
+    if calculation is None or not cells.formulas.any():
+        return False
+    zeros = (cells.kinds[cells.formulas] == NUMBER).all() and not cells.numbers[cells.formulas].any()
+    asks = calculation.get("fullCalcOnLoad") in ("1", "true")
+    return calculation.get("calcCompleted") in ("0", "false") or (asks and bool(zeros))
 
 
 def _count_ahead(package: Package) -> None:

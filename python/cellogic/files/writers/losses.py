@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cellogic.cells.address import column_letters
 from cellogic.cells.sheet import Sheet
 from cellogic.cells.table import Table
 from cellogic.files.source import Source
@@ -23,12 +24,26 @@ def in_plain_format(suffix: str, sheets: Sequence[Sheet], source: Source | None)
         "the report": any(sheet.is_report and not sheet.structure.hidden for sheet in sheets),
     }
     lost = ", ".join(kind for kind, present in kinds.items() if present)
-    return [f"A {suffix} file cannot carry {lost}. Save as .xlsx to keep more."] if lost else []
+    notes = [f"A {suffix} file cannot carry {lost}. Save as .xlsx to keep more."] if lost else []
+    return notes + unsure_values(data)
+
+
+def unsure_values(sheets: Sequence[Sheet]) -> list[str]:
+    """Of a new file that holds the values as they were read, and nothing by which to mend them."""
+    notes = []
+    for sheet in sheets:
+        structure = sheet.structure
+        if structure.uncomputed or structure.stale:
+            state = "no saved value" if structure.uncomputed else "saved values that may be out of date"
+            notes.append(f"Sheet {sheet.name!r} has formulas with {state}. Recalculate it in a spreadsheet first.")
+        for column, doubt in list(structure.doubts.items())[:1]:
+            notes.append(f"Column {column_letters(column)} of {sheet.name!r} {doubt}")
+    return notes
 
 
 def in_new_workbook(sheets: Sequence[Sheet], source: Source | None) -> list[str]:
     """Of a workbook that is built from values and fills, and not patched."""
-    notes = []
+    notes = unsure_values([sheet for sheet in sheets if not sheet.structure.untyped])  # text is noted as it is typed
     if _is_rich(source):
         notes.append(
             "The new workbook has the values, colors and merged cells of the input, but not its formulas, charts, "

@@ -41,10 +41,9 @@ class Plan:
         return not (len(self.rows) or self.repainting.tall)
 
     @property
-    def changes_old_columns(self) -> bool:
-        """Whether values are written among those that were there, and not just formulas for them."""
-        old = {strip.column for strip in self._before.grid.strips}
-        return any(cells.column in old and pd.isna(cells.formulas).any() for cells in self.written)
+    def changed_columns(self) -> list[int]:
+        """Those that get values, and not just formulas for the values that they had."""
+        return [cells.column for cells in self.written if pd.isna(cells.formulas).any()]
 
     @cached_property
     def area(self) -> Area | None:

@@ -18,6 +18,8 @@ from cellogic.files import limits, marks
 from cellogic.files.writers.changes import union
 from cellogic.files.writers.styles import Repaint
 
+_FEW_COLUMNS = 16
+
 
 class Repainting:
     def __init__(self, sheet: str, before: Sequence[Fill], after: Sequence[Fill]) -> None:
@@ -29,6 +31,9 @@ class Repainting:
         if sum(len(fill.rows) * len(fill.columns) for fill in self._bounded) > 4 * limits.MAX_CELLS:
             raise BadInput(f"Too many cells of sheet {sheet!r} are colored. Color whole rows (3:5) or columns (B:D).")
         self.columns = sorted({column for fill in self._bounded for column in fill.columns})
+        # Under a few whole columns, a row with no style of its own changes in those columns alone.
+        few = not self.wide and sum(len(fill.columns) for fill in self.tall) <= _FEW_COLUMNS
+        self.few_tall_columns = sorted({column for fill in self.tall for column in fill.columns}) if few else []
         self.top_of_columns = max((int(fill.rows[0]) for fill in self.tall), default=1)
         self._layers: dict[int, list[Fill]] = {}
 

@@ -76,10 +76,13 @@ class RowPatcher:
                 for number, content in zip(numbers, contents, strict=True):
                     edits[number][column] = content
             crossed, pieces = self._plan.repainting.open_rows(self._block), [""]
+            few, top = dict.fromkeys(self._plan.repainting.few_tall_columns), self._plan.repainting.top_of_columns
             for number, piece in batch:
                 if self._plan.written and ("array" in piece or "dataTable" in piece):
                     self._check_arrays(piece)
-                if number in edits or number in crossed:
+                if few and number >= top and "customFormat" not in piece:
+                    piece = self._row(number, piece, few | edits[number], False)
+                elif number in edits or number in crossed:
                     piece = self._row(number, piece, edits[number], number in crossed)
                 pieces.append(self._unshared(number, piece) if self._orphans and "shared" in piece else piece)
             yield self._row_start.join(pieces)
@@ -90,7 +93,7 @@ class RowPatcher:
         return self._repaints[column]
 
     def _row(self, number: int, piece: str, edits: dict[int, Content | None], crossed: bool) -> str:
-        head, kept, cells, end = self._parsed(piece, 0 if crossed else min(edits) - 1)
+        head, kept, cells, end = self._parsed(piece) if crossed else self._parsed(piece, min(edits) - 1, max(edits))
         old_style = new_style = _style(head) if "customFormat" in head and _is_custom(head) else None
         if crossed:
             repaint = self._repaints_in(MAX_COLUMN).get(number)
@@ -125,12 +128,14 @@ class RowPatcher:
             head = _SPANS.sub("", head)
         return f"{head}>{kept}{self._joined(cells)}{end}"
 
-    def _parsed(self, piece: str, first: int) -> tuple[str, str, Cells, str]:
-        """A row's attributes, the text of cells before column `first`, the other cells, and what follows them."""
+    def _parsed(self, piece: str, first: int = 0, last: int = MAX_COLUMN) -> tuple[str, str, Cells, str]:
+        """A row's attributes, the text of cells before column `first`, the cells up to `last`, and what follows."""
         start = piece.index(">") + 1
         if piece[start - 2] == "/":
             return piece[: start - 2], "", {}, self._row_end + piece[start:]
         mark, skip = f'{self._cell_start} r="', len(piece) if first > 1 else start
+        if first > 1 and (at := piece.find(sought := mark + _letters(first), start)) >= 0:
+            skip = at + len(sought) if piece[at + len(sought)].isdigit() else skip
         while (skip := piece.rfind(mark, start, skip)) >= 0:  # from the right, where new columns go
             at = skip + len(mark)
             if _column(piece[at : piece.index('"', at)].rstrip(_DIGITS)) <= first:
@@ -140,6 +145,8 @@ class RowPatcher:
         for cell in self._cell.finditer(piece, skip):
             place = _PLACE.search(cell[1])
             column = _column(place[1].rstrip(_DIGITS)) if place else column + 1
+            if column > last:
+                break
             cells[column], end = (cell[1], cell[2]), cell.end()
         return piece[: start - 1], piece[start:skip], cells, piece[end:]
 
@@ -154,7 +161,7 @@ class RowPatcher:
 
     def _unshared(self, number: int, piece: str) -> str:
         """The row, where each cell that borrowed an overwritten formula has a copy of its own."""
-        head, kept, cells, end = self._parsed(piece, 0)
+        head, kept, cells, end = self._parsed(piece)
         for column, (attributes, xml) in cells.items():
             formula = self._formula.search(xml)
             if formula and (group := _FORMULA_GROUP.search(formula[1])) and group[1] in self._orphans:

@@ -17,11 +17,12 @@ Repaint = tuple[Look, Look]  # the look to give, and the one that the cell had
 
 _SECTIONS = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles")
 _PLAIN = '<xf numFmtId="0" fontId="0" fillId="0" borderId="0"'
+_NO_FILL = '<fill><patternFill patternType="none"/></fill>'
 # The records that spreadsheets take for granted. Excel ignores what the first two fills say.
 _DEFAULTS = {
     "numFmts": "",
     "fonts": '<font><sz val="11"/><name val="Calibri"/><family val="2"/></font>',
-    "fills": '<fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>',
+    "fills": f'{_NO_FILL}<fill><patternFill patternType="gray125"/></fill>',
     "borders": "<border><left/><right/><top/><bottom/><diagonal/></border>",
     "cellStyleXfs": f"{_PLAIN}/>",
     "cellXfs": f'{_PLAIN} xfId="0"/>',
@@ -77,6 +78,14 @@ class Styles:
         """Give the package a styles part even if no cell needs one, since some programs do."""
         self._section("cellXfs")
 
+    def unfilled(self) -> int:
+        """The format for the cells of a new sheet: the first, unless some program gave that one a fill."""
+        formats = self._section("cellXfs")
+        if not self._is_filled((record := formats.copy(0)).get("fillId")):
+            return 0
+        record.attrib.update({"fillId": self._fill_id(None), "applyFill": "1"})
+        return int(formats.index(record))
+
     def derived(self, style: int, neighbor: int | None, need: Need | None, repaint: Repaint | None) -> int:
         """The index of a cell format that differs from `style` only as far as asked."""
         key = style, neighbor, need, repaint
@@ -101,9 +110,8 @@ class Styles:
 
     def _like(self, record: Node, own: Node, color: str | None) -> Node:
         """A neighbor's font, border and alignment. Its fill, mark and number format speak of its own values."""
-        names = {item.get("xfId"): item.get("name", "") for item in self._section("cellStyles").items}
-        if marks.is_ours(name := names.get(record.get("xfId"), "")) and "-filled." in name:
-            self._set_font(record, "i", False)
+        if marks.is_ours(name := self._style_names().get(record.get("xfId", "0"), "")) and "-filled." in name:
+            self._set_font(record, "i", marks.own(name).italic)
         if color is None and record.get("fillId", "0") != own.get("fillId", "0"):
             self._set_font(record, "color", False)  # white letters need the fill behind them
         for key in ("fillId", "numFmtId", "xfId"):
@@ -127,10 +135,26 @@ class Styles:
     def _repaint(self, record: Node, look: Look, was: Look) -> None:
         if look.color != was.color:  # otherwise a theme color stays one
             record.attrib.update({"fillId": self._fill_id(look.color), "applyFill": "1"})
+        own = self._own(record, was) if look.style or was.style else marks.Own()
         if look.italic or was.italic:
-            self._set_font(record, "i", look.italic)
-        if look.style or was.style:
-            record.set("xfId", self._named_style(look))
+            self._set_font(record, "i", look.italic or own.italic)
+        if look.style:
+            record.set("xfId", self._named_style(look.style + own.ending, look))
+        elif was.style:
+            numbers = (number for number, name in self._style_names().items() if marks.digest(name) == own.style)
+            record.set("xfId", next(numbers, "0"))
+
+    def _own(self, record: Node, was: Look) -> marks.Own:
+        """The italics and the named style that the user gave a cell. Only a mark that sets italics hides the user's."""
+        number = record.get("xfId", "0")
+        name = self._style_names().get(number, "")
+        kept = marks.own(name)
+        slant = self._section("fonts").copy(record.get("fontId")).find("{*}i")
+        italic = kept.italic if was.italic else slant is not None and markup.is_on(slant.get("val", "1"))
+        return marks.Own(italic, kept.style if marks.is_ours(name) or number == "0" else marks.digest(name))
+
+    def _style_names(self) -> dict[str, str]:
+        return {item.get("xfId", "0"): item.get("name", "") for item in self._section("cellStyles").items}
 
     def _set_font(self, record: Node, feature: str, on: bool) -> None:
         fonts = self._section("fonts")
@@ -141,25 +165,27 @@ class Styles:
             font.remove(node)
         record.attrib.update({"fontId": fonts.index(font), "applyFont": "1"})
 
+    def _is_filled(self, number: str | None) -> bool:
+        pattern = self._section("fills").copy(number).find("{*}patternFill")
+        return pattern is None or pattern.get("patternType", "none") != "none"
+
     def _fill_id(self, color: str | None) -> str:
-        if color is None:
-            return "0"
         fills = self._section("fills")
+        if color is None:
+            return fills.index(fills.parse(_NO_FILL)) if self._is_filled("0") else "0"
         colors = f'<fgColor rgb="FF{color[1:]}"/><bgColor indexed="64"/>'
         return fills.index(fills.parse(f'<fill><patternFill patternType="solid">{colors}</patternFill></fill>'))
 
-    def _named_style(self, look: Look) -> str:
-        if look.style is None:
-            return "0"
+    def _named_style(self, name: str, look: Look) -> str:
         names, formats = self._section("cellStyles"), self._section("cellStyleXfs")
         for item in names.items:
-            if item.get("name", "").lower() == look.style.lower():
+            if item.get("name", "").lower() == name.lower():
                 return item.get("xfId", "0")
         record = formats.copy(0)
         self._repaint(record, look._replace(style=None), Look())
         number = formats.append(record)  # each name needs a record of its own
         entry = names.parse("<cellStyle/>")
-        entry.attrib.update({"name": look.style, "xfId": number})
+        entry.attrib.update({"name": name, "xfId": number})
         names.append(entry)
         return number
 

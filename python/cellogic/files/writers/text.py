@@ -30,6 +30,8 @@ def write_text(file: BinaryIO, sheet: Sheet, tables: Sequence[Table], separator:
     if area.bottom * area.right > 4 * limits.MAX_CELLS:
         raise BadInput(f"As text, sheet {sheet.name!r} would need a field for each cell of {area}. Save it as .xlsx.")
     commas = {c.line for table in tables if not table.by_row for c in table.columns if _has_decimal_commas(c)}
+    if separator != "," and commas:  # new columns have no spelling of their own
+        commas |= {c.line for table in tables for c in table.columns if not retyped_cells(c).any()}
     if separator != "\t" and not all(_is_ascii(strip.values) for strip in sheet.grid.strips):
         file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
     step = _BLOCK_CELLS // area.right + 1
@@ -88,8 +90,8 @@ def _is_ascii(cells: "pd.Series[Any]") -> bool:
 
 
 def _has_decimal_commas(column: Column) -> bool:
-    if column.raw.dtype != object or column.kind not in ("integer", "number", "mixed"):
-        return False  # only a column of text and numbers both can disagree with itself
+    if column.kind not in ("integer", "number", "mixed"):
+        return False
     places = np.flatnonzero(retyped_cells(column) & np.isfinite(column.numbers))[:_SAMPLE]
     for text, number in zip(column.raw.iloc[places].tolist(), np.abs(column.numbers[places]).tolist(), strict=True):
         if mark := re.search(r"([.,])(\d+)\D*$", text):

@@ -7,7 +7,7 @@ from itertools import count
 
 from lxml import etree
 
-from cellogic.cells.address import Area, column_letters, parse_area
+from cellogic.cells.address import MAX_COLUMN, Area, column_letters, parse_area
 from cellogic.cells.errors import BadInput
 from cellogic.files.writers import markup
 from cellogic.files.writers.archive import Archive
@@ -23,7 +23,7 @@ _FILTER = re.compile(r"""(<(?:[\w.-]+:)?autoFilter\b[^>]*?\sref\s*=\s*["'])([A-Z
 
 
 def patch_worksheet(archive: Archive, styles: Styles, part: str, plan: Plan) -> None:
-    with _blank_sheet(archive, plan) if plan.is_new else archive.package.open(part) as stream:
+    with _blank_sheet(archive, plan, styles.unfilled()) if plan.is_new else archive.package.open(part) as stream:
         archive.put(part, (text.encode() for text in _patched(archive, styles, SheetText(stream), plan)))
     if plan.written and not plan.is_new:
         for link in archive.package.links(part):
@@ -31,9 +31,10 @@ def patch_worksheet(archive: Archive, styles: Styles, part: str, plan: Plan) -> 
                 _patch_table(archive.tree(link.part), plan)
 
 
-def _blank_sheet(archive: Archive, plan: Plan) -> io.BytesIO:
+def _blank_sheet(archive: Archive, plan: Plan, style: int) -> io.BytesIO:
     merged = "".join(f'<mergeCell ref="{area}"/>' for area in plan.sheet.structure.merged)
-    content = f'<dimension ref="A1"/><sheetData/>{f"<mergeCells>{merged}</mergeCells>" if merged else ""}'
+    columns = f'<cols><col min="1" max="{MAX_COLUMN}" width="9" style="{style}"/></cols>' if style else ""
+    content = f'<dimension ref="A1"/>{columns}<sheetData/>{f"<mergeCells>{merged}</mergeCells>" if merged else ""}'
     return io.BytesIO(f'<worksheet xmlns="{etree.QName(archive.workbook).namespace}">{content}</worksheet>'.encode())
 
 

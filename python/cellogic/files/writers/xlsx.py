@@ -9,6 +9,7 @@ from itertools import count
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Grid
 from cellogic.cells.sheet import Sheet
+from cellogic.files.dependence import formulas_read
 from cellogic.files.writers import markup
 from cellogic.files.writers.archive import SPREADSHEET_TYPE, Archive
 from cellogic.files.writers.markup import Node
@@ -53,8 +54,11 @@ def patched(
             patch_worksheet(archive, styles, parts[sheet.name], plan)
             notes.extend(plan.notes())
         if old and plan.written and any(other.structure.formulas for other in before):
-            markup.child(archive.workbook, "calcPr", _BEFORE_CALCULATION).set("fullCalcOnLoad", "1")
-            if plan.changes_old_columns and _STALE not in notes:
+            calculation = markup.child(archive.workbook, "calcPr", _BEFORE_CALCULATION)
+            calculation.set("fullCalcOnLoad", "1")
+            columns = plan.changed_columns
+            if columns and _STALE not in notes and formulas_read(archive.package, sheet.name, columns):
+                calculation.set("calcCompleted", "0")  # tells our reader, until a spreadsheet saves the file
                 notes.append(_STALE)
     _show_a_sheet(archive)
     return archive, notes

@@ -215,7 +215,8 @@ def test_the_input_is_replaced_only_when_asked(tmp_path):
                 cl.read(source).save(tmp_path / target)
     assert {path.read_text() for path in folder.iterdir()} == {"x;y\n1;2\n"}
     cl.read(folder).save(folder, overwrite=True)
-    assert {path.read_text() for path in folder.iterdir()} == {"x,y\n1,2\n"}
+    assert {path.read_text() for path in folder.iterdir()} == {"x;y\n1;2\n"}
+    assert not (folder / "a.csv").samefile(tmp_path / "hard.csv")
 
 
 @pytest.mark.parametrize(
