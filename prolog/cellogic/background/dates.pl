@@ -1,5 +1,5 @@
 :- module(cellogic_dates, []).
-:- reexport(dates/reading, except([parts_moment/4])).
+:- reexport(dates/reading, except([parts_moment/4, short_year/1])).
 :- reexport(dates/writing, except([field/3, item_value/3])).
 :- reexport(dates/arithmetic).
 :- reexport(dates/zones, except([zone_like/1])).

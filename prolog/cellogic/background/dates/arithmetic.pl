@@ -42,12 +42,15 @@ primitive(count_between(Unit), [date, date], text, 1.0, ["the", Words, "from", i
 primitive(earlier_date,    [date, date], date, 2.5, ["the earlier of", input(1), "and", input(2)]).
 primitive(later_date,      [date, date], date, 2.5, ["the later of", input(1), "and", input(2)]).
 primitive(on_weekend,      [date], test, 1.0, [input, "is a Saturday or a Sunday"]).
-primitive(in_leap_year,    [date], test, 1.5, [input, "is in a leap year"]).
+primitive(in_leap_year,    [date], test, 1.0, [input, "is in a leap year"]).
 primitive(before_noon,     [date], test, 1.5, [input, "is before noon"]).
 primitive(has_time_of_day, [date], test, 1.5, [input, "has a time of day"]).
 
 period_words(Period, Words) :-
-    ( nonvar(Period), Period = week(Day) -> Words = ["week, from", Day, "on, of", input] ; Words = [Period, "of", input] ).
+    (   nonvar(Period), Period = week(Day)
+    ->  Words = ["week, from", Day, "on, of", input]
+    ;   Words = [Period, "of", input]
+    ).
 
 %!  shift_date(+Count, +Unit, +Date, -Shifted) is semidet.
 %

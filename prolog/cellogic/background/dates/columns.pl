@@ -32,15 +32,16 @@ forward(date, [Moment|_], Wanted, date_part(Part), 0.5) :-
 
 is_number(n(_, _)).
 
-leading_tokens(Text, Tokens) :- ( sub_string(Text, 0, 300, _, Start) -> true ; Start = Text ), date_tokens(Start, Tokens).
+leading_tokens(Text, Tokens) :-
+    ( sub_string(Text, 0, 300, _, Start) -> true ; Start = Text ), date_tokens(Start, Tokens).
 
 first_few(Count, List, Few) :- length(Prefix, Count), ( append(Prefix, _, List) -> Few = Prefix ; Few = List ).
 
 reader(Leading, Sample, Values, Wanted, Step, Cost) :-
     once(( member(Tokens, Leading), tokens_parts(Tokens, Date, _) )),
-    (   Date = digits(_, Width), Width < 8 -> some_wanted(Wanted, not_a_number), Doubt = 1.0
-    ;   Date = ymd(Year, none, none) -> between(1500, 2499, Year), Doubt = 1.0
-    ;   Date = pair(_, _) -> Doubt = 1.5
+    (   Date = digits(_, Width), Width < 8 -> some_wanted(Wanted, not_a_number), chance_cost(Sample, Doubt)
+    ;   Date = ymd(Year, none, none) -> between(1500, 2499, Year), chance_cost(Sample, Doubt)
+    ;   Date = pair(_, _) -> Doubt = 2.0
     ;   Doubt = 0
     ),
     column_order(Sample, Values, Wanted, Order, OrderCost),
@@ -63,9 +64,19 @@ reader(Leading, Sample, _, Wanted, read_calendar(time), 1.2) :-
            (   decimal(_, Tokens, Rest), ( Rest == [] ; Rest = [w(_)] ), some_wanted(Wanted, clock_like)
            ;   tokens_parts(Tokens, none, _), member(Text, Sample), plain_number(Text)
            ) )).
-reader(Leading, _, _, _, read_calendar(Kind), Cost) :-
-    member(Kind-Cost, [duration-1.0, weekday-0, month-0.5]),
+reader(Leading, Sample, _, _, read_calendar(Kind), Cost) :-
+    ( forall(member(Text, Sample), read_calendar(time, Text, _)) -> Elapsed = 1.9 ; Elapsed = 1.0 ),
+    member(Kind-Cost, [duration-Elapsed, weekday-0, month-0.5]),
     once(( member(Tokens, Leading), mentions(Kind, Tokens) )).
+
+% One bare number may look like a date by chance, and a whole column hardly does.
+chance_cost(Sample, Cost) :-
+    (   Sample = [_, _, _, _|_],
+        forall(member(Text, Sample), ( read_date(mostly(day_first), Text, Moment), arg(1, Moment, Year), integer(Year),
+                                       between(1500, 2499, Year) ))
+    ->  Cost = 0.5
+    ;   Cost = 1.5
+    ).
 
 mentions(duration, Tokens) :-
     \+ ( tokens_parts(Tokens, Date, Time), ( Date \== none ; \+ arg(4, Time, none) ) ),
@@ -80,7 +91,8 @@ number_meaning(Number, year_day, calendar_like, 1) :- Number > 1000, Number < 22
 number_meaning(Number, month, month_like, 0) :- Number =< 12.
 number_meaning(_, Unit, duration_like, Cost) :- member(Unit-Cost, [seconds-0, minutes-0, hours-0.2, days-1]).
 
-plain_number(Text) :- split_string(Text, "", "0123456789. ", [""]), split_string(Text, ".", "", Parts), \+ Parts = [_, _, _|_].
+plain_number(Text) :-
+    split_string(Text, "", "0123456789. ", [""]), split_string(Text, ".", "", Parts), \+ Parts = [_, _, _|_].
 
 some_wanted(Wanted, Look) :-
     first_few(3, Wanted, Few),
@@ -98,12 +110,37 @@ looks(duration_like, Tokens) :- duration(_, Tokens, Rest), Tokens \= [_, _|Rest]
 
 column_order(Sample, Values, Wanted, Order, Cost) :-
     maplist(written_date, Sample, Dates),
+    parts_order(Dates, Values, Wanted, Inner, Own),
+    (   last_short_year(Inner, Dates, Wanted, Last, Gap)
+    ->  (   Order = until(Last, Inner), Cost is Own + max(0, Gap)
+        ;   Order = Inner, Cost is Own + max(0, -Gap)
+        )
+    ;   Order = Inner, Cost = Own
+    ).
+
+% '25 is 1925 where an example says so. '40 may be 1940, and likely is among other old dates.
+last_short_year(Order, Dates, Wanted, Last, Gap) :-
+    include(short_year, Dates, Short),
+    findall(Year, ( member(Date, Short), date_year(Order, Date, Year) ), Years),
+    (   member(Year, Years), Year >= 2000, Earlier is Year - 100,
+        member(Output, Wanted), sub_atom(Output, _, _, _, Earlier)
+    ->  ( Year >= 2030 -> Last = 2029 ; Last = 1999 ), Gap = 0.3
+    ;   member(Year, Years), Year >= 2030
+    ->  Last = 2029,
+        ( member(Date, Dates), date_year(Order, Date, Old), Old < 1980 -> Gap = -0.3 ; Gap = 1.2 )
+    ).
+
+date_year(Order, Date, Year) :- parts_moment(Order, Date, none, Moment), arg(1, Moment, Year), integer(Year).
+
+parts_order(Dates, Values, Wanted, Order, Cost) :-
     include(needs_order, Dates, Open),
     (   Open == []
     ->  (   length(Values, Rows), Rows > 40, member(Order-Cost, [month_first-0.1, day_first-0.1])
         ;   Order = unambiguous, Cost = 0
         )
-    ;   findall(Count-Each, ( order_cost(Each, Open, _), include(reads(Each), Open, Read), length(Read, Count) ), Votes),
+    ;   findall(Count-Each,
+                ( order_cost(Each, Open, _), include(reads(Each), Open, Read), length(Read, Count) ),
+                Votes),
         max_member(Most-Best, Votes),
         order_cost(Usual, Open, Prior),
         memberchk(Own-Usual, Votes), Own > 0,

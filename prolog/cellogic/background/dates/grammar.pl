@@ -126,7 +126,7 @@ date_from(w(Word), Date) --> { month_word(Word, Month) }, optional(0'.), after_m
 date_from(w(Word), nth(Year, Month, Nth, Weekday)) -->
     { weekday_word(Word, Weekday) }, [0'#], small(Nth), gap, month(Month), gap, year(Year).
 date_from(w(Word), week(Year, Week, Weekday)) -->
-    { weekday_word(Word, Weekday) }, gap, year(Year), week(Week).
+    { weekday_word(Word, Weekday) }, gap, ( year(Year), week(Week) ; week(Week), gap, year(Year) ).
 date_from(w(Word), Date) --> { nth_word(Word, Nth) }, weekday_of_month(Nth, Date).
 date_from(w(q), ymd(Year, Month, none)) --> quarter(Month), gap, any_year(Year).
 date_from(w(Word), week(Year, Week, 1)) --> { week_word(Word) }, small(Week), gap, year(Year).
@@ -225,13 +225,13 @@ clock_time(time(Hour, Minute, none, Half, Zone)) -->
 clock_time(time(12, 0, none, pm, none)) --> [w(noon)].
 clock_time(time(12, 0, none, am, none)) --> [w(midnight)].
 
-% Next to a date, 17.00 and T170000 are times too.
+% Next to a date, 17.00, 1700 and T170000 are times too.
 time_after_date(time(Hour, Minute, Second, Half, Zone)) -->
     (   optional(0',), small(Hour), [0'., n(Minute, 2)]
     ->  ( [0'.], seconds(Second) -> [] ; { Second = none } )
     ;   ( [w(t)] ; [0'_] ; [0'-] ; [] ), [n(Digits, 6)]
     ->  fraction(Part), { Hour is Digits // 10000, Minute is Digits // 100 mod 100, Second is Digits mod 100 + Part }
-    ;   [w(t), n(Digits, 4)],
+    ;   ( [w(t), n(Digits, 4)] ; [n(Digits, 4)], ended ),
         { Hour is Digits // 100, Minute is Digits mod 100, Second = none }
     ),
     { Hour < 24, Minute < 60 },

@@ -33,7 +33,8 @@ offsets, roundings and zones, and the caller keeps those that reach the targets.
 
 tail_targets(Moments, Tails, Targets) :-
     maplist(tail_parts, Moments, Tails, Parts),
-    setof(Each, Order^( member(Order, [day_first, month_first, year_first]), maplist(target(Order), Parts, Each) ), All),
+    setof(Each, Order^( member(Order, [day_first, month_first, year_first]), maplist(target(Order), Parts, Each) ),
+          All),
     member(Targets, All).
 
 tail_parts(Moment, Tail, Parts) :-
@@ -45,14 +46,18 @@ tail_parts(Moment, Tail, Parts) :-
         ( Tokens = [_, 0':, _|Rest] -> Shown = none ; Shown = Second ),
         Parts = moment(Y, M, D, Hour, Minute, Shown, Zone)
     ;   ( Tokens = [w(Word)|_] -> once(( month_word(Word, _) ; weekday_word(Word, _) )) ; Tokens = [n(_, _)|_] ),
-        (   tokens_parts(Tokens, Date, Time)
+        (   Moment = moment(none, none, none, _, _, _, _), Tokens = [n(Digits, Width)|_], between(3, 4, Width)
+        ->  Hour is Digits // 100, Minute is Digits mod 100,
+            Parts = parts(none, time(Hour, Minute, none, none, none))
+        ;   tokens_parts(Tokens, Date, Time)
         ->  Parts = parts(Date, Time)
         ;   Tokens = [n(Hour, _)|_], Hour =< 24, clock_seconds(Moment, _),
             Parts = parts(none, time(Hour, none, none, none, none))
         )
     ).
 
-target(Order, Parts, Moment) :- ( Parts = parts(Date, Time) -> parts_moment(Order, Date, Time, Moment) ; Moment = Parts ).
+target(Order, Parts, Moment) :-
+    ( Parts = parts(Date, Time) -> parts_moment(Order, Date, Time, Moment) ; Moment = Parts ).
 
 %!  reaches(+Moment, +Target) is semidet.
 %
@@ -113,7 +118,10 @@ offset(_, Target, [Gap|Gaps], shift_date(Count, Unit), Cost) :-
     ( Target = moment(none, none, none, _, none, _, _) -> Cost is Cost0 + 1.5 ; Cost = Cost0 ).
 offset(moment(Year0, Month0, _, _, _, _, _), moment(Year, Month, _, _, _, _, _), _, shift_date(Count, Unit), Cost) :-
     (   integer(Month0), integer(Month)
-    ->  ( integer(Year0), integer(Year) -> Months is 12 * (Year - Year0) + Month - Month0 ; Months is 6 - (6 - Month + Month0) mod 12 )
+    ->  (   integer(Year0), integer(Year)
+        ->  Months is 12 * (Year - Year0) + Month - Month0
+        ;   Months is 6 - (6 - Month + Month0) mod 12
+        )
     ;   integer(Year0), integer(Year), Months is 12 * (Year - Year0)
     ),
     Months \== 0,
@@ -138,7 +146,7 @@ count_cost(Count, Cost) :-
 boundary(Target, Steps, Cost) :-
     arg(3, Target, Day), integer(Day),
     (   ( Day == 1 -> Step = start_of(Period) ; Day >= 28, Step = end_of(Period) ),
-        member(Period-Unit-Own, [month-months-0, quarter-none-0.6, year-years-0.8])
+        member(Period-Unit-Own, [month-months-0, quarter-none-1.0, year-years-1.2])
     ;   member(First-Own, [monday-0.3, sunday-0.5, saturday-1.2, tuesday-2.5, wednesday-2.5, thursday-2.5, friday-2.5]),
         member(Step, [start_of(week(First)), end_of(week(First))]), Unit = weeks
     ),
@@ -165,6 +173,7 @@ rounding(Moments, Targets, Gaps, Step, step(Size), Cost) :-
     Both is gcd(Size, Phase),
     seconds_amount(Both, _, Unit), unit_seconds(Unit, UnitSize),
     Count is Size // UnitSize, From is Phase // UnitSize,
+    ( Phase == 0 -> true ; Phase mod 300 =:= 0 -> true ; Clocks \== [] ),
     ( Phase == 0 -> Step = round_time(Way, Count, Unit) ; Step = round_time_from(Way, Count, From, Unit) ),
     % That every example falls on a longer step is less likely to be chance.
     length(Clocks, More),
@@ -174,17 +183,19 @@ common_step(First, Clock, Common0, Common) :- Common is gcd(Common0, floor(Clock
 
 usual_step(Seconds, 0.3) :- member(Seconds, [900, 1800, 3600]).
 usual_step(Seconds, 0.6) :- member(Seconds, [60, 300, 600, 7200]).
-usual_step(Seconds, 1.5) :- member(Seconds, [1, 5, 10, 15, 30, 120, 360, 1200, 2700, 5400, 10800, 14400, 21600, 28800, 43200]).
+usual_step(Seconds, 1.5) :-
+    member(Seconds, [1, 5, 10, 15, 30, 120, 360, 1200, 2700, 5400, 10800, 14400, 21600, 28800, 43200]).
 
 zone_change([Moment|_], [Target|_], [Gap|_], to_zone(Name), Cost) :-
     arg(7, Moment, zone(Own, _)), clock_seconds(Target, _),
     Offset is Own + Gap, Offset mod 900 =:= 0, abs(Offset) =< 50400,
     (   Offset == 0 -> Name = "UTC", Cost = 0
-    ;   arg(7, Target, zone(Offset, Name)), Name \== "" -> Cost = 1
+    ;   arg(7, Target, zone(Offset, Name)), Name \== "" -> Cost = 1.5
     ;   field('+hh:mm', moment(_, _, _, _, _, _, zone(Offset, "")), Text), string_concat("UTC", Text, Name), Cost = 1.5
     ).
 zone_change([Moment|_], [Target|_], Gaps, Step, Cost) :-
     zone_gaps(Gaps), moment_day(Moment, _), clock_seconds(Target, _),
+    \+ ( arg(7, Moment, zone(Offset, _)), Gaps = [Gap|_], Offset + Gap =:= 0, arg(7, Target, zone(0, "UTC")) ),
     ( arg(7, Target, zone(_, Name)), Name \== "" -> Named = 0 ; Named = 1.5 ),
     (   arg(7, Moment, zone(_, _))
     ->  usual_place(To, Own), Step = to_zone(To), Cost is Own + Named
@@ -211,10 +222,12 @@ usual_place(Place, 1.2) :-
 column_move(View, Source, Moments, Targets, Sources, Step, Cost) :-
     \+ maplist(reaches, Moments, Targets),
     (   limit(6, ( known(View, number, Other, Counts), other_columns(Source, Other) )),
-        member(Unit-Cost, [days-0, hours-0.1, minutes-0.1, months-0.1, years-0.2, weeks-0.4, seconds-0.4, workdays-2.2]),
+        member(Unit-Cost, [days-0, hours-0.1, minutes-0.1, months-0.1, years-0.2,
+                           weeks-0.4, seconds-0.4, workdays-2.2]),
         member(Step, [date_plus(Unit), date_minus(Unit)]),
         Sources = [Other-Counts]
-    ;   known(View, date, Other, Values), Values = [moment(none, none, none, _, _, _, _)|_], other_columns(Source, Other),
+    ;   known(View, date, Other, Values), Values = [moment(_, _, _, _, _, _, elapsed)|_],
+        \+ source_program(Other, combination(_, _, _)), other_columns(Source, Other),
         Sources = [Other-Values], Step = add_duration, Cost = 0
     ;   maplist(gap_seconds, Moments, Targets, Gaps), zone_gaps(Gaps),
         zone_column(View, Zone),

@@ -56,6 +56,7 @@ outdone(fit(Cost, _, [Rest|_]), Fits) :-
 choice(Moment, Tail, choice(Role, Shown, Cost)) :-
     (   role(Role, Names, Cost0),
         findall(field(Name)-Text, ( member(Name, Names), occurs(field(Name), Moment, Tail, Text) ), Shown),
+        ( Names == [week_year] -> sub_atom_icasechk(Tail, _, w) ; true ),
         Shown \== [],
         ( part_place(Role, Place), arg(Place, Moment, none) -> Cost is Cost0 + 0.4 ; Cost = Cost0 )
     ;   date_tokens(Tail, Tokens),
@@ -73,13 +74,17 @@ name_choice(Tokens, Role, Item, Cost) :-
                                    weekday-weekday-['Weekday', 'WEEKDAY', weekday]-['Wkd', 'WKD', wkd] ]),
     once(( member(w(Word), Tokens), ( Kind == month -> month_word(Word, _) ; weekday_word(Word, _) ) )),
     (   member(Name, Long), Base = 0.1 ; member(Name, Short), Base = 0.15 ),
-    (   Item = field(Name), Cost = Base
+    (   Item = field(Name),
+        ( memberchk(Name, [month, mon, weekday, wkd]) -> Cost is Base + 1.2 ; Cost = Base )
     ;   \+ english(Kind, Word),
         calendar_names(Language, Kind, long, _), Language \== en,
-        Item = foreign(Name, Language), Cost is Base + 1
+        Item = foreign(Name, Language),
+        ( memberchk(Language, [es, fr, de]) -> Rarity = 0.5 ; Rarity = 1 ),
+        Cost is 4 * Base + Rarity
     ).
 
-english(Kind, Word) :- calendar_names(en, Kind, _, Names), arg(_, Names, Name), string_lower(Name, Lower), atom_string(Word, Lower).
+english(Kind, Word) :-
+    calendar_names(en, Kind, _, Names), arg(_, Names, Name), string_lower(Name, Lower), atom_string(Word, Lower).
 
 % role(Role, Fields, Cost): of two fields, the first is padded.
 role(year, ['YYYY'], 0.1).          role(year, ['YY'], 0.4).            role(year, [week_year], 0.8).
@@ -93,10 +98,11 @@ role(zone, [Name], 0.5) :- member(Name, [zone, '+hh:mm', '+hhmm']).
 role(week, ['WW', 'W'], 1.5).       role(week, [week_from_sunday], 1.7). role(week, [week_from_monday], 2.6).
 role(week, [week_of_month], 2.8).   role(nth, [nth_weekday], 2.6).
 role(quarter, [quarter], 1.8).      role(quarter, [quarterth], 1.5).    role(half_year, [half_year], 3.2).
-role(weekday_number, [weekday_from_monday], 2.2).                       role(weekday_number, [weekday_from_sunday], 2.4).
+role(weekday_number, [weekday_from_monday], 2.2).
+role(weekday_number, [weekday_from_sunday], 2.4).
 role(day_of_year, ['DDD', day_of_year], 2.0).                           role(month_length, [days_in_month], 2.8).
 role(count, [Name], 1.5) :- member(Name, [serial, unix, unix_ms]).
-role(days, [days], 0.8).            role(hour, [hours_of_day], 0.8).
+role(days, [days], 0.8).            role(hour_of_day, [hours_of_day], 0.2).
 role(minutes, [minutes_00, minutes], 1.2).                              role(seconds, [seconds], 1.4).
 
 part_place(hour, 4).
@@ -118,11 +124,28 @@ slots(Before, Tails, Rows, Used, [slot(Before, Role, Items, Cost)|Slots], Rests)
     Tails = [Tail|_],
     member(choice(Role, Shown, Cost), Choices),
     \+ memberchk(Role, Used),
-    findall(Left-Item, ( member(Item-Text, Shown), sub_string(Tail, 0, _, _, Text),
+    may_follow(Role, Used, Before),
+    \+ ( Used = [Last|Earlier], out_of_order([Role, Last]), \+ announces(Before, Role), out_of_order([Last|Earlier]) ),
+    findall(Left-Item, ( member(Item-Text, Shown), sub_string(Tail, 0, _, _, Text), \+ touches(Before, Used, Item),
                          maplist(after(Item), Moments, Tails, Left) ), Matches),
     group_pairs_by_key(Matches, Groups),
     member(Tails1-Items, Groups),
     more_slots(Tails1, Tails, Rows, [Role|Used], Slots, Rests).
+
+% One unusual turn is allowed in a pattern. Roles are listed latest first.
+out_of_order([Role, Previous|Roles]) :- ( follows(Previous, Role, _) -> out_of_order([Previous|Roles]) ; true ).
+
+% A number that touches the one before it has a fixed width.
+touches("", [Previous|_], field(Name)) :-
+    \+ memberchk(Previous, [month_name, weekday, half]),
+    memberchk(Name, ['M', 'D', 'H', h, m, s, 'W', day_of_year, quarter, half_year, nth_weekday, week_of_month, days,
+                     week_from_sunday, week_from_monday, weekday_from_monday, weekday_from_sunday]).
+
+may_follow(fraction, Used, Before) :- !, Used = [second|_], memberchk(Before, [".", ",", ":", ""]).
+may_follow(hour_of_day, Used, _) :- !, Used = [days|_].
+may_follow(minute, [Last|_], _) :- !, memberchk(Last, [hour, hour_of_day]).
+may_follow(second, [Last|_], _) :- !, memberchk(Last, [minute, minutes]).
+may_follow(_, Used, _) :- Used \== [minute], Used \== [second].
 
 more_slots(Tails, Previous, _, _, [], Tails) :- maplist(ends_cleanly, Previous, Tails).
 more_slots(Tails, Previous, Rows, [Last|Used], [slot("", Role, [optional(:, Name)], 0.2)|Slots], Rests) :-
@@ -130,7 +153,8 @@ more_slots(Tails, Previous, Rows, [Last|Used], [slot("", Role, [optional(:, Name
     ( Last == hour -> Role = minute, Name = mm ; Last == minute, Role = second, Name = ss ),
     memberchk(Role, Optional),
     maplist(after(optional(:, Name)), Moments, Tails, Tails1),
-    more_slots(Tails1, Previous, Rows, [Role, Last|Used], Slots, Rests).
+    more_slots(Tails1, Previous, Rows, [Role, Last|Used], Slots, Rests),
+    \+ memberchk(slot(_, second, [field(_)|_], _), Slots).
 more_slots(Tails, _, Rows, Used, Slots, Rests) :-
     Tails = [Tail|_],
     literal(Tail, 0, Before),
@@ -178,7 +202,16 @@ slot_cost(Slots, slot(Before, Role, Items, Own), Previous-Cost0, Role-Cost) :-
         Placed is Literal + Order
     ),
     ( unusual(Before, Previous, Role, Items, Slots) -> Oddity = 2.5 ; Oddity = 0 ),
-    Cost is Cost0 + Own + Placed + Oddity.
+    ( habit(Before, Previous, Role, Items, Slots, Habit) -> true ; Habit = 0 ),
+    Cost is Cost0 + Own + Placed + Oddity + Habit.
+
+% What settles 05/05 and May, which fit two patterns alike.
+habit("/", day, month, _, _, 0.1).
+habit("-", month, day, _, [slot(_, month, _, _)|_], 0.1).
+habit(".", month, day, _, [slot(_, month, _, _)|_], 1.6).
+habit(Before, Previous, month_name, [field(Name)], _, 1.6) :-
+    Previous \== start, memberchk(Before, ["", "-", "/"]), memberchk(Name, ['Month', 'MONTH', month]).
+habit(_, month_name, hour, _, Slots, 1.6) :- \+ memberchk(slot(_, day, _, _), Slots).
 
 announces(Before, Role) :-
     Before \== "",
@@ -193,8 +226,8 @@ literal_cost(Text, Cost) :-
     foldl(token_cost, Tokens, 0.05, Cost).
 
 token_cost(w(Word), Cost0, Cost) :- !,
-    (   memberchk(Word, [t, h, m, d, of, at, de, the, on, fy, quarter, hr, hrs, min, day, days, hour, hours, minutes, and,
-                         年, 月, 日])
+    (   memberchk(Word, [t, h, m, d, of, at, de, the, on, fy, quarter, hr, hrs, min,
+                         day, days, hour, hours, minutes, and, 年, 月, 日])
     ->  Cost is Cost0 + 0.4
     ;   atom_length(Word, Length), Cost is Cost0 + 1 + 1.2 * Length
     ).
@@ -202,34 +235,38 @@ token_cost(_, Cost0, Cost) :- Cost is Cost0 + 0.05.
 
 follows(start, Role, 0) :- \+ memberchk(Role, [fraction, zone]).
 follows(Previous, Role, 0.1) :- usual_next(Previous, Roles), memberchk(Role, Roles).
-follows(year, day, 1.0).
+follows(year, day, 1.6).
 follows(Previous, Role, 0.5) :- memberchk(Role, [weekday, hour, zone]), Previous \== start.
-follows(Previous, Role, 0.5) :- memberchk(Previous, [minute, second, half]), memberchk(Role, [year, month, month_name, day]).
+follows(Previous, Role, 0.5) :-
+    memberchk(Previous, [minute, second, half]), memberchk(Role, [year, month, month_name, day]).
 
 usual_next(year, [month, month_name, hour, quarter, week, day_of_year]).
 usual_next(month, [day, year]).
 usual_next(month_name, [day, year]).
 usual_next(day, [month, month_name, year, hour]).
-usual_next(weekday, [day, month, month_name, year, hour]).
+usual_next(weekday, [day, month, month_name, year, hour, week, nth]).
 usual_next(hour, [minute, half]).
 usual_next(minute, [second, half, zone]).
 usual_next(second, [fraction, half, zone]).
 usual_next(fraction, [half, zone]).
-usual_next(days, [hour]).
+usual_next(days, [hour_of_day]).
+usual_next(hour_of_day, [minute]).
 usual_next(minutes, [second]).
 usual_next(quarter, [year]).
 usual_next(week, [year, weekday_number]).
 usual_next(nth, [month_name]).
 
-% The 12-hour clock goes with AM and PM, and numbers that touch are padded.
+% The 12-hour clock goes with AM and PM, and an ISO week with its own year.
 unusual(_, _, hour, [field(Name)|_], Slots) :-
     ( memberchk(Name, [hh, h]) -> \+ memberchk(slot(_, half, _, _), Slots) ; memberchk(slot(_, half, _, _), Slots) ).
-unusual(_, _, year, [field('YYYY')], Slots) :- memberchk(slot(_, week, [field(Name)|_], _), Slots), memberchk(Name, ['WW', 'W']).
-unusual(_, _, year, [field(week_year)], Slots) :- \+ ( memberchk(slot(_, week, [field(Name)|_], _), Slots), memberchk(Name, ['WW', 'W']) ).
-unusual("", Previous, _, [field(Name)], _) :-
-    \+ memberchk(Previous, [start, month_name, weekday, half]),
-    memberchk(Name, ['M', 'D', 'H', h, m, s, quarter, half_year, nth_weekday, week_of_month, week_from_sunday,
-                     week_from_monday, weekday_from_monday, weekday_from_sunday, days]).
+unusual(_, _, year, [field('YYYY')], Slots) :- has_iso_week(Slots).
+unusual(_, _, year, [field(week_year)], Slots) :- \+ has_iso_week(Slots).
+unusual(":", _, Role, _, _) :- memberchk(Role, [year, month, day]).
+unusual(":", Previous, _, _, _) :- memberchk(Previous, [month, day]).
+unusual(Before, _, month, _, Slots) :- memberchk(slot(_, month_name, _, _), Slots), Before \== "".
+unusual("", second, fraction, _, _).
+
+has_iso_week(Slots) :- memberchk(slot(_, week, [field(Name)|_], _), Slots), memberchk(Name, ['WW', 'W']).
 
 %   padding(+Slots, -Style, -Cost) is multi.
 %
@@ -245,8 +282,9 @@ padding(Slots, style(Date, Hour, Rest), Cost) :-
     ;   member(slot(Before, minute, _, _), Slots), sub_string(Before, _, _, _, " ") -> HourHabit = bare
     ;   HourHabit = padded
     ),
-    open_style(Slots, [hour], HourHabit, 1.2, Hour, HourCost),
-    (   Slots = [_] -> open_style(Slots, [minute, second, week, day_of_year, minutes], bare, 1.2, Rest, RestCost)
+    ( Slots = [slot(_, year, _, _)|_], HourHabit == padded -> HourGap = never ; HourGap = 1.6 ),
+    open_style(Slots, [hour], HourHabit, HourGap, Hour, HourCost),
+    (   Slots = [_] -> open_style(Slots, [minute, second, week, day_of_year, minutes], bare, 1.6, Rest, RestCost)
     ;   RestCost = 0,
         (   member(slot(Before, Role, [_, _], _), Slots), \+ memberchk(Role, [month, day, hour]),
             sub_string(Before, _, _, _, " ")
@@ -261,9 +299,11 @@ shown(Slots, Roles, Style) :-
     ( memberchk(Name, ['MM', 'DD']) -> Style = padded ; memberchk(Name, ['M', 'D']), Style = bare ).
 
 date_habit([_], bare, 0.6) :- !.
-date_habit(Slots, padded, never) :- ( Slots = [slot(_, year, _, _), slot(_, month, _, _)|_] ; Slots = [_, slot("", _, _, _)|_] ), !.
-date_habit(Slots, bare, 1.0) :- member(slot(Before, _, _, _), Slots), Before \== "", memberchk(slot(_, month_name, _, _), Slots),
-                                \+ memberchk(slot("-", _, _, _), Slots), \+ memberchk(slot("/", _, _, _), Slots), !.
+date_habit(Slots, padded, never) :-
+    ( Slots = [slot(_, year, _, _), slot(_, month, _, _)|_] ; Slots = [_, slot("", _, _, _)|_] ), !.
+date_habit(Slots, bare, 1.0) :-
+    memberchk(slot(_, month_name, _, _), Slots),
+    \+ memberchk(slot("-", _, _, _), Slots), \+ memberchk(slot("/", _, _, _), Slots), !.
 date_habit(_, padded, 1.0).
 
 open_style(_, _, Habit, _, Habit, 0).

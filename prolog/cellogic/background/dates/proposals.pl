@@ -12,6 +12,7 @@
 :- use_module(moves).
 :- use_module(patterns).
 :- use_module(reading).
+:- use_module(writing, [date_part/3]).
 :- background(dates).
 
 /** <module> Propose the next piece of an output as a date: read, moved and written */
@@ -21,7 +22,7 @@ backward(View, Tails, Sources, Steps, Cost) :-
     string_code(1, Tail, Code),
     ( Code == 0'- -> true ; char_class(Code, Class), Class \== other, Class \== space ),
     \+ memberchk("", Tails),
-    (   known(View, date, Source, Moments),
+    (   read_source(View, Source, Moments),
         source_others(Source, Others),
         (   Sources = [Source], moved_and_written(Moments, Others, Tails, Steps, Cost)
         ;   moved_by_column(View, Source, Moments, Others, Tails, Sources, Steps, Cost)
@@ -31,6 +32,10 @@ backward(View, Tails, Sources, Steps, Cost) :-
         moved_and_written(Moments, [], Tails, More, MoreCost),
         Steps = [Step|More], Cost is Own + MoreCost
     ).
+
+% The learner also pairs dates blindly, such as two readings of one cell. Pairs are chosen here instead.
+read_source(View, Source, Moments) :-
+    limit(12, ( known(View, date, Source, Moments), \+ source_program(Source, combination(_, _, _)) )).
 
 moved_and_written(Moments, Others, Tails, Steps, Cost) :-
     findall(Moved-move(Own, Move, Kind), moved(Moments, Tails, Move, Kind, Own, Moved), Moves),
@@ -44,7 +49,9 @@ moved_and_written(Moments, Others, Tails, Steps, Cost) :-
         member(fit(PatternCost, Pattern, _), Telling),
         Writer = write_date(Pattern)
     ;   period(Moved, Fits, Length, Writer, PatternCost),
-        findall(Total-Move, ( member(move(Base, Move, Kind), Alike), length_cost(Kind, Length, More), Total is Base + More ), Costed),
+        findall(Total-Move,
+                ( member(move(Base, Move, Kind), Alike), length_cost(Kind, Length, More), Total is Base + More ),
+                Costed),
         keysort(Costed, Best),
         limit(3, member(Own-Move, Best))
     ),
@@ -90,7 +97,7 @@ gap_ahead(Start, End, Length) :- gap_seconds(Start, End, Gap), ( Gap < 0 -> Leng
 length_cost(step(Size), Length, Cost) :-
     Short is Size - Length,
     ( Short == 0 -> Cost = 0 ; memberchk(Short, [1, 60, 3600]) -> Cost = 1 ; Short > 0 -> Cost = 2.5 ; Cost = 4 ).
-length_cost(other, _, 2.5).
+length_cost(other, _, 4.2).
 
 moved_by_column(View, Source, Moments, Others, Tails, [Source|Sources], [Step, write_date(Pattern)], Cost) :-
     once(( known_column(View, Column, _), other_columns(Source, Column) )),
@@ -111,12 +118,19 @@ written(Moments, Others, Tails, Pattern, Cost) :-
     member(fit(Cost, Pattern, _), Telling).
 
 compared(View, Source, Froms, Tails, [Source, Other], Steps, Cost) :-
-    known(View, date, Other, Tos),
+    read_source(View, Other, Tos),
     ( other_columns(Source, Other) -> true ; second_in_text(Other), \+ second_in_text(Source) ),
     same_order(Source, Other),
-    (   member(Unit-Cost, [days-0, years-0.3, months-0.5, hours-0.5, minutes-0.5, weeks-1, seconds-1, days_inclusive-1.2, workdays-1.5]),
+    (   member(Unit-Cost, [days-0, years-0.3, months-0.5, hours-0.5, minutes-0.5,
+                           weeks-1, seconds-1, days_inclusive-1.2, workdays-1.5]),
         maplist(counted(Unit), Froms, Tos, Tails),
         Steps = [count_between(Unit)]
+    ;   maplist(time_between, Froms, Tos, Durations),
+        maplist(date_part(length_in_hours), Durations, Hours),
+        member(Writer-Cost, [at_most_decimals(2)-0, fixed_decimals(2)-0.5, fixed_decimals(1)-0.8]),
+        step_goal_closure(Writer, Closure),
+        maplist(begins(Closure), Hours, Tails),
+        Steps = [time_between, date_part(length_in_hours), Writer]
     ;   member(Step, [time_between, earlier_date, later_date]),
         maplist(Step, Froms, Tos, Results),
         Results \== Froms, Results \== Tos,
@@ -129,10 +143,13 @@ second_in_text(Source) :- source_program(Source, Program), sub_term(read_second_
 % One table does not hold day-first dates beside month-first ones.
 same_order(Source, Other) :-
     source_program(Source, Program), source_program(Other, OtherProgram),
-    \+ ( sub_term(A, Program), sub_term(B, OtherProgram), memberchk(A-B, [day_first-month_first, month_first-day_first]) ).
+    \+ ( sub_term(A, Program), sub_term(B, OtherProgram),
+         memberchk(A-B, [day_first-month_first, month_first-day_first]) ).
 
-counted(Unit, From, To, Tail) :-
-    count_between(Unit, From, To, Text),
+counted(Unit, From, To, Tail) :- begins(count_between(Unit, From), To, Tail).
+
+begins(Writer, Value, Tail) :-
+    call(Writer, Value, Text),
     string_concat(Text, Rest, Tail),
     \+ ( string_code(1, Rest, Code), ( char_class(Code, digit) ; Code == 0': ) ).
 
@@ -142,7 +159,7 @@ assembled(View, Sources, Step, Moments, Cost) :-
     member(date(Sources, Step, Moments, Cost), All).
 
 assembly(View, [Date, Time], date_at_time, Moments, 0) :-
-    known(View, date, Date, Dates), known(View, date, Time, Times),
+    read_source(View, Date, Dates), read_source(View, Time, Times),
     maplist(date_at_time, Dates, Times, Moments).
 assembly(View, [Year, Month, Day], date_from_parts, Moments, Cost) :-
     known_column(View, Year, Years), Years = [First|_], string_length(First, Width), memberchk(Width-Cost, [4-0, 2-2]),

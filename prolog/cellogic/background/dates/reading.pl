@@ -7,9 +7,10 @@
             date_from_parts/4,          % +Year, +Month, +Day, -Date
             date_at_time/3,             % +Date, +Time, -Both
             time_as_written/2,          % +Text, -Time
+            short_year/1,               % +Date
             parts_moment/4              % +Order, +Date, +Time, -Moment
           ]).
-:- use_module(library(lists), [member/2, memberchk/2]).
+:- use_module(library(lists), [append/3, member/2, memberchk/2]).
 :- use_module('../../synthesis/registry').
 :- use_module('../facts/date_names').
 :- use_module(calendar).
@@ -23,9 +24,10 @@ An Order says how to read a date such as 03/04/05: `day_first`, `month_first` or
 `year_first`; `mostly(Order)`, which takes another order where that one is
 impossible; or `unambiguous`, which reads only what can be read in one way.
 A year of four digits at the start, or a month's name, settles the order by itself.
+Years of two digits lie in 1950 to 2049, or end with Year under `until(Year, Order)`.
 */
 
-primitive(read_date(Order), [text], date, 1.0, ["the date in", input|Words]) :- order_words(Order, Words).
+primitive(read_date(Order), [text], date, 0.5, ["the date in", input|Words]) :- order_words(Order, Words).
 primitive(read_second_date(Order), [text], date, 1.6, ["the second date in", input|Words]) :- order_words(Order, Words).
 primitive(read_serial_date(Order), [text], date, 2.0, [input, "as an Excel serial or a date"|Words]) :-
     order_words(Order, Words).
@@ -34,9 +36,13 @@ primitive(read_number_as(Meaning), [text], date, 2.0, [input, "read as", Words])
 primitive(date_from_parts, [text, text, text], date, 1.5,
           ["the date with year", input(1), "month", input(2), "and day", input(3)]).
 primitive(date_at_time, [date, date], date, 1.5, [input(1), "at", input(2)]).
-primitive(read_calendar(Kind), [text], date, 0.8, ["the", Kind, "in", input]).
+primitive(read_calendar(Kind), [text], date, 0.3, ["the", Kind, "in", input]).
 primitive(time_as_written, [text], text, 1.8, ["the time in", input, "as it is written"]).
 
+order_words(Order, Words) :-
+    nonvar(Order), Order = until(Year, Inner), !,
+    order_words(Inner, First),
+    append(First, ["with two-digit years up to", Year], Words).
 order_words(Order, Words) :- ( nonvar(Order), order_phrase(Order, Phrase) -> Words = [Phrase] ; Words = [] ).
 
 order_phrase(day_first, "(day first)").
@@ -96,6 +102,14 @@ usual_layout(Order, [A, B, C, D, E, F, G, H, I, J|Rest], moment(Year, Month, Day
 %
 %   Moment is what the grammar's Date and Time mean in Order.
 
+parts_moment(until(Last, Order), Date, Time, moment(Year, Month, Day, Hour, Minute, Second, Zone)) :- !,
+    integer(Last),
+    parts_moment(Order, Date, Time, moment(Usual, Month, Day, Hour, Minute, Second, Zone)),
+    (   short_year(Date)
+    ->  Year is Last - (Last - Usual) mod 100,
+        ( Day == none -> true ; valid_day(Year, Month, Day) )
+    ;   Year = Usual
+    ).
 parts_moment(Order, digits(Value, Width), _, Moment) :-
     ( Width == 12 -> Size = 10000 ; Width == 14 -> Size = 1000000 ), !,
     Day is Value // Size,
@@ -115,6 +129,15 @@ parts_moment(Order, Date, Time, Moment) :-
         )
     ;   Moment = moment(Year, Month, Day, none, none, none, none)
     ).
+
+%!  short_year(+Date) is semidet.
+%
+%   The grammar's Date has a year of two digits.
+
+short_year(numbers(_, _, n(_, 2), _)).
+short_year(named(_, _, n(_, 2))).
+short_year(ymd(short(_), _, _)).
+short_year(digits(_, Width)) :- Width =< 6.
 
 day_hour(none, Hour, Hour).
 day_hour(am, Written, Hour) :- Written =< 12, Hour is Written mod 12.
@@ -164,7 +187,8 @@ settled(ordinal(Year, Nth), _, Year, Month, Day) :-
 
 ordered(day_first, Day, Month, Last, Year, Month, Day) :- full_year(Last, Year), valid_day(Year, Month, Day).
 ordered(month_first, Month, Day, Last, Year, Month, Day) :- full_year(Last, Year), valid_day(Year, Month, Day).
-ordered(year_first, First, Month, n(Day, 2), Year, Month, Day) :- full_year(n(First, 2), Year), valid_day(Year, Month, Day).
+ordered(year_first, First, Month, n(Day, 2), Year, Month, Day) :-
+    full_year(n(First, 2), Year), valid_day(Year, Month, Day).
 
 full_year(n(Year, 4), Year) :- Year >= 1000.
 full_year(n(Short, 2), Year) :- ( Short < 50 -> Year is 2000 + Short ; Year is 1900 + Short ).
@@ -249,8 +273,10 @@ read_number_as(Meaning, Text, Moment) :-
     (   Tokens = [0'-|Digits] -> decimal(Size, Digits, []), Number is -Size ; decimal(Number, Tokens, []) ),
     once(number_moment(Meaning, Number, Moment)).
 
-number_moment(unix_seconds, Seconds, Moment) :- seconds_moment(Seconds, moment(0, 0, 0, 0, 0, 0, zone(0, "UTC")), Moment).
-number_moment(unix_milliseconds, Number, Moment) :- Seconds is Number rdiv 1000, number_moment(unix_seconds, Seconds, Moment).
+number_moment(unix_seconds, Seconds, Moment) :-
+    seconds_moment(Seconds, moment(0, 0, 0, 0, 0, 0, zone(0, "UTC")), Moment).
+number_moment(unix_milliseconds, Number, Moment) :-
+    Seconds is Number rdiv 1000, number_moment(unix_seconds, Seconds, Moment).
 number_moment(year_month, Number, Moment) :-
     integer(Number), Year is Number // 100, Month is Number mod 100, between(1000, 9999, Year),
     parts_moment(unambiguous, ymd(Year, Month, none), none, Moment).

@@ -23,7 +23,7 @@ docs/background/dates.md lists the fields. `{Month fr}` names a language, and
 
 :- dynamic prepared_pattern/2, write_prepared_date/3.
 
-primitive(write_date(Pattern), [date], text, 0.7, [input, "written as", quoted(Pattern)]).
+primitive(write_date(Pattern), [date], text, 0.4, [input, "written as", quoted(Pattern)]).
 primitive(write_period(Count, Unit, Start, End), [date], text, 0.7,
           [input, "written as", quoted(Start), "and then,", Count, Unit, "later, as", quoted(End)]).
 primitive(date_part(Part), [date], number, 1.5, ["the", Part, "of", input]).
@@ -38,7 +38,8 @@ write_date(Pattern, Moment, Text) :-
     atomics_to_string(Values, Text).
 
 item_values([], _, []).
-item_values([Item|Items], Moment, [Value|Values]) :- item_value(Item, Moment, Value), item_values(Items, Moment, Values).
+item_values([Item|Items], Moment, [Value|Values]) :-
+    item_value(Item, Moment, Value), item_values(Items, Moment, Values).
 
 %!  write_period(+Count, +Unit, +StartPattern, +EndPattern, +Date, -Text) is semidet.
 %
@@ -109,7 +110,8 @@ field(m, Moment, Value) :- field('H', Moment, _), arg(5, Moment, Minute), or_zer
 field(mm, moment(_, _, Day, Hour, Minute, _, _), Text) :-
     ( two_digits(Minute, Text) -> true ; ( integer(Hour) -> true ; integer(Day) ), Text = '00' ).
 field(s, Moment, Value) :- field('H', Moment, _), arg(6, Moment, Second), or_zero(Second, Exact), Value is floor(Exact).
-field(ss, Moment, Text) :- arg(6, Moment, Second), ( two_digits(Second, Text) -> true ; field(s, Moment, Whole), two_digits(Whole, Text) ).
+field(ss, Moment, Text) :-
+    arg(6, Moment, Second), ( two_digits(Second, Text) -> true ; field(s, Moment, Whole), two_digits(Whole, Text) ).
 field(f, Moment, Text) :- decimals(1, Moment, Text).
 field(ff, Moment, Text) :- decimals(2, Moment, Text).
 field(fff, Moment, Text) :- decimals(3, Moment, Text).
@@ -144,7 +146,8 @@ field(week_of_month, Moment, Week) :- week_within('D', weekday_from_sunday, Mome
 field(day_of_year, Moment, Nth) :-
     moment_day(Moment, Day), arg(1, Moment, Year), day_number(Year, 1, 0, Before), Nth is Day - Before.
 field('DDD', Moment, Text) :- field(day_of_year, Moment, Nth), padded(3, Nth, Text).
-field(days_in_month, moment(Year, Month, _, _, _, _, _), Days) :- integer(Year), integer(Month), month_length(Year, Month, Days).
+field(days_in_month, moment(Year, Month, _, _, _, _, _), Days) :-
+    integer(Year), integer(Month), month_length(Year, Month, Days).
 field(quarter, moment(_, Month, _, _, _, _, _), Quarter) :- integer(Month), Quarter is (Month + 2) // 3.
 field(quarterth, Moment, Text) :- field(quarter, Moment, Quarter), ordinal(Quarter, Text).
 field(half_year, moment(_, Month, _, _, _, _, _), Half) :- integer(Month), Half is (Month + 5) // 6.
@@ -162,7 +165,8 @@ field(minutes_00, Moment, Text) :- field(minutes, Moment, Minutes), padded(2, Mi
 field(seconds, Moment, Value) :- arg(3, Moment, none), clock_seconds(Moment, Seconds), Value is floor(Seconds).
 
 % Tables, since a look-up is the quickest way to write the commonest fields.
-term_expansion(two_digits, Facts) :- findall(two_digits(N, Text), ( between(0, 99, N), format(atom(Text), "~`0t~d~2|", [N]) ), Facts).
+term_expansion(two_digits, Facts) :-
+    findall(two_digits(N, Text), ( between(0, 99, N), format(atom(Text), "~`0t~d~2|", [N]) ), Facts).
 term_expansion(english_month, Facts) :-
     calendar_names(en, month, short, Shorts),
     calendar_names(en, month, long, Longs),
