@@ -1,26 +1,53 @@
 :- module(cellogic_lookups,
           [ lookup/5,                   % :Table, +KeyHeader, +ValueHeader, +Key, -Value
-            lookup_tables_in/1,         % +Db
+            lookup_number/5,            % :Table, +KeyHeader, +ValueHeader, +Key, -Number
+            with_lookups/2,             % +Options, :Goal
             cell_as_text/2              % +Cell, -Text
           ]).
-:- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module(library(apply), [include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(option), [option/2, option/3]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../support/search', [on_release/2]).
 :- use_module('../synthesis/registry').
 :- use_module(letters, [lower_case/2, title_case/2, upper_case/2]).
+:- use_module(numbers, [text_number/2]).
 :- background(lookups).
 
 /** <module> The workbook's other tables, as lookups
 
 The learner finds the tables in the module of its option `database(Db)`, and
-leaves out the one that `filling(Table)` names.
+leaves out the one that `filling(Table)` names. Inside with_lookups/2 it also
+computes with the numbers that it looks up.
 */
 
-:- meta_predicate lookup(:, +, +, +, -).
+:- meta_predicate
+    lookup(:, +, +, +, -),
+    lookup_number(:, +, +, +, -),
+    with_lookups(+, 0).
 
 :- dynamic index/4.                     % Db, Table, KeyHeader-ValueHeader-Match, Trie
 
-primitive(lookup(Table, Key, Value), [text], text, 1.2, ["the", Value, "in", Table, "whose", Key, "is", input]).
+primitive(lookup(Table, Key, Value), [text], text, 0.6, ["the", Value, "in", Table, "whose", Key, "is", input]).
+primitive(lookup_number(Table, Key, Value), [text], number, 0.8,
+          ["the", Value, "in", Table, "whose", Key, "is", input]).
+
+forward(text, Keys, Wanted, lookup_number(Table, Key, Header), 0.5) :-
+    nb_current(cellogic_lookup_scope, scope(Db, Filling)),
+    Wanted \== [],
+    Keys = [First|_],
+    Db:table_column(Table, _, Key, _),
+    Table \== Filling,
+    found(Db, Table, Key, Key, First, _),
+    Db:table_column(Table, _, Header, _),
+    Header \== Key,
+    findall(Text, limit(10, member(Text, Keys)), Sample),
+    include(has_number(Db:Table, Key, Header), Sample, Known),
+    length(Sample, Tried),
+    length(Known, Count),
+    2 * Count > Tried.
+
+has_number(Table, KeyHeader, ValueHeader, Key) :- lookup_number(Table, KeyHeader, ValueHeader, Key, _).
 
 backward(View, Tails, [Source], [Step|Cased], Cost) :-
     view_option(View, database(Db)),
@@ -33,7 +60,7 @@ backward(View, Tails, [Source], [Step|Cased], Cost) :-
     ->  Cased = [Case]
     ),
     % A value of one character is in many outputs by chance.
-    ( Values = [Only], string_length(Only, 1) -> Cost = 0.6 ; Cost = 0 ).
+    ( Values = [Only], string_length(Only, 1) -> Cost = 1.2 ; Cost = 0 ).
 
 begins(Tail, Value) :- string_concat(Value, _, Tail).
 
@@ -52,10 +79,20 @@ example_lookup(View, Db, found(Source, lookup(Table, Key, Header), Values)) :-
     Values \== Keys,
     \+ maplist(==(""), Values).
 
-%!  lookup_tables_in(+Db) is det.
+%!  with_lookups(+Options, :Goal) is semidet.
 %
-%   From now on, programs that are run as terms find their tables in the module Db.
-%   A printed program finds them in its own module.
+%   Programs that Goal learns or runs as terms find their tables in the module
+%   of `database(Db)`. A printed program finds them in its own module.
+
+with_lookups(Options, Goal) :-
+    (   option(database(Db), Options)
+    ->  option(filling(Table), Options, []),
+        lookup_tables_in(Db),
+        b_setval(cellogic_lookup_scope, scope(Db, Table)),
+        once(Goal),
+        b_setval(cellogic_lookup_scope, none)
+    ;   once(Goal)
+    ).
 
 lookup_tables_in(Db) :- nb_setval(cellogic_lookup_tables, Db).
 
@@ -69,6 +106,12 @@ lookup(Caller:Table, KeyHeader, ValueHeader, Key, Value) :-
     ( Caller == cellogic_lookups -> nb_current(cellogic_lookup_tables, Db) ; Db = Caller ),
     found(Db, Table, KeyHeader, ValueHeader, Key, Value),
     string(Value).
+
+%!  lookup_number(:Table, +KeyHeader, +ValueHeader, +Key, -Number) is semidet.
+
+lookup_number(Table, KeyHeader, ValueHeader, Key, Number) :-
+    lookup(Table, KeyHeader, ValueHeader, Key, Text),
+    text_number(Text, Number).
 
 found(Db, Table, KeyHeader, ValueHeader, Key, Value) :-
     (   indexed(Db, Table, KeyHeader-ValueHeader-exact, Exact),

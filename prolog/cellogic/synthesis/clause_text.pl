@@ -114,6 +114,7 @@ variable_label(Variable, Head, Goals, Labels, Label) :-
     ).
 
 step_label(lookup(_, _, Header), _, Header) :- !.
+step_label(lookup_number(_, _, Header), _, Header) :- !.
 step_label(_, list(Item), Label) :- !, ( Item == number -> Label = numbers ; Label = parts ).
 step_label(_, Type, Label) :- Type \== text, !, functor(Type, Label, _).
 step_label(Step, _, Label) :-

@@ -7,7 +7,7 @@
 :- use_module(library(lists), [list_to_set/2, member/2, nth1/3]).
 :- use_module(library(option), [option/2]).
 :- use_module(library(pairs), [pairs_keys/2]).
-:- use_module('../background/lookups', [cell_as_text/2]).
+:- use_module('../background/lookups', [cell_as_text/2, with_lookups/2]).
 :- use_module('../support/search', [refuse/3]).
 :- use_module('../tables/tables', [value/4]).
 :- use_module(clause_text, [program_text/4]).
@@ -44,7 +44,8 @@ learn_column(Db, Table, Target, Options, rule(Target, Read, Program)) :-
     partition(unanswered, Distinct, Open, Examples),
     pairs_keys(Open, Rows),
     findall(Inputs, ( member(Inputs, Rows), \+ maplist(==(""), Inputs) ), Unanswered),
-    learn_transform(Examples, Unanswered, [database(Db), filling(Table)|Options], learned(_, Whole, _, _)),
+    All = [database(Db), filling(Table)|Options],
+    with_lookups(All, learn_transform(Examples, Unanswered, All, learned(_, Whole, _, _))),
     length(Headers, Width),
     program_columns(Whole, Width, Needed),
     ( Needed == [] -> Columns = [1] ; Columns = Needed ),

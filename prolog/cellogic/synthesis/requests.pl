@@ -7,7 +7,7 @@
 :- use_module(library(apply), [maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2, sum_list/2]).
 :- use_module('../background/letters', [char_class/2]).
-:- use_module('../background/lookups', [lookup_tables_in/1]).
+:- use_module('../background/lookups', [with_lookups/2]).
 :- use_module(clause_text, [program_text/4]).
 :- use_module(english, [program_english/3]).
 :- use_module(inspect, [program_columns/3, program_part/2, renumbered/3]).
@@ -29,7 +29,7 @@ user's background file.
 learning(Setting, Examples, Columns, Found) :-
     in_setting(Setting, Options),
     columns_rows(Columns, Others),
-    learn_transform(Examples, Others, Options, Learned),
+    with_lookups(Options, learn_transform(Examples, Others, Options, Learned)),
     length(Columns, Width),
     packed(Width, Learned, Found).
 
@@ -64,14 +64,14 @@ packed_program(Width, Gap-Whole, program(Gap, Program, Columns, Lookups, bool(Ow
     sum_list(Ones, Spelled).
 
 program_lookups(Program, Lookups) :-
-    findall([Table, Key, Value], program_part(Program, lookup(Table, Key, Value)-_), Found),
+    findall(Place, ( program_part(Program, Step-step(cellogic_lookups, _, _, _)), Step =.. [_|Place] ), Found),
     sort(Found, Lookups).
 
 %!  replaying(+Setting, +Program, +Columns, -Column) is det.
 
 replaying(Setting, Program, Columns, text_column(Outputs)) :-
     in_setting(Setting, _),
-    replay(Program, Columns, Outputs).
+    with_lookups(Setting, replay(Program, Columns, Outputs)).
 
 %!  describing(+Setting, +Rules, -Descriptions) is det.
 %
@@ -89,7 +89,6 @@ described(rule(Target, Headers, Program), [Text, English, Lookups]) :-
     program_lookups(Program, Lookups).
 
 in_setting(Setting, Options) :-
-    ( memberchk(database(Db), Setting) -> lookup_tables_in(Db) ; true ),
     (   memberchk(own(File), Setting)
     ->  load_background(File, Module),
         Options = [background([Module])|Setting]

@@ -33,17 +33,17 @@ _SALES = [
     ("Lemon", "Florence", 125, "Zima"),
 ]
 _ORDERS = [
-    ("marta rossi", "2026-06-03", "Rossi, M."),
+    ("Dr. Marta Rossi", "2026-06-23", "ROSSI (23 June)"),
     ("Jonas Huber", "2026-06-14", None),
-    ("NINA KOVAC", "2026-07-01", None),
-    ("Luca  Bianchi", "2026-07-19", None),
-    ("Ana Novak", "2026-08-08", None),
-    ("pending", "2026-08-21", None),
+    ("Nina Kovac", "17/07/2026", None),
+    ("Luca Bianchi Jr.", "Jul 19, 2026", None),
+    ("Ana Novak", "pending", None),
+    ("Eva Gruber", "2026-08-21", None),
 ]
 
 
 def orders() -> Workbook:
-    """Customers as they were typed in, and one example of how a label should read."""
+    """Orders as they were typed in, and one example of how a label should read."""
     return Workbook({"orders": pd.DataFrame(_ORDERS, columns=["Customer", "Ordered", "Label"])})
 
 

@@ -1,7 +1,8 @@
 """From filled columns to the result: the frame, the marked workbook, the changes and the doubts."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol, TypeVar
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ def answer(
         if not edited:
             marked = book
             for each in columns:
-                marked = editing.with_values(marked, table, each.target.name, each.news, VERB)
+                marked = _with_column(marked, table, each)
             edited.append(marked)
         return edited[0]
 
@@ -81,7 +82,22 @@ def answer(
     return result
 
 
-def _values(cells: "pd.Series") -> list[object]:
+def _with_column(book: Workbook, table: Table, filled: Filled) -> Workbook:
+    """Numbers and dates are shown as the first example is."""
+    before, column, examples = book.sheets[table.sheet], filled.target.column, filled.target.examples
+    book = editing.with_values(book, table, filled.target.name, filled.news, VERB)
+    if filled.rule.kind == "text" or column is None or not len(examples):
+        return book
+    row, line = table.place(table.lines[examples[0]], column)
+    shown = [form for form, rows in before.structure.number_formats.get(line, {}).items() if row in rows]
+    if not shown:
+        return book
+    sheet, kept = book.sheets[table.sheet], before.grid.strips
+    news = (replace(strip, number_format=shown[0]) for strip in sheet.grid.strips[len(kept) :])
+    return book.with_sheet(replace(sheet, grid=before.grid.plus(news)), book.tables_on(sheet.name))
+
+
+def _values(cells: "pd.Series[Any]") -> list[object]:
     return [None if gap or cell == "" else cell for cell, gap in zip(cells.tolist(), cells.isna(), strict=True)]
 
 

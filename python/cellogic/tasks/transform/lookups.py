@@ -23,25 +23,33 @@ _MOST_TOKENS, _MOST_ROWS, _MOST_COLUMNS = 30, 200, 50
 
 
 def promising_tables(book: Workbook, filled: Table, examples: Sequence[tuple[Sequence[str], str]]) -> Database | None:
-    """The columns of other tables in which a part of an example's input stands beside a part of its output."""
+    """The columns of other tables in which a part of an example's input stands beside a part of its output.
+
+    Beside a whole input, a column of numbers counts too, since the output may be computed from it.
+    """
     if len(book.tables) < 2:
         return None
     keys = pa.array({piece for inputs, _ in examples for text in inputs for piece in _pieces(text)}, TEXT)
     outputs = [_loosely(output) for _, output in examples]
+    is_numeric = any(map(str.isdigit, "".join(outputs)))
+    whole = {_loosely(text) for inputs, _ in examples for text in inputs if is_numeric}
     views = {}
     for title, name in predicate_names(book).items():
         table = book.tables[title]
-        if table is not filled and (columns := _promising_columns(table, keys, outputs)):
+        if table is not filled and (columns := _promising_columns(table, keys, whole, outputs)):
             views[name] = (table, {column.name: column for column in columns[:_MOST_COLUMNS]})
     return _database(views)
 
 
-def _promising_columns(table: Table, keys: Texts, outputs: Sequence[str]) -> list[Column]:
+def _promising_columns(table: Table, keys: Texts, whole: set[str], outputs: Sequence[str]) -> list[Column]:
     texts, chosen = {column: column_texts(column) for column in table.columns}, set[Column]()
     for key, cells in texts.items():
         loose = pc.utf8_lower(pc.replace_substring_regex(cells, r"[\s\x{a0}]+", ""))
         rows = np.flatnonzero(mask(pc.is_in(loose, keys)))
         rows = rows[np.argsort(-pc.binary_length(loose.take(rows)).to_numpy(), kind="stable")[:_MOST_ROWS]]
+        if not whole.isdisjoint(loose.take(rows).to_pylist()):
+            numeric = {column for column in texts if column.kind in ("integer", "number") and column is not key}
+            chosen |= numeric and {key, *numeric}
         for column, others in texts.items() if len(rows) else ():
             values = (_loosely(value) for value in others.take(rows).to_pylist() if value and not value.isspace())
             if column is not key and any(value in output for value in values for output in outputs):
