@@ -2,6 +2,7 @@
 :- reexport(numbers/reading).
 :- reexport(numbers/expressions).
 :- reexport(numbers/arithmetic).
+:- reexport(numbers/functions).
 :- reexport(numbers/statistics).
 :- reexport(numbers/conditions).
 :- reexport(numbers/writing).

@@ -141,7 +141,9 @@ forward(text, Values, Wanted, Step, Cost) :-
     ->  text_quantities(fractions, First, Quantities),
         Quantities \== [],
         (   naming(First, Output, Step, Cost)
-        ;   findall(Dimension, ( member(quantity(_, Unit, _, _), Quantities), unit_facts(Unit, Dimension, _, _, _, _, _) ), All),
+        ;   findall(Dimension,
+                    ( member(quantity(_, Unit, _, _), Quantities), unit_facts(Unit, Dimension, _, _, _, _, _) ),
+                    All),
             sort(All, Dimensions),
             (   Step = written_quantity(any), Cost = 0
             ;   member(Dimension, Dimensions), Step = written_quantity(Dimension), Cost = 0.6
@@ -164,6 +166,7 @@ holds(Text, Part) :- sub_atom_icasechk(Text, _, Part).
 naming(Text, Output, unit_as(Form), Cost) :-
     form_words(Form, _, Cost),
     unit_as(Form, Text, Name),
+    \+ ( Form \== written, unit_as(written, Text, Name) ),
     holds(Output, Name).
 
 % The wanted unit is one that the output names, or one in which a number of the output comes out.
@@ -180,7 +183,9 @@ conversion(Values, Output, Step, Cost) :-
     Amount \== unclear,
     once(unit_facts(From, Dimension, _, _, _, _, _)),
     unit_facts(To, Dimension, _, _, _, _, _),
-    ( Base = 1000, Step = quantity_in(To, Notation) ; Dimension == data, Notation == point, Base = 1024, Step = binary_size_in(To) ),
+    (   Base = 1000, Step = quantity_in(To, Notation)
+    ;   Dimension == data, Notation == point, Base = 1024, Step = binary_size_in(To)
+    ),
     converted(Base, From, To, Amount, Result),
     (   memberchk(quantity(_, To, _, _), Named) -> UnitCost = 0
     ;   once(( member(Number, Numbers), is_near(Number, Result) )),

@@ -2,7 +2,7 @@
 :- module(cellogic_unit_facts, []).
 :- encoding(utf8).
 
-% unit(Name, Dimension, Factor, Offset, Symbol, Singular, Plural): x of it is Factor*x + Offset of the base.
+% unit(Name, Dimension, Factor, Offset, Symbol, Singular, Plural): x is Factor*x + Offset base units.
 unit(meter, length, 1, 0, "m", "meter", "meters").
 unit(nanometer, length, 1r1000000000, 0, "nm", "nanometer", "nanometers").
 unit(micrometer, length, 1r1000000, 0, "µm", "micrometer", "micrometers").

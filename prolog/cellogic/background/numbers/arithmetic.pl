@@ -10,6 +10,7 @@
             whole_quotient/3,           % +Divisor, +Number, -Result
             remainder_by/3,             % +Divisor, +Number, -Result
             round_to/4,                 % +Way, +Step, +Number, -Result
+            round_significant/3,        % +Count, +Number, -Result
             distance_from/3,            % +Origin, +Number, -Result
             combine_numbers/4,          % +Operation, +A, +B, -Result
             combine_three/5             % +Operation, +A, +B, +C, -Result
@@ -34,6 +35,7 @@ primitive(whole_quotient(K),  [number], number, 2.0, ["the whole times that", K,
 primitive(remainder_by(K),    [number], number, 2.0, ["the remainder of", input, "divided by", K]).
 primitive(distance_from(K),   [number], number, 1.6, English) :-
     ( K == 0 -> English = [input, "without its sign"] ; English = ["the distance of", input, "from", K] ).
+primitive(round_significant(N), [number], number, 2.6, [input, "rounded to", N, "significant digits"]).
 primitive(round_to(Way, Step), [number], number, 1.0, [input, Words, Step]) :-
     ( atom(Way), way_words(Way, Known) -> Words = Known ; Words = "rounded to a multiple of" ).
 primitive(combine_numbers(Operation), [number, number], number, 1.0, English) :-
@@ -148,6 +150,14 @@ rounded(down, X, N) :- N is floor(X).
 rounded(outward, X, N) :- N is sign(X) * ceiling(abs(X)).
 rounded(inward, X, N) :- N is truncate(X).
 rounded(even, X, N) :- ( denominator(X) =:= 2 -> N is 2*round(X rdiv 2) ; N is round(X) ).
+
+%!  round_significant(+Count, +Number, -Result) is semidet.
+
+round_significant(Count, Number, Result) :-
+    small_count(Count),
+    magnitude(Number, Exponent),
+    Places is Count - 1 - Exponent,
+    round_places(Places, Number, Result).
 
 %!  distance_from(+Origin, +Number, -Result) is det.
 %

@@ -57,7 +57,15 @@ backward(View, Tails, [Source], [number_band(Width, Origin, Ends, look(Places, G
     ( Start =:= 0 -> StartCost = 0 ; Start =:= Gap -> StartCost = 0.3 ; StartCost = 2.5 ),
     ( denominator(10^12 rdiv Size) =:= 1 -> SizeCost = 0.5 ; SizeCost is 1.5*Digits ),
     maplist(number_parameter, [Size, Start], [Width, Origin]),
-    Cost is EndsCost + StartCost + SizeCost.
+    spread_cost(Source, Size, Start, SpreadCost),
+    Cost is EndsCost + StartCost + SizeCost + SpreadCost.
+
+% People choose bands that tell their rows apart.
+spread_cost(Source, Size, Start, Cost) :-
+    source_others(Source, Others),
+    findall(Index, ( member(Number, Others), Number \== none, Index is floor((Number - Start) rdiv Size) ), Indices),
+    sort(Indices, Distinct),
+    ( length(Indices, Count), Count >= 8, \+ Distinct = [_, _, _|_] -> Cost = 1.5 ; Cost = 0 ).
 
 lies_in(Number, Low-High) :- Low =< Number, Number < High + 1.
 

@@ -175,14 +175,16 @@ within(part(Value, _, _), Size) :- Value < Size.
 part_width(Rows, Separators, Place, Width) :-
     findall(Seen, ( member(Row, Rows), nth1(Place, Row, part(_, Seen, _)) ), Widths),
     Previous is Place - 1,
-    (   Previous > 0, nth1(Previous, Separators, ":"), \+ ( member(Row, Rows), nth1(Place, Row, part(Value, 1, _)), Value < 10 )
+    (   Previous > 0, nth1(Previous, Separators, ":"),
+        \+ ( member(Row, Rows), nth1(Place, Row, part(Value, 1, _)), Value < 10 )
     ->  Width = 2
     ;   max_list(Widths, Width)
     ).
 
 % layout(Sizes, Scalings, Cost): each scaling brings the input to the smallest part.
 layout([60], [[]-0.5, [multiply_by(60)]-0.2, [divide_by(60)]-1.2, [divide_by(1000)]-1, [multiply_by(1440)]-1], 0).
-layout([60, 60], [[]-0.5, [multiply_by(60)]-0.4, [multiply_by(3600)]-0, [divide_by(1000)]-0.8, [multiply_by(86400)]-0.8], 0).
+layout([60, 60], [[]-0.5, [multiply_by(60)]-0.4, [multiply_by(3600)]-0,
+                  [divide_by(1000)]-0.8, [multiply_by(86400)]-0.8], 0).
 layout([12], [[]-0.5, [multiply_by(12)]-0.5, [divide_by(2.54)]-0.5, [divide_by(0.0254)]-0.5], 0.5).
 layout([16], [[]-0.5, [multiply_by(16)]-0.5, [divide_by(28.349523125)]-1, [divide_by(0.028349523125)]-1], 1).
 layout([14], [[]-0.5, [divide_by(0.45359237)]-0.5], 1.5).

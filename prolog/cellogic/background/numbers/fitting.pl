@@ -4,11 +4,12 @@
             constant_cost/2             % +Number, -Cost
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, last/2, member/2, nth0/3]).
+:- use_module(library(lists), [append/2, append/3, last/2, max_list/2, member/2, nth0/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../units/catalog', [everyday_factor/3]).
 :- use_module(arithmetic).
 :- use_module(decimals).
+:- use_module(functions).
 :- use_module(shown, [shows/2]).
 :- set_prolog_flag(optimise, true).
 
@@ -37,6 +38,10 @@ rounding_fit(Numbers, Shown, Steps, Cost) :-
         \+ ( Way == even, maplist(round_to(nearest, Step), Numbers, Values) ),
         Cost is StepCost + WayCost + 0.5*Rank
     ;   offset_rounding(Numbers, Values, Move, Steps, Cost)
+    ;   maplist(digit_count, Values, Counts), max_list(Counts, Count), Count > 0,
+        \+ maplist(shows, Shown, Numbers),
+        maplist(round_significant(Count), Numbers, Values),
+        Steps = [round_significant(Count)], Cost = 0
     ).
 
 shown_value(shown(Value, _, _, _), Value).
@@ -147,7 +152,7 @@ narrowed(Middle, Reach, Bounds0, Low-High) :-
 
 scale_fit(Reach, Low, High, Evidence, Steps, Cost) :-
     (   Low > 0, magnitude(High, Exponent), ten_to(Exponent, Factor), Factor >= Low
-    ->  ( memberchk(Exponent, [-6, -3, -2, 2, 3, 6]) -> Cost = 0.6 ; Cost = 1.4 ),
+    ->  ( memberchk(Exponent, [-6, -3, -2, 2, 3, 6]) -> Cost = 0.3 ; Cost = 1.4 ),
         scaling(Factor, Steps)
     ;   Reach \== tens,
         (   Low =< -1, High >= -1, Steps = [multiply_by(-1)], Cost = 1.2
@@ -157,9 +162,7 @@ scale_fit(Reach, Low, High, Evidence, Steps, Cost) :-
             scaling(Factor, Steps), Cost = 2.0
         ;   Evidence >= 3, Low > 0, High - Low < Low rdiv 50,
             everyday_factor(Low, High, Factor),
-            scaling(Factor, Steps),
-            roundest(Low, High, Round), digit_count(Round, Digits),
-            ( Digits =< 2, Evidence > 4 -> Cost = 4.8 ; Cost = 3.2 )
+            scaling(Factor, Steps), Cost = 3.2
         ;   roundest(Low, High, Factor),
             supported(Factor, Evidence, Cost),
             number_parameter(Factor, Parameter), Steps = [multiply_by(Parameter)]
@@ -241,6 +244,13 @@ curve_fit([Number|_], [Shown|_], Evidence, [Step], Cost) :-
     Evidence >= 2,
     member(Step-Cost, [to_power(2)-0.3, to_power(3)-1.3, nth_root(2)-0.8, nth_root(3)-2]),
     call(Step, Number, Result),
+    shows(Shown, Result).
+curve_fit([Number|_], [Shown|_], Evidence, [number_function(Name)], 0) :-
+    Evidence >= 4,
+    member(Name, [sine, cosine, tangent, natural_logarithm, common_logarithm, binary_logarithm, exponential, factorial]),
+    abs(Number) < 10^15,
+    ( memberchk(Name, [exponential, factorial]) -> abs(Number) =< 30 ; Shown = shown(Value, _, _, _), abs(Value) < 100 ),
+    number_function(Name, Number, Result),
     shows(Shown, Result).
 curve_fit(Numbers, Shown, Evidence, [divide_into(Parameter)], Cost) :-
     maplist(divide_into(1), Numbers, Reciprocals),

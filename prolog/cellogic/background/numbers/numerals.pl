@@ -15,7 +15,7 @@
 /** <module> Whole numbers in other systems: Roman, and bases 2 to 36 */
 
 primitive(roman_numeral(_), [number], text, 2.2, [input, "in Roman numerals"]).
-primitive(read_roman(_), [text], number, 2.0, ["the Roman numeral in", input]).
+primitive(read_roman(_), [text], number, 1.5, ["the Roman numeral in", input]).
 primitive(to_base(Base, Width, _), [number], text, 2.0, English) :-
     ( Width == 1 -> English = [input, "in base", Base] ; English = [input, "in base", Base, "with", Width, "digits"] ).
 primitive(from_base(Base), [text], number, 2.0, [input, "read in base", Base]).
@@ -31,7 +31,8 @@ roman_numeral(Case, Number, Text) :-
     atomics_to_string(Parts, Upper),
     ( Case == upper -> Text = Upper ; string_lower(Upper, Text) ).
 
-roman_signs([1000-'M', 900-'CM', 500-'D', 400-'CD', 100-'C', 90-'XC', 50-'L', 40-'XL', 10-'X', 9-'IX', 5-'V', 4-'IV', 1-'I']).
+roman_signs([1000-'M', 900-'CM', 500-'D', 400-'CD', 100-'C', 90-'XC',
+             50-'L', 40-'XL', 10-'X', 9-'IX', 5-'V', 4-'IV', 1-'I']).
 
 roman_parts([], _, []).
 roman_parts([Value-Sign|Signs], Number, Parts) :-
@@ -126,9 +127,13 @@ shown_in(Base, Number, Output) :-
 backward(View, Tails, [Source], [roman_numeral(Case)], 0) :-
     maplist(leading_roman(Case), Tails, Numbers),
     known(View, number, Source, Numbers).
-backward(View, Tails, [Source], [to_base(Base, Width, Case)], Cost) :-
+backward(View, Tails, [Source], [to_base(Base, Width, Case)|Prefixing], Cost) :-
     once(known(View, number, _, _)),
-    maplist(leading_word, Tails, Words),
+    (   base_prefix(Base, Prefix), maplist(string_concat(Prefix), Bare, Tails)
+    ->  Prefixing = [numeral_prefix(Prefix)]
+    ;   Prefixing = [], Bare = Tails
+    ),
+    maplist(leading_word, Bare, Words),
     (   Runs = Words, Fixed = false
     ;   member(Length, [2, 8]), maplist(proper_prefix(Length), Words, Runs), Fixed = true
     ),

@@ -1,10 +1,11 @@
 :- module(cellogic_number_proposals, []).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, maplist/4, maplist/5]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2, select/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../../synthesis/registry').
 :- use_module(arithmetic).
 :- use_module(fitting).
+:- use_module(functions).
 :- use_module(shown).
 :- use_module(scanning, [example_values/3]).
 :- background(numbers).
@@ -25,12 +26,27 @@ backward(View, Tails, Sources, Steps, Cost) :-
     writing_steps(Reading, Origin, Results, Writing, WritingCost),
     append(Arithmetic, Writing, Steps),
     Cost is ArithmeticCost + WritingCost.
+% Fractions with no zero before the point.
+backward(View, Tails, [Source], Steps, Cost) :-
+    maplist(with_whole_zero, Tails, Full),
+    Full \== Tails,
+    shown_numbers(View, Full, Reading),
+    known(View, number, Source, Numbers),
+    writing_steps(Reading, read, Numbers, Writing, Cost),
+    append(Writing, [start_at_point(".")], Steps).
 % Padded numbers that run into more digits, as 9 and 5 do in 0905.
 backward(View, Tails, [Source], [number_text, pad_whole(Width, "0")], 0.5) :-
     once(( member(Tail, Tails), sub_string(Tail, 0, 1, _, "0") )),
     between(2, 6, Width),
     maplist(leading_digits(Width), Tails, Numbers),
     known(View, number, Source, Numbers).
+
+with_whole_zero(Tail, Full) :-
+    string_code(1, Tail, First),
+    (   First == 0'. -> string_concat("0", Tail, Full)
+    ;   First == 0'-, string_concat("-.", Rest, Tail) -> string_concat("-0.", Rest, Full)
+    ;   First =< 0'9, Full = Tail
+    ).
 
 leading_digits(Width, Tail, Number) :-
     Longer is Width + 1,
@@ -44,19 +60,22 @@ explanation(View, Shown, [Source], read, [], Numbers, 0) :-
     maplist(shows, Shown, Numbers).
 explanation(View, Shown, Sources, Origin, Steps, Results, Cost) :-
     \+ is_known(View, Shown),
-    (   limit(12, known(View, number, Source, Numbers)),
+    Fit = fit(Sources, Origin, Steps, Results, Cost),
+    memo(View, number_fits(Shown), Fits, findall(Fit, fit(View, Shown, Fit), Fits)),
+    member(Fit, Fits).
+
+fit(View, Shown, fit([Source], rounded, Steps, Results, Cost)) :-
+    limit(12, known(View, number, Source, Numbers)),
+    rounding_fit(Numbers, Shown, Steps, Cost),
+    maplist(foldl(call, Steps), Numbers, Results).
+fit(View, Shown, fit(Sources, computed, Steps, Results, Cost)) :-
+    varies(Shown),
+    ( is_copied(View, Shown) -> Reach = tens ; Reach = all ),
+    (   limit(8, known(View, number, Source, Numbers)),
         Sources = [Source],
-        (   Origin = rounded,
-            rounding_fit(Numbers, Shown, Steps, Cost)
-        ;   Origin = computed,
-            varies(Shown),
-            ( is_copied(View, Shown) -> Reach = tens ; Reach = all ),
-            formula_fit(Reach, Numbers, Shown, Steps, Cost)
-        ),
+        formula_fit(Reach, Numbers, Shown, Steps, Cost),
         maplist(foldl(call, Steps), Numbers, Results)
-    ;   Origin = computed,
-        varies(Shown),
-        operands(View, Operands),
+    ;   operands(View, Reach, Operands),
         combination(Operands, Shown, Sources, Steps, Results, Cost)
     ).
 
@@ -83,7 +102,9 @@ copied_digits(Text, shown(_, _, _, Plain), Count0, Count) :-
     once(sub_string(Text, _, Length, _, Plain)),
     Count is Count0 + Length.
 
-operands(View, Operands) :- findall(Source-Numbers, limit(6, known(View, number, Source, Numbers)), Operands).
+operands(View, Reach, Operands) :-
+    ( Reach == all -> Count = 6 ; Count = 2 ),
+    findall(Source-Numbers, limit(Count, known(View, number, Source, Numbers)), Operands).
 
 combination(Operands, Shown, [A, B], [combine_numbers(Operation)|Scaling], Results, Cost) :-
     Shown = [First|_],
@@ -104,6 +125,20 @@ combination(Operands, Shown, [A, B], [combine_numbers(Operation)|Scaling], Resul
         maplist(foldl(call, Scaling), Combined, Results),
         Cost is Price + ScaleCost + 0.5
     ).
+combination(Operands, Shown, [A, B], [pair_function(Name)], Results, 0) :-
+    Shown = [First|_],
+    ( Operands = [P, Q, R, _|_] -> Few = [P, Q, R] ; Few = Operands ),
+    select(A-As, Few, Others),
+    member(B-Bs, Others),
+    As = [X|_], Bs = [Y|_],
+    abs(X) + abs(Y) < 10^15,
+    (   First = shown(_, _, 0, _)
+    ->  member(Name, [greatest_common_divisor, least_common_multiple, hypotenuse])
+    ;   member(Name, [x_coordinate, y_coordinate, polar_angle, hypotenuse])
+    ),
+    pair_function(Name, X, Y, Result),
+    shows(First, Result),
+    maplist(pair_function(Name), As, Bs, Results).
 combination(Operands, Shown, [A, B, C], [combine_three(Operation)], Results, Cost) :-
     Shown = [First|_],
     ( Operands = [P, Q, R, S, _|_] -> Few = [P, Q, R, S] ; Few = Operands ),

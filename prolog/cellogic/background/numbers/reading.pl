@@ -10,6 +10,7 @@
 :- encoding(utf8).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [member/2, nth1/3, reverse/2]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../../synthesis/registry').
 :- use_module('../units/catalog', [spelled_unit/2]).
 :- use_module(scanning).
@@ -130,13 +131,26 @@ footnote --> "(", [Code], { letter_code(Code) -> true ; Code >= 0'1, Code =< 0'9
 
 up_to(Close) --> [Code], ( { Code == Close } -> [] ; up_to(Close) ).
 
+% The notation `amounts` is `point` with the 1.2k, 5% and (87.25) of text_number/2.
+found_numbers(amounts, Text, Found) :- !, scan_numbers(point, Text, Plain), maplist(as_amount, Plain, Found).
+found_numbers(Notation, Text, Found) :- scan_numbers(Notation, Text, Found).
+
+as_amount(number(Size, Before, Codes), number(Value, Before, After)) :-
+    (   Size == unclear -> Value = unclear, After = Codes
+    ;   ( gap(Codes, Spaced), multiplier(Factor, Spaced, After), word_end(After, _) -> true ; Factor = 1, After = Codes ),
+        (   After = [0')|_], ( Before = [0'(|_] ; Before = [Sign, 0'(|_], currency_code(Sign) )
+        ->  Value is -Size*Factor
+        ;   Value is Size*Factor
+        )
+    ).
+
 %!  nth_number(+N, +Notation, +Text, -Number) is semidet.
 %
 %   A negative N counts from the end.
 
 nth_number(N, Notation, Text, Number) :-
     integer(N),
-    scan_numbers(Notation, Text, Found),
+    found_numbers(Notation, Text, Found),
     ( N > 0 -> Place = N ; length(Found, Count), Place is Count + N + 1, Place > 0 ),
     nth1(Place, Found, number(Number, _, _)),
     Number \== unclear.
@@ -151,7 +165,7 @@ number_before(Word, Notation, Text, Number) :- number_beside(next_word, Word, No
 number_after(Word, Notation, Text, Number) :- number_beside(previous_word, Word, Notation, Text, Number).
 
 number_beside(Side, Word, Notation, Text, Number) :-
-    scan_numbers(Notation, Text, Found),
+    found_numbers(Notation, Text, Found),
     member(Item, Found),
     call(Side, Item, Word),
     !,
@@ -185,7 +199,7 @@ lower_word(Codes, Word) :- string_codes(Written, Codes), string_lower(Written, L
 %!  all_numbers(+Notation, +Text, -Numbers) is semidet.
 
 all_numbers(Notation, Text, Numbers) :-
-    scan_numbers(Notation, Text, Found),
+    found_numbers(Notation, Text, Found),
     Found \== [],
     maplist(clear_value, Found, Numbers).
 
@@ -225,7 +239,7 @@ forward(text, Values, Wanted, Step, Cost) :-
         (   once(( member(Output, Wanted), has_digit(Output) ))
         ->  example_values(Values, Wanted, Examples),
             notation(Values, Examples, Notation, NotationCost),
-            scan_numbers(Notation, First, Found),
+            found_numbers(Notation, First, Found),
             finder(Found, Notation, Wanted, Step, PlaceCost),
             Cost is NotationCost + PlaceCost
         ;   scan_numbers(point, First, [_]),
@@ -248,6 +262,8 @@ notation(_, _, point, 0).
 notation(Values, _, comma, 0.6) :- some_value_has(",", Values).
 notation(_, Examples, listed, 0.8) :- some_value_has(",", Examples).
 notation(_, Examples, digits, 1.4) :- some_value_has(".-", Examples).
+notation(Values, _, amounts, 0.7) :-
+    once(( limit(20, member(Value, Values)), found_numbers(amounts, Value, Found), \+ scan_numbers(point, Value, Found) )).
 notation(Values, _, fractions, 0.8) :- some_value_has("/½⅓⅔¼¾⅛", Values).
 
 % One of Marks comes directly before a digit, or is a fraction.

@@ -116,7 +116,10 @@ next(Code, [Code|Codes], [Code|Codes]).
 spaces(Count) --> ( " " -> spaces(Fewer), { Count is Fewer + 1 } ; { Count = 0 } ).
 
 opening(Sign) -->
-    ( "-" -> { Sign = minus } ; "+" -> { Sign = plus } ; "(" -> { Sign = brackets } ; "−" -> { Sign = typeset } ; { Sign = none } ).
+    (   [Code], { memberchk(Code-Sign, [0'- - minus, 0'+ - plus, 0'( - brackets, 0'− - typeset]) }
+    ->  []
+    ;   { Sign = none }
+    ).
 
 closing(brackets, brackets, true) --> ")".
 closing(minus, minus, true) --> [].
@@ -173,7 +176,7 @@ marking(Group, Point, [number_marks(GroupText, PointText)]) :-
 currency(Looks, Steps) :-
     look_values(Looks, Sign, currency(Sign), Signs),
     sort(Signs, [Only]),
-    ( Only == "" -> Steps = [] ; Steps = [currency_sign(Only)] ).
+    ( Only == "" -> Steps = [] ; Steps = [numeral_prefix(Only)] ).
 
 signs(Looks, Steps) :-
     findall(Sign, ( member(Look, Looks), memberchk(sign(Sign), Look), Sign \== none, Sign \== minus ), Signs),

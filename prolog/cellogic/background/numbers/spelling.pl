@@ -143,7 +143,9 @@ hundreds(Number) -->
     ;   { Number = Count }
     ).
 
-tens(Number) --> valued(Tens, 0, 90), ( { Tens >= 20 }, valued(Ones, 1, 9) -> { Number is Tens + Ones } ; { Number = Tens } ).
+tens(Number) -->
+    valued(Tens, 0, 90),
+    ( { Tens >= 20 }, valued(Ones, 1, 9) -> { Number is Tens + Ones } ; { Number = Tens } ).
 
 optional_and --> ( ["and"] -> [] ; [] ).
 
@@ -169,7 +171,9 @@ backward(View, [Tail|_], [Source], [Step|Casing], Cost) :-
     member(Step, [number_in_words(Style), ordinal_number(Style)]),
     call(Step, Number, Text),
     sub_string(Lower, 0, _, _, Text),
-    ( Written == Word -> Casing = [] ; member(Case, [sentence_case, title_case, upper_case]), call(Case, Word, Written), Casing = [Case] ).
+    (   Written == Word -> Casing = []
+    ;   member(Case, [sentence_case, title_case, upper_case]), call(Case, Word, Written), Casing = [Case]
+    ).
 
 leading_ordinal(Tail, Number) :-
     string_code(1, Tail, First), between(0'0, 0'9, First),

@@ -11,12 +11,15 @@
             number_marks/4,             % +Group, +Point, +Numeral, -Text
             pad_whole/4,                % +Width, +Fill, +Numeral, -Text
             pad_decimals/4,             % +Width, +Point, +Numeral, -Text
-            currency_sign/3,            % +Sign, +Numeral, -Text
+            start_at_point/3,           % +Point, +Numeral, -Text
+            numeral_prefix/3,           % +Prefix, +Numeral, -Text
             sign_style/3                % +Style, +Numeral, -Text
           ]).
 :- encoding(utf8).
 :- use_module(library(apply), [maplist/2]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../../synthesis/registry').
+:- use_module(arithmetic, [round_significant/3]).
 :- use_module(decimals).
 :- background(numbers).
 :- set_prolog_flag(optimise, true).
@@ -44,7 +47,8 @@ primitive(number_marks(Group, Point), [text], text, 0.5, English) :-
     ).
 primitive(pad_whole(Width, Fill), [text], text, 0.8, [input, "padded with", quoted(Fill), "to", Width, "whole digits"]).
 primitive(pad_decimals(Width, _), [text], text, 1.2, [input, "padded with spaces to", Width, "decimals"]).
-primitive(currency_sign(Sign), [text], text, 0.8, [input, "in", quoted(Sign)]).
+primitive(start_at_point(Point), [text], text, 1.5, [input, "with no zero before the", quoted(Point)]).
+primitive(numeral_prefix(Prefix), [text], text, 0.8, [input, "with", quoted(Prefix), "before its digits"]).
 primitive(sign_style(Style), [text], text, 0.8, [input, Words]) :-
     ( atom(Style), sign_words(Style, Known) -> Words = Known ; Words = "with its sign" ).
 
@@ -92,16 +96,13 @@ significant_digits(Count, Number, Text) :-
     decimal_text(0, Places, Rounded, Text).
 
 fixed_significant(Count, Number, Text) :-
-    significant(Count, Number, Rounded, _),
-    significant(Count, Rounded, _, Places),     % 9.996 has become 10.0
+    significant(Count, Number, Rounded, Places),
     decimal_text(Places, Places, Rounded, Text).
 
 significant(Count, Number, Rounded, Places) :-
-    small_count(Count),
-    magnitude(Number, Exponent),
-    Last is Count - 1 - Exponent,
-    round_places(Last, Number, Rounded),
-    Places is max(0, Last).
+    round_significant(Count, Number, Rounded),
+    magnitude(Rounded, Exponent),
+    Places is max(0, Count - 1 - Exponent).
 
 %!  digits_in_all(+Count, +Number, -Text) is semidet.
 %
@@ -120,7 +121,7 @@ digits_in_all(Count, Number, Text) :-
 scientific_text(Least, Most, Mark, Width, Number, Text) :-
     small_count(Most),
     Count is Most + 1,
-    significant(Count, Number, Rounded, _),
+    round_significant(Count, Number, Rounded),
     magnitude(Rounded, Exponent),
     ten_to(Exponent, Power),
     Mantissa is Rounded rdiv Power,
@@ -179,14 +180,24 @@ filling(Fill, Width, Length, Padding) :-
     maplist(=(Fill), Fills),
     atomics_to_string(Fills, Padding).
 
-%!  currency_sign(+Sign, +Numeral, -Text) is det.
+%!  start_at_point(+Point, +Numeral, -Text) is det.
 %
-%   Sign goes after a minus: -$5.
+%   0.5 becomes .5.
 
-currency_sign(Sign, Numeral, Text) :-
+start_at_point(Point, Numeral, Text) :-
+    (   member(Sign, ["", "-"]), atomics_to_string([Sign, "0", Point], Start), string_concat(Start, Decimals, Numeral)
+    ->  atomics_to_string([Sign, Point, Decimals], Text)
+    ;   Text = Numeral
+    ).
+
+%!  numeral_prefix(+Prefix, +Numeral, -Text) is det.
+%
+%   Prefix, such as a currency sign, goes after a minus: -$5.
+
+numeral_prefix(Prefix, Numeral, Text) :-
     (   string_concat("-", Size, Numeral)
-    ->  atomics_to_string(["-", Sign, Size], Text)
-    ;   string_concat(Sign, Numeral, Text)
+    ->  atomics_to_string(["-", Prefix, Size], Text)
+    ;   string_concat(Prefix, Numeral, Text)
     ).
 
 %!  sign_style(+Style, +Numeral, -Text) is semidet.

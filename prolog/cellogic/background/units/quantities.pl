@@ -100,6 +100,8 @@ text_unit(Text, Unit) :- split_string(Text, "", " .", [Trimmed]), spelled_unit(T
 
 last_unit(Text, Unit) :-
     text_quantities(point, Text, [quantity(_, _, _, Rest)|_]),
+    length(Rest, Length),
+    Length =< 60,
     append(_, [Code|Codes], Rest),
     \+ unit_code(Code),
     string_codes(Ending, Codes),
