@@ -1,6 +1,6 @@
 """Learns one column: picks what to show the learner, and checks its program on every example."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,7 +31,7 @@ class Learned:
     needs_background: bool
     fills_blanks: bool  # an example has an answer where its inputs are blank
     is_constant: bool
-    is_spelled_out: bool  # most of an answer is typed into the program
+    is_spelled_out: bool  # the program holds most of the examples' answers as text, and so explains little
     cut_short: bool
 
 
@@ -177,8 +177,20 @@ def _asked(
         for gap, term, numbers, lookups, own, _ in (each.args for each in packed)
         if needs_background or not own
     ]
-    longest = max(sum(map(str.isalnum, output)) for _, output in examples)
-    return Learned(programs, float(score), needs_background, False, not read, 2 * spelled > longest, answer.cut_short)
+    outputs = [output for _, output in examples]
+    recited = _strings(programs[0].term).intersection(outputs)
+    is_spelled_out = 2 * max(spelled, _letters(recited)) > _letters(outputs)
+    return Learned(programs, float(score), needs_background, False, not read, is_spelled_out, answer.cut_short)
+
+
+def _strings(term: object) -> set[str]:
+    if isinstance(term, Term | list):
+        return {text for part in (term.args if isinstance(term, Term) else term) for text in _strings(part)}
+    return {term} if isinstance(term, Text) else set()
+
+
+def _letters(texts: Iterable[str]) -> int:
+    return sum(character.isalnum() for text in texts for character in text)
 
 
 def _no_program(problem: Problem, names: Sequence[str]) -> NoProgram:

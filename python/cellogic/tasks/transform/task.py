@@ -76,8 +76,11 @@ def transform(
 def _learn_each(
     sketch: Sketch, domain: str | None, background: str | None, deadline: Deadline
 ) -> tuple[dict[Target, Learned], list[str]]:
-    """A column that only looked like a target is passed over if it follows no rule, and is then an input."""
-    table, targets = sketch.table, sketch.targets
+    """A column that only looked like a target is passed over if it follows no rule, and is then an input.
+
+    So the fullest is tried first.
+    """
+    table, targets = sketch.table, sorted(sketch.targets, key=lambda target: -len(target.examples))
     learned: dict[Target, Learned] = {}
     refusals: dict[Target, Error] = {}
     for number, target in enumerate(targets):
@@ -98,13 +101,18 @@ def _learn_each(
                 raise
             refusals[target] = refusal
     if not learned:
-        raise refusals[targets[-1]]
-    return learned, [f"{table.name}: {each.name} is left as it is. {why}" for each, why in refusals.items()]
+        names = ", ".join(target.name for target in sketch.targets)
+        last = refusals[targets[-1]]
+        advice = f"None of the partly filled columns ({names}) follows from the others. Type an example in a new one."
+        raise last if len(targets) == 1 or not isinstance(last, NoProgram) else NoProgram(f"{advice} {last}")
+    in_order = {target: learned[target] for target in sketch.targets if target in learned}
+    return in_order, [f"{table.name}: {each.name} is left as it is. {why}" for each, why in refusals.items()]
 
 
 def _is_aside(target: Target, targets: Sequence[Target]) -> bool:
-    """A lone remark among other partly filled columns, or far down, is no example."""
-    return len(target.examples) == 1 and (len(targets) > 1 or bool(target.examples[0]))
+    """Answers that are mostly fixed text are believed only at the top of the one column that is mostly empty."""
+    count = len(target.examples)
+    return len(targets) > 1 or bool(target.examples[-1] >= count or count > target.open.sum())
 
 
 def _model(sketch: Sketch, learned: Mapping[Target, Learned], background: str | None) -> Transformation:

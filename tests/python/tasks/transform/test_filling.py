@@ -49,6 +49,20 @@ def test_a_sparse_column_of_remarks_is_left_alone():
     assert any("remark is left as it is" in note for note in result.notes)
 
 
+def test_data_with_gaps_is_an_input_and_is_not_made_up():
+    frame = pd.DataFrame({"id": [1, 2, 3, 4], "last": padded(["Byron"]), "name": padded(NAMES[:3])})
+    result = cl.transform(frame)
+    assert (column(result, "name")[3], column(result, "last")) == (None, [*LAST[:3], None])
+    remarks = people(kind=list("abab"), remark=["call back", None, None, "paid twice"])
+    with pytest.raises(cl.NoProgram, match="target="):
+        cl.transform(remarks)
+
+
+def test_categories_typed_at_the_top_are_examples():
+    frame = pd.DataFrame({"size": ["small", "large", "large", "small"], "box": padded(["Q7", "Z2"])})
+    assert column(cl.transform(frame), "box") == ["Q7", "Z2", "Z2", "Q7"]
+
+
 def test_a_constant_needs_a_named_target_and_is_doubted():
     frame = people(flag=padded(["#"]))
     with pytest.raises(cl.NoProgram, match="target="):
