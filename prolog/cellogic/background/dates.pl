@@ -2,6 +2,7 @@
 :- reexport(dates/reading, except([parts_moment/4, short_year/1])).
 :- reexport(dates/writing, except([field/3, item_value/3])).
 :- reexport(dates/arithmetic).
+:- reexport(dates/checking).
 :- reexport(dates/zones, except([zone_like/1])).
 :- use_module(dates/columns).
 :- use_module(dates/proposals).

@@ -106,9 +106,12 @@ paired(Bias, Entries, entry(Output, Cost, combination(Step, Left, Right), Values
     limit(3, member(entry(LeftType, LeftCost, Left, Lefts), Entries)),
     limit(3, member(entry(RightType, RightCost, Right, Rights), Entries)),
     Left \== Right,
+    ( bias_breadth(Bias, wide) -> true ; first_step(Left, Column), \+ first_step(Right, Column) ),
     maplist(pair_value(Step), Lefts, Rights, Values),
     \+ maplist(==(none), Values),
     Cost is Own + LeftCost + RightCost.
+
+first_step(Program, Step) :- ( Program = chain(First, _) -> first_step(First, Step) ; Step = Program ).
 
 pair_value(Step, Left, Right, Value) :-
     (   Left \== none, Right \== none, run_program(combination(Step, column(1), column(2)), row(Left, Right), Found)

@@ -6,6 +6,7 @@
 :- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3, select/3]).
 :- use_module(library(solution_sequences), [distinct/2, order_by/2]).
 :- use_module('../support/search', [improved/1, refuse/3]).
+:- use_module(checks, [only_recites/2, with_checks/3]).
 :- use_module(probes, [surprising_rows/4, varied/4]).
 :- use_module(registry, [domain_module/2]).
 :- use_module(rounds, [quick_search/5, search/6]).
@@ -72,7 +73,8 @@ known_domain(Options) :-
 fit(Task, Pairs, Active, Probes, Outcome) :-
     Task = task(_, Options),
     highest_cost(Budget),
-    search(Active, Probes, Options, Budget, report(Task, Pairs), Found),
+    search(Active, Probes, Options, Budget, report(Task, Pairs), Searched),
+    (   Searched = [Best|_], only_recites(Active, Best) -> Found = [] ; Found = Searched ),
     (   slip(Task, Pairs, Active, Probes, Found, Slip, Candidates)
     ->  select(Slip, Pairs, Trusted),
         select(Slip, Active, Needed)
@@ -85,7 +87,8 @@ fit(Task, Pairs, Active, Probes, Outcome) :-
         Count < Most,
         fit(Task, Trusted, [Missed|Needed], Probes, Outcome)
     ;   include(fits_all(Trusted), Candidates, Fitting),
-        Outcome = Fitting-Needed-Trusted
+        with_checks(Trusted, Fitting, Checked),
+        Outcome = Checked-Needed-Trusted
     ),
     !.
 
@@ -113,8 +116,9 @@ slip(task(Examples, Options), Pairs, Active, Probes, Found, Slip, Candidates) :-
     !.
 
 report(task(Examples, _), Pairs, Candidates) :-
-    (   include(fits_all(Pairs), Candidates, Fitting), Fitting \== []
-    ->  learned(Examples, Fitting, Learned),
+    (   include(fits_all(Pairs), Candidates, Fitting), Fitting = [Best|_], \+ only_recites(Pairs, Best)
+    ->  with_checks(Pairs, Fitting, Checked),
+        learned(Examples, Checked, Learned),
         improved(Learned)
     ;   true
     ).

@@ -1,7 +1,8 @@
 :- module(cellogic_pieces,
           [ piece_group/4,              % +Scene, +Tails, -Rests, -Least
             group_pieces/5,             % +Scene, +Tails, +Rests, +Budget, -Candidates
-            best_candidates/3           % +Candidates, +Budget, -Best
+            best_candidates/3,          % +Candidates, +Budget, -Best
+            spelling_cost/2             % +Text, -Cost
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3, sum_list/2]).
@@ -15,6 +16,7 @@
 :- use_module(run, [run_on_all/3]).
 :- use_module(scene).
 :- use_module(shapes, [failure_cost/2, misfit/4]).
+:- use_module(surroundings, [misplacement/6]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The programs that give the start of what is wanted
@@ -101,7 +103,7 @@ add_seam(Value, Rest, Seam0, Seam) :-
 
 piece(Scene, Tails, [source(Cost, constant(Text), Values, Others)], [], 0) :-
     constant_start(Tails, Text),
-    constant_cost(Scene, Text, Cost),
+    constant_cost(Scene, Tails, Text, Cost),
     scene_probes(Scene, Probes),
     findall(Text, member(_, Tails), Values),
     findall(Text, member(_, Probes), Others).
@@ -117,7 +119,8 @@ piece(Scene, Tails, [Source], Steps, Cost) :-
         between(1, 4, Count),
         Values = [Value|_], string_length(Value, Length), Length > Count,
         Cut = [first_chars(Count)],
-        Cost is 0.9*log(Count) - 0.4,
+        (   string_code(1, Value, Code), char_class(Code, digit) -> Rarity = 1 ; Rarity = -0.4 ),
+        Cost is 0.9*log(Count) + Rarity,
         run_on_all(first_chars(Count), Values, Parts)
     ),
     recased(Parts, Tails, Case),
@@ -144,15 +147,20 @@ shared_length(Text, Other, Length0, Length) :-
     ).
 
 % Several examples that agree on a text are evidence that it is fixed. One that every input holds was likelier copied.
-constant_cost(Scene, Text, Cost) :-
-    string_codes(Text, Codes),
-    foldl(add_character, Codes, 0, Spelling),
+constant_cost(Scene, Tails, Text, Cost) :-
+    spelling_cost(Text, Spelling),
     scene_examples(Scene, Examples),
     length(Examples, Count),
     scene_view(Scene, View),
     split_string(Text, " \t\n.,;:-_/\\()[]{}<>@#=+*'\"|", "", Words),
     foldl(add_copied(View), Words, 0, Copied),
-    Cost is 0.5 + Spelling/sqrt(Count) + Copied.
+    % People do not type an example in order to have it repeated on every row.
+    (   Tails == [Text], scene_wanted(Scene, Tails) -> Idle = 4 ; Idle = 0 ),
+    Cost is 0.5 + Spelling/sqrt(Count) + Copied + Idle.
+
+%!  spelling_cost(+Text, -Cost) is det.
+
+spelling_cost(Text, Cost) :- string_codes(Text, Codes), foldl(add_character, Codes, 0, Cost).
 
 add_character(Code, Cost0, Cost) :-
     char_class(Code, Class),
@@ -164,7 +172,7 @@ add_copied(View, Word, Cost0, Cost) :-
         known_column(View, _, Values),
         maplist(holds_word(Word), Values)
     ->  string_length(Word, Length),
-        Cost is Cost0 + min(3.5, 1.6 + 0.6*Length)
+        Cost is Cost0 + min(4, 2.4 + 0.5*Length)
     ;   Cost = Cost0
     ).
 
@@ -211,8 +219,19 @@ probed(Scene, Values, Cost0, piece(Start, Steps, Others), candidate(Score, Cost,
     scene_view(Scene, View),
     misfit(View, Values, Outputs, Misfit),
     failure_cost(Outputs, Failures),
-    Cost is Cost0 + Extra + Misfit,
+    (   column_read(Start, View, Texts, OtherTexts)
+    ->  misplacement(View, Texts, Values, OtherTexts, Outputs, Misplaced)
+    ;   Misplaced = 0
+    ),
+    Cost is Cost0 + Extra + Misfit + Misplaced,
     Score is Cost + Failures.
+
+column_read(chain(First, _), View, Texts, Others) :- !, column_read(First, View, Texts, Others).
+column_read(Program, View, Texts, Others) :-
+    Program \= constant(_),
+    known_column(View, source(_, Column, _, Others), Texts),
+    ( Column == Program -> true ; Column == identity ),
+    !.
 
 then(Step, Program, Longer) :- chained(Program, Step, Longer).
 

@@ -19,7 +19,7 @@
 A file is a module that begins with `:- background(Domain).` Each primitive is
 an ordinary semidet predicate, `name(Parameter..., Input..., Output)`, which
 fails on a value that it does not fit. Text is a string, and a blank cell is
-`""`. The file describes its primitives with up to four predicates of its own.
+`""`. The file describes its primitives with up to five predicates of its own.
 They only propose: the learner runs every proposal, and keeps what fits.
 
     primitive(?Step, ?InputTypes, ?OutputType, ?Cost, ?English)
@@ -52,6 +52,11 @@ at each place in the output, so it should look at Tails first, and fail quickly.
 proposes a last Step from text to text, such as padding, and the Inputs from
 which it would give the examples' whole Outputs. Those are then learned in turn.
 
+    check(?Type, -Step)
+
+names a Step that gives back a text if it is a well-formed Type, and else fails.
+Where the answers pass it, it is put after any program that does not use Type.
+
 Parameters come from saved models too. So a primitive never calls one, evaluates
 one that it has not checked to be a number, or uses one as a template of format/2.
 */
@@ -66,7 +71,7 @@ one that it has not checked to be a number, or uses one as a template of format/
 
 background(Domain) :-
     prolog_load_context(module, Module),
-    forall(member(Hook, [primitive/5, forward/5, backward/5, inverse/4, metarule/3]),
+    forall(member(Hook, [primitive/5, forward/5, backward/5, inverse/4, check/2, metarule/3]),
            ( multifile(Module:Hook), dynamic(Module:Hook) )),
     retractall(home(_, _, _, _)),
     retractall(domain_module(_, Module)),

@@ -7,7 +7,8 @@
             scene_probes/2,
             scene_entries/2,
             scene_view/2,
-            scene_texts/2
+            scene_texts/2,
+            scene_wanted/2
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2, memberchk/2, same_length/2]).
@@ -23,20 +24,20 @@ A scene has the inputs of some examples, and of a few rows with no example, the
 knowledge sees, and holds the table of solved subgoals.
 */
 
-:- record scene(bias, examples, probes, entries, view, texts).
+:- record scene(bias, examples, probes, entries, view, texts, wanted).
 
 %!  make_scene(+Bias, +Examples, +Wanted, +Probes, -Scene) is det.
 
 make_scene(Bias, Examples, Wanted, Probes, Scene) :-
     append(Examples, Probes, Inputs),
     closure(Bias, Inputs, Wanted, Entries),
-    scene_of(Bias, Examples, Probes, Entries, Scene).
+    scene_of(Bias, Examples, Probes, Entries, Wanted, Scene).
 
 %!  part_of_scene(+Scene, +ExampleMarks, +ProbeMarks, -Part) is det.
 %
 %   Part has the rows that are marked `true`. Nothing is computed again.
 
-part_of_scene(scene(Bias, Examples0, Probes0, Entries0, _, _), ExampleMarks, ProbeMarks, Part) :-
+part_of_scene(scene(Bias, Examples0, Probes0, Entries0, _, _, _), ExampleMarks, ProbeMarks, Part) :-
     marked(ExampleMarks, Examples0, Examples),
     marked(ProbeMarks, Probes0, Probes),
     append(ExampleMarks, ProbeMarks, Marks),
@@ -46,7 +47,7 @@ part_of_scene(scene(Bias, Examples0, Probes0, Entries0, _, _), ExampleMarks, Pro
               marked(Marks, Every, Values),
               trie_insert(Seen, Type-Values) ),
             Entries),
-    scene_of(Bias, Examples, Probes, Entries, Part).
+    scene_of(Bias, Examples, Probes, Entries, in_part, Part).
 
 %!  marked(+Marks, +Items, -Kept) is det.
 
@@ -55,7 +56,8 @@ marked([Mark|Marks], [Item|Items], Kept) :-
     (   Mark == true -> Kept = [Item|More] ; Kept = More ),
     marked(Marks, Items, More).
 
-scene_of(Bias, Examples, Probes, Entries, scene(Bias, Examples, Probes, Entries, view(Table, Pool, Options), Texts)) :-
+scene_of(Bias, Examples, Probes, Entries, Wanted, Scene) :-
+    Scene = scene(Bias, Examples, Probes, Entries, view(Table, Pool, Options), Texts, Wanted),
     findall(Type-source(Cost, Program, Values, Others),
             ( member(entry(Type, Cost, Program, Every), Entries),
               same_length(Examples, Values),

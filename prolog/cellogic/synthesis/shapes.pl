@@ -50,9 +50,24 @@ add_distance(_, none, Total, Total) :- !.
 add_distance(Like, Text, Sum0-Count0, Sum-Count) :-
     text_shape(Text, Shape),
     string_length(Text, Length),
-    distance(Like, Shape, Length, Distance),
+    (   Like = like(Shapes, _, Sizes), numeral(Shape), Shapes = [Usual|_], numeral(Usual)
+    ->  numeral_distance(Shapes, Sizes, Shape, Text, Distance)
+    ;   distance(Like, Shape, Length, Distance)
+    ),
     Sum is Sum0 + Distance,
     Count is Count0 + 1.
+
+numeral([0'-|Shape]) :- !, Shape = [digit|_], numeral(Shape).
+numeral([digit]).
+numeral([digit, 0'., digit]).
+
+% A sign or a fraction is nothing new among numbers, but a leading zero is where an example has a single digit.
+numeral_distance(Shapes, Sizes, Shape, Text, Distance) :-
+    string_length(Text, Length),
+    (   Shape == [digit], Length > 1, string_code(1, Text, 0'0), memberchk(1, Sizes) -> Distance = 0.4
+    ;   memberchk(Shape, Shapes) -> distance(like(Shapes, [], Sizes), Shape, Length, Distance)
+    ;   Distance = 0.1
+    ).
 
 distance(like(Shapes, Classes, Sizes), Shape, Length, Distance) :-
     (   memberchk(Shape, Shapes)
@@ -93,7 +108,7 @@ edge_cost(Class, Known, Edge, Cost) :-
 
 failure_cost(Outputs, Cost) :-
     failures(Outputs, 0, Failed, 0, Count),
-    (   Failed =:= 0 -> Cost = 0 ; Cost is 1.2 + 9*Failed/(Count + 1) ).
+    (   Failed =:= 0 -> Cost = 0 ; Cost is 0.8 + 8*Failed/(Count + 1) ).
 
 failures([], Failed, Failed, Count, Count).
 failures([Output|Outputs], Failed0, Failed, Count0, Count) :-

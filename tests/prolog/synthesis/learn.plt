@@ -55,6 +55,15 @@ test(late_exception_is_fitted, Mistyped-Output == []-"none") :-
     run_program(Program, row("?"), Output).
 test(letters_that_abort_some_versions, Outputs == ["µM", "STRASSE", "Ÿ"]) :-
     gives(["abc"-"ABC", "de f"-"DE F"], ["µm", "straße", "ÿ"], Outputs).
+test(piece_comes_from_the_same_kind_of_place, Outputs == ["New South Wales"]) :-
+    gives(["Leeds, Yorkshire"-"Yorkshire"], ["Sydney, New South Wales"], Outputs).
+test(a_number_is_not_torn, Outputs == ["7.5"]) :- gives(["x 12 y"-"12", "3 z"-"3"], ["p q 7.5 r"], Outputs).
+test(impossible_date_stays_empty, Output == none) :-
+    learn_transform([["25/12/2020"]-"2020-12-25"], [["31/02/2021"], ["pending"], ["13/01/2019"], ["14/01/2019"]], [],
+                    learned(_, Program, _, _)),
+    ( run_program(Program, row("31/02/2021"), Output) -> true ; Output = none ).
+test(a_list_of_the_answers_is_no_program, throws(error(cellogic(no_program, _), _))) :-
+    learned(["k7"-"walnut", "q2"-"fig tree", "z9"-"Bramble"], ["m4"], _).
 test(unknown_domain, throws(_)) :- learn_transform([["a"]-"a"], [], [domain(astrology)], _).
 
 :- end_tests(synthesis_learn).

@@ -1,0 +1,56 @@
+:- module(cellogic_checks,
+          [ with_checks/3,              % +Examples, +Candidates, -Checked
+            only_recites/2              % +Examples, +Candidate
+          ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(pairs), [pairs_values/2]).
+:- use_module(pieces, [best_candidates/3, spelling_cost/2]).
+:- use_module(registry, [declared/6, domain_module/2]).
+:- use_module(run, [run_on_all/3]).
+:- use_module(shapes, [failure_cost/2]).
+
+/** <module> Guards against programs that fit the examples and mean nothing */
+
+%!  with_checks(+Examples, +Candidates, -Checked) is det.
+%
+%   Where the answers are of a type that a background file can check, each
+%   program that does not go through that type is followed by the check.
+
+with_checks(Examples, Candidates, Checked) :-
+    pairs_values(Examples, Wanted),
+    Candidates = [candidate(_, _, _, Outputs)|_],
+    (   domain_module(_, Module),
+        Module:check(Type, Step),
+        run_on_all(Step, Wanted, Wanted),
+        run_on_all(Step, Outputs, Passed),
+        aggregate_all(count, ( member(Output, Passed), Output \== none ), Count),
+        length(Outputs, Size),
+        2*Count >= Size
+    ->  maplist(checked(Type, Step), Candidates, Rescored),
+        best_candidates(Rescored, inf, Checked)
+    ;   Checked = Candidates
+    ).
+
+checked(Type, Step, Candidate, Checked) :-
+    Candidate = candidate(_, Cost0, Program, Outputs0),
+    (   sub_term(Part, Program), compound(Part), declared(Part, _, _, Type, _, _)
+    ->  Checked = Candidate
+    ;   run_on_all(Step, Outputs0, Outputs),
+        failure_cost(Outputs, Failures),
+        Cost is Cost0 + 0.1,
+        Score is Cost + Failures,
+        Checked = candidate(Score, Cost, chain(Program, Step), Outputs)
+    ).
+
+%!  only_recites(+Examples, +Candidate) is semidet.
+%
+%   The program is no shorter than a list of the examples' answers, so it says nothing of other rows.
+
+only_recites(Examples, candidate(_, Cost, _, _)) :-
+    Cost > 20,
+    Examples = [_, _|_],
+    aggregate_all(sum(Own), ( member(_-Output, Examples), spelling_cost(Output, Own) ), Spelled),
+    Cost > Spelled.

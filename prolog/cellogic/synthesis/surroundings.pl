@@ -1,0 +1,108 @@
+:- module(cellogic_surroundings,
+          [ misplacement/6              % +View, +Inputs, +Pieces, +OtherInputs, +Outputs, -Cost
+          ]).
+:- use_module(library(apply), [foldl/5, maplist/3]).
+:- use_module(library(lists), [max_list/2, member/2, memberchk/2, reverse/2]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../background/letters', [char_class/2]).
+:- use_module(registry, [memo/4]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Whether a piece comes from the same kind of place on every row
+
+If the examples' pieces stand after a comma or before "kg", then so should the
+others, on rows that have one. And a piece that is a whole number or word in the
+examples should not be half of one elsewhere.
+*/
+
+weight(5.0).
+
+%!  misplacement(+View, +Inputs, +Pieces, +OtherInputs, +Outputs, -Cost) is det.
+%
+%   Pieces come from the texts Inputs, and Outputs from OtherInputs. Cost is 0
+%   where the pieces are not copied from them.
+
+misplacement(View, Inputs, Pieces, OtherInputs, Outputs, Cost) :-
+    (   memo(View, setting(Inputs, Pieces), Traits, shared_traits(Inputs, Pieces, Traits))
+    ->  foldl(add_breach(View, Traits), OtherInputs, Outputs, 0, Sum),
+        length(Outputs, Count),
+        weight(Weight),
+        Cost is Weight*Sum/(Count + 1)
+    ;   Cost = 0
+    ).
+
+shared_traits([Input|Inputs], [Piece|Pieces], Traits) :-
+    findall(Trait,
+            ( once(( occurrence(Input, Piece, Place), has_trait(whole, Place) ; occurrence(Input, Piece, Place) )),
+              trait(Place, Trait),
+              ( Trait = beside(_, word, _) -> Inputs \== [] ; true ),
+              maplist(shows(Trait), Inputs, Pieces) ),
+            Traits),
+    Traits \== [].
+
+shows(Trait, Input, Piece) :- once(( occurrence(Input, Piece, Place), has_trait(Trait, Place) )).
+
+add_breach(View, Traits, Input, Output, Sum0, Sum) :-
+    (   string(Output), occurrence(Input, Output, _)
+    ->  memo(View, breach(Traits, Input, Output), Breach, breach(Traits, Input, Output, Breach)),
+        Sum is Sum0 + Breach
+    ;   Sum = Sum0
+    ).
+
+breach(Traits, Input, Output, Breach) :-
+    findall(Cost, ( member(Trait, Traits), \+ shows(Trait, Input, Output), breach_cost(Trait, Input, Cost) ), Costs),
+    max_list([0|Costs], Breach).
+
+breach_cost(whole, _, 0.8).
+breach_cost(beside(_, Kind, Landmark), Input, Cost) :-
+    (   sub_string(Input, _, _, _, Landmark) -> Present = true ; Present = false ),
+    memberchk(Kind-Present-Cost, [mark-true-0.45, word-true-0.9, word-false-0.6]).
+
+% A place is the text on each side of a piece, and the piece.
+occurrence(Input, Piece, place(Left, Piece, Right)) :-
+    Piece \== "",
+    limit(8, sub_string(Input, Before, _, After, Piece)),
+    sub_string(Input, 0, Before, _, Left),
+    sub_string(Input, _, After, 0, Right).
+
+trait(Place, whole) :- has_trait(whole, Place).
+trait(Place, beside(Side, Kind, Landmark)) :- member(Side, [left, right]), neighbor(Side, Place, Kind, Landmark).
+
+has_trait(whole, Place) :- \+ torn(left, Place), \+ torn(right, Place).
+has_trait(beside(Side, Kind, Landmark), Place) :- neighbor(Side, Place, Kind, Landmark).
+
+% The codes on one side, and those of the piece, both from the cut outward.
+outward(left, place(Left, Piece, _), Outside, Inside) :-
+    string_codes(Left, Codes), reverse(Codes, Outside), string_codes(Piece, Inside).
+outward(right, place(_, Piece, Right), Outside, Inside) :-
+    string_codes(Right, Outside), string_codes(Piece, Codes), reverse(Codes, Inside).
+
+torn(Side, Place) :-
+    outward(Side, Place, [Next|Further], [Own|_]),
+    char_class(Own, Class),
+    char_class(Next, NextClass),
+    (   Class == digit
+    ->  (   NextClass == digit, \+ ( Side == left, Next == 0'0, Further \= [_|_] ) -> true
+        ;   Next == 0'., Further = [Digit|_] -> char_class(Digit, digit)
+        ;   Side-Next == left-0'-, ( Further = [] ; Further = [0'\s|_] )
+        )
+    ;   Class == lower, NextClass == lower
+    ).
+
+neighbor(Side, Place, Kind, Landmark) :-
+    outward(Side, Place, Outside, _),
+    past_spaces(Outside, [Code|Codes]),
+    (   char_class(Code, other)
+    ->  Kind = mark, string_codes(Landmark, [Code])
+    ;   letters([Code|Codes], Letters),
+        Letters = [_|_],
+        Kind = word,
+        ( Side == left -> reverse(Letters, Word) ; Word = Letters ),
+        string_codes(Landmark, Word)
+    ).
+
+past_spaces([0'\s|Codes], Rest) :- !, past_spaces(Codes, Rest).
+past_spaces(Rest, Rest).
+
+letters([Code|Codes], [Code|Letters]) :- char_class(Code, Class), ( Class == lower ; Class == upper ), !, letters(Codes, Letters).
+letters(_, []).
