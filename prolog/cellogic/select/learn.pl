@@ -12,6 +12,7 @@
 :- use_module(problem, [problem_sample/2, with_problem/6]).
 :- use_module(question, [most_telling_row/4, unsampled_twin/3]).
 :- use_module(rules, [query_rows/3]).
+:- use_module(spellings, [in_all_spellings/4]).
 
 /** <module> Learn a query from wanted and unwanted rows
 
@@ -84,24 +85,25 @@ outcome([], Db, _, task(Table, _-Unwanted, Shown), learned(query(Table, [[]], Sh
         refuse(no_program, "No rule selects the wanted rows of ~w and none of the others. Check their colors.", [Title])
     ).
 outcome([Least-Best|Others], _, Problem, Task, learned(Query, Rivals, Question)) :-
-    task_query(Task, Best, Query),
+    task_query(Problem, Task, Best, Query),
     rival_margin(Margin),
     most_rivals(Most),
     findall(Rival,
             ( (   limit(Most, ( member(Score-Rule, Others), Score - Least < Margin ))
               ;   limit(Most, unsampled_twin(Problem, Best, Rule))
               ),
-              task_query(Task, Rule, Rival) ),
+              task_query(Problem, Task, Rule, Rival) ),
             Rivals),
     problem_sample(Problem, Sample),
     (   most_telling_row(Sample, [Least-Best|Others], Row, Dissenter)
-    ->  task_query(Task, Dissenter, Other),
+    ->  task_query(Problem, Task, Dissenter, Other),
         Question = ask(Row, Other)
     ;   Question = none
     ).
 
-task_query(task(Table, _, Shown), item(_, _, _, Alternatives), query(Table, Tidy, Shown)) :-
-    maplist(tidy, Alternatives, Tidy).
+task_query(Problem, task(Table, _, Shown), item(_, _, _, Alternatives), query(Table, Tidy, Shown)) :-
+    in_all_spellings(Problem, Table, Alternatives, Widened),
+    maplist(tidy, Widened, Tidy).
 
 % A row has one parent, so conditions on the same parent go together. The row's own values come first.
 tidy(Conditions, Tidy) :-

@@ -102,6 +102,12 @@ def test_coloring_the_first_matches_does_not_give_a_rule_about_the_first_rows():
     assert list(cl.select(orders, wanted=by_app[:4] + 2).frame.index) == list(by_app)
 
 
+def test_letter_case_makes_no_other_value_unless_the_colors_say_so():
+    frame = pd.DataFrame({"city": ["Oslo", "Rome", "Oslo", "oslo", "Bern", "OSLO", "Oslo", "Rome"]})
+    assert list(cl.select(frame, wanted=[2, 4], unwanted=[3]).frame.index) == [0, 2, 3, 5, 6]
+    assert list(cl.select(frame, wanted=[2, 4], unwanted=[5]).frame.index) == [0, 2, 6]
+
+
 def test_tables_that_are_not_joined_get_a_rule_each():
     pets = pd.DataFrame({"kind": ["cat", "dog"] * 4, "name": list("abcdefgh")})
     cars = pd.DataFrame({"fuel": ["gas", "gas", "volt"] * 3, "plate": list("rstuvwxyz")})
