@@ -29,8 +29,8 @@ spans.pl runs the cuts backward, from where the wanted text lies.
 */
 
 primitive(trim, [text], text, 0.7, [input, "without spaces round it"]).
-primitive(word(N), [text], text, 1.5, [Place, "word of", input]) :- pattern_words(letters, N, [Place, _]).
-primitive(field(Separator, N), [text], text, 1.4, [Place, "part of", input, "between", quoted(Separator)]) :-
+primitive(word(N), [text], text, 1.6, [Place, "word of", input]) :- pattern_words(letters, N, [Place, _]).
+primitive(field(Separator, N), [text], text, 1.2, [Place, "part of", input, "between", quoted(Separator)]) :-
     pattern_words(Separator, N, [Place, _]).
 primitive(token(Class, N), [text], text, 1.2, [Place, Name, "in", input]) :- pattern_words(Class, N, [Place, Name]).
 primitive(Cut, [text], text, Cost, [input, Way, Place, Name|Ending]) :-

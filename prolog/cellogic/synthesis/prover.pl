@@ -125,7 +125,8 @@ instance(_-Clauses, Program0, Cost0, Goal, candidate(Score, Cost, Program, Outpu
     allowance(Goal, Cost0, Left),
     Goal = goal(Scene, Wanted, _, _),
     scene_view(Scene, View),
-    known(View, text, source(StepCost, Source, _, _), _),
+    known(View, text, source(StepCost, Source, _, _), Once),
+    Once \== Wanted,
     StepCost < Left,
     term_variables(Program0, [Step]),
     (   Source = chain(column(N), Step) -> Program = chain(column(N), Program0)

@@ -84,13 +84,13 @@ distance(like(Shapes, Classes, Sizes), Shape, Length, Distance) :-
         last(Shape, Last),
         edge_cost(First, member([Edge|_], Shapes), Edge, Opening),
         edge_cost(Last, ( member(Known, Shapes), last(Known, Edge) ), Edge, Closing),
-        (   sort(Shapes, [_]) -> Base = 0.25 ; Base = 0.08 ),
+        (   Shapes = [_, _|_], sort(Shapes, [_]) -> Base = 0.25 ; Base = 0.08 ),
         Distance is min(1.2, Base + Novelty + Opening + Closing)
     ).
 
 add_foreign(Class, Cost0, Cost) :-
     (   Class == digit -> Cost is Cost0 + 0.4
-    ;   Class == space -> Cost is Cost0 + 0.1
+    ;   Class == space -> Cost is Cost0 + 0.06
     ;   integer(Class) -> Cost is Cost0 + 0.15
     ;   Cost is Cost0 + 0.3
     ).

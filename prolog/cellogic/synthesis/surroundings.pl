@@ -54,6 +54,7 @@ breach(Traits, Input, Output, Breach) :-
     max_list([0|Costs], Breach).
 
 breach_cost(whole, _, 0.8).
+breach_cost(edge(_), _, 0.15).
 breach_cost(beside(_, Kind, Landmark), Input, Cost) :-
     (   sub_string(Input, _, _, _, Landmark) -> Present = true ; Present = false ),
     memberchk(Kind-Present-Cost, [mark-true-0.45, word-true-0.9, word-false-0.6]).
@@ -65,9 +66,12 @@ occurrence(Input, Piece, place(Left, Piece, Right)) :-
     sub_string(Input, 0, Before, _, Left),
     sub_string(Input, _, After, 0, Right).
 
+trait(Place, edge(Side)) :- member(Side, [left, right]), has_trait(edge(Side), Place).
 trait(Place, whole) :- has_trait(whole, Place).
 trait(Place, beside(Side, Kind, Landmark)) :- member(Side, [left, right]), neighbor(Side, Place, Kind, Landmark).
 
+has_trait(edge(left), place("", _, _)).
+has_trait(edge(right), place(_, _, "")).
 has_trait(whole, Place) :- \+ torn(left, Place), \+ torn(right, Place).
 has_trait(beside(Side, Kind, Landmark), Place) :- neighbor(Side, Place, Kind, Landmark).
 
