@@ -54,7 +54,7 @@ def test_data_with_gaps_is_an_input_and_is_not_made_up():
     result = cl.transform(frame)
     assert (column(result, "name")[3], column(result, "last")) == (None, [*LAST[:3], None])
     remarks = people(kind=list("abab"), remark=["call back", None, None, "paid twice"])
-    with pytest.raises(cl.NoProgram, match="target="):
+    with pytest.raises(cl.NoProgram, match="remark"):
         cl.transform(remarks)
 
 
