@@ -1,0 +1,87 @@
+:- module(cellogic_wrangle_learn,
+          [ learn_wrangle/4             % +Table, +Clues, +Options, -Learned
+          ]).
+:- reexport(steps, [run_steps/3]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, numlist/3, select/3]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../support/search', [improved/1, refuse/3]).
+:- use_module(clues, [clue_fit/4, typed_columns/3]).
+:- use_module(grid, [column_reference/3, table_width/2]).
+:- use_module(sample, [sampled_table/4]).
+:- use_module(search, [beam_search/4]).
+:- use_module(steps, [steps_result/3]).
+
+/** <module> Learn the program that makes a sheet tidy
+
+The search runs on a sample of the rows. Its answer is then run on all of them,
+and the search is widened if there is none that holds.
+*/
+
+% round(SampleRows, BeamWidth)
+round(40, 4).
+round(120, 14).
+
+%!  learn_wrangle(+Table, +Clues, +Options, -Learned) is det.
+%
+%   Table is as grid.pl has it, and Clues as operators.pl has them. Learned is
+%   `learned(Score, Program, RunnersUp)`, where a program is a list of operators,
+%   and RunnersUp are pairs `Gap-Program` that score worse by Gap.
+%
+%   @error conflict or no_program, as refuse/3 throws them.
+
+learn_wrangle(Table, Given, _Options, Learned) :-
+    ordered_clues(Given, Clues),
+    (   round(Rows, Width), learned(Table, Clues, Rows, Width, Learned)
+    ->  improved(Learned)
+    ;   refusal(Table, Clues)
+    ).
+
+ordered_clues(colors(Lists), colors(Sets)) :- !, maplist(sort, Lists, Sets).
+ordered_clues(Clues, Clues).
+
+learned(Table, Clues, Rows, Width, learned(Score, Program, RunnersUp)) :-
+    sampled_table(Table, Clues, Rows, Sample),
+    beam_search(Sample, Clues, Width, Solutions),
+    append(_, [Score-Best|Others], Solutions),
+    finished(Clues, Best, Program),
+    (   same_height(Sample, Table) -> true ; holds(Program, Table, Clues) ),
+    !,
+    findall(Gap-Other,
+            limit(4, ( member(Worse-Solution, Others), finished(Clues, Solution, Other), Gap is Worse - Score )),
+            RunnersUp).
+
+same_height(table(_, Rows), table(_, Others)) :- length(Rows, Height), length(Others, Height).
+
+% Typed rows say which columns are wanted, and in what order.
+finished(Clues, Steps-Result, Program) :-
+    table_width(Result, Width),
+    numlist(1, Width, Every),
+    (   typed_columns(Clues, Result, Indexes), Indexes \== Every
+    ->  maplist(column_reference(Result), Indexes, Columns),
+        append(Steps, [keep_columns(Columns)], Program)
+    ;   Program = Steps
+    ).
+
+holds(Program, Table, Clues) :- \+ \+ ( steps_result(Program, Table, Result), clue_fit(Clues, Result, 0, _) ).
+
+refusal(Table, colors(Sets)) :-
+    !,
+    findall(Index-Set, nth1(Index, Sets, Set), Numbered),
+    fewest_in_conflict(Table, Numbered, Culprits),
+    pairs_keys_values(Culprits, Indexes, _),
+    atomic_list_concat(Indexes, ', ', Listed),
+    refuse(conflict, "No program gives each of these colors a row of its own: ~w.", [Listed]).
+refusal(_, _) :-
+    refuse(no_program, "No program gives the typed rows. Check that each of their values is on the sheet.", []).
+
+fewest_in_conflict(Table, Numbered, Culprits) :-
+    (   select(_, Numbered, Fewer),
+        pairs_keys_values(Fewer, _, Sets),
+        Sets \== [],
+        once(round(Rows, Width)),
+        \+ learned(Table, colors(Sets), Rows, Width, _)
+    ->  fewest_in_conflict(Table, Fewer, Culprits)
+    ;   Culprits = Numbered
+    ).

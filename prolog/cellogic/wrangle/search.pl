@@ -1,0 +1,115 @@
+:- module(cellogic_wrangle_search,
+          [ beam_search/4               % +Table, +Clues, +Width, -Solutions
+          ]).
+:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module(clues, [clue_fit/4]).
+:- use_module(library, []).
+:- use_module(operators, [apply_operator/3, proposed_operator/4]).
+:- use_module(tidiness, [untidiness/2]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Beam search for a short program of table operators
+
+A state is `state(Score, Missing, Cost, ReversedProgram, Table)`. Programs that
+give the same table are merged.
+*/
+
+most_steps(9).
+patience(2).                    % steps without a better solution, after which the search ends
+loss_weight(9.0).               % the cost of losing every filled cell
+most_cells(60000).              % of any table on the way
+
+%!  beam_search(+Table, +Clues, +Width, -Solutions:list(pair)) is det.
+%
+%   Solutions are pairs `Score-(Program-Result)` that agree with Clues, best first.
+
+beam_search(Table, Clues, Width, Solutions) :-
+    origin_count(Table, Filled),
+    trie_new(Seen),
+    Search = search(Clues, Filled, Seen, Width),
+    scored(Search, 0, [], Table, Start),
+    include(solved, [Start], Found),
+    most_steps(Most),
+    patience(Patience),
+    beam([Start], Search, Most, Patience, Found, Solved),
+    findall(Score-(Program-Result),
+            ( limit(8, member(state(Score, _, _, Reversed, Result), Solved)), reverse(Reversed, Program) ),
+            Solutions).
+
+beam(Open, Search, Steps, Patience, Solved0, Solved) :-
+    (   ( Open == [] ; Steps =:= 0 ; Patience =:= 0 )
+    ->  Solved = Solved0
+    ;   (   Solved0 = [state(Best, _, _, _, _)|_] -> true ; Best = 1.0e9 ),
+        foldl(children(Search, Best), Open, Children, []),
+        sort(1, @=<, Children, Ranked),
+        include(solved, Ranked, New),
+        append(Solved0, New, Both),
+        sort(1, @=<, Both, Solved1),
+        (   ( Solved1 == [] ; Solved1 = [state(Least, _, _, _, _)|_], Least < Best )
+        ->  patience(Left)
+        ;   Left is Patience - 1
+        ),
+        arg(4, Search, Width),
+        first(Width, Ranked, Next),
+        Fewer is Steps - 1,
+        beam(Next, Search, Fewer, Left, Solved1, Solved)
+    ).
+
+solved(State) :- arg(2, State, 0).
+
+first(Count, Items, First) :-
+    (   Count > 0, Items = [Item|Rest] -> First = [Item|More], Less is Count - 1, first(Less, Rest, More) ; First = [] ).
+
+% Tables stay outside findall/3, which would copy every cell.
+children(Search, Best, State, Children, Tail) :-
+    State = state(_, _, Spent, _, Table),
+    arg(1, Search, Clues),
+    findall(Cost-Operator, ( proposed_operator(Table, Clues, Operator, Cost), Spent + Cost < Best + 2 ), Proposals),
+    sort(Proposals, Cheapest),
+    foldl(child(Search, State), Cheapest, Children, Tail).
+
+child(Search, state(_, _, Spent, Program, Table), Own-Operator, Children, Tail) :-
+    Cost is Spent + Own,
+    (   apply_operator(Operator, Table, Result),
+        of_use(Result),
+        scored(Search, Cost, [Operator|Program], Result, State)
+    ->  Children = [State|Tail]
+    ;   Children = Tail
+    ).
+
+of_use(table(Header, Rows)) :-
+    length(Header, Width),
+    length(Rows, Height),
+    most_cells(Most),
+    Cells is Width*Height,
+    between(1, Most, Cells).
+
+scored(search(Clues, Filled, Seen, _), Cost, Program, Table, state(Score, Missing, Cost, Program, Table)) :-
+    variant_hash(Table, Hash),
+    \+ ( trie_lookup(Seen, Hash, Known), Known =< Cost ),
+    trie_update(Seen, Hash, Cost),
+    clue_fit(Clues, Table, Missing, Distance),
+    (   Clues = exact(_)
+    ->  Score is Cost + Distance
+    ;   untidiness(Table, Mess),
+        origin_count(Table, Kept),
+        loss_weight(Weight),
+        Score is Cost + Distance + Mess + Weight*(Filled - Kept)/max(1, Filled)
+    ).
+
+origin_count(table(Header, Rows), Count) :-
+    foldl(origins, Header, Ids, Data),
+    foldl(origins, Rows, Data, []),
+    sort(Ids, Distinct),
+    length(Distinct, Count).
+
+origins([], Ids, Ids).
+origins([Cell|Cells], Ids, Tail) :-
+    (   Cell = cell(_, Source, _, _), Source \== none
+    ->  ( integer(Source) -> Id = Source ; arg(1, Source, Id) ),
+        Ids = [Id|More]
+    ;   Ids = More
+    ),
+    origins(Cells, More, Tail).

@@ -1,0 +1,3 @@
+:- module(cellogic_tidiness, [untidiness/2]).
+
+untidiness(_, 0).
