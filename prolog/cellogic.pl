@@ -10,6 +10,10 @@
 :- reexport(cellogic/synthesis/clause_text).
 :- reexport(cellogic/synthesis/replay).
 :- reexport(cellogic/synthesis/own_background).
+:- reexport(cellogic/extract/learn).
+:- reexport(cellogic/extract/program, except([document_rows/3])).
+:- reexport(cellogic/extract/records, except([numbered_records/3, text_document/3])).
+:- reexport(cellogic/extract/marks, except([mark_step/4])).
 
 /** <module> Learn short logic programs from spreadsheets
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cellogic.core.model import Model
     from cellogic.core.result import Change, Doubt, Result
     from cellogic.core.workbook import Workbook, read
+    from cellogic.tasks.extract import extract
     from cellogic.tasks.loading import load
     from cellogic.tasks.select import select
     from cellogic.tasks.transform import transform
@@ -23,6 +24,7 @@ _HOMES = {
     "Model": "core.model",
     "Result": "core.result",
     "Workbook": "core.workbook",
+    "extract": "tasks.extract",
     "kb": "core.kb",
     "load": "tasks.loading",
     "read": "core.workbook",
@@ -42,6 +44,7 @@ __all__ = [
     "OutOfTime",
     "Result",
     "Workbook",
+    "extract",
     "kb",
     "load",
     "read",

@@ -11,6 +11,7 @@ from cellogic.core.workbook import Path
 _MODELS = {
     "select": ("select.model", "Selection"),
     "transform": ("transform.model", "Transformation"),
+    "extract": ("extract.model", "Extraction"),
 }
 
 

@@ -6,6 +6,7 @@ from cellogic.cli.commands import (
     convert,
     demo,
     doctor,
+    extract,
     facts,
     query,
     repl,
@@ -17,5 +18,5 @@ from cellogic.cli.commands import (
 
 COMMANDS = [
     module.command
-    for module in (select, transform, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
+    for module in (select, transform, extract, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
 ]

@@ -25,6 +25,8 @@ def command(
 
     warm_up()  # Prolog starts while pandas is imported
     loaded = cl.load(model, background=background)
+    if loaded.verb == "extract":
+        raise cl.BadInput(f"{model} reads a text and not a table. Run it with `cellogic extract FILE --model {model}`.")
 
     def apply(book: "cl.Workbook") -> "cl.Result[object]":
         return loaded.apply(book, table=table, timeout=timeout)

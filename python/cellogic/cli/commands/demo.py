@@ -25,7 +25,10 @@ def command(context: click.Context, folder: Path) -> None:
             terminal.say(f"{folder} holds files of yours, so the demo goes to {used}.\n", style="yellow")
         for step in STEPS:
             for name, build in step.inputs.items():
-                build().save(used / name)
+                if isinstance(build, str):
+                    (used / name).write_text(build, encoding="utf-8")
+                else:
+                    build().save(used / name)
             arguments = [word.format(folder=used) for word in shlex.split(step.command)]
             terminal.say(step.story, style="bold")
             terminal.say(f"$ cellogic {shlex.join(arguments)}", style="magenta")

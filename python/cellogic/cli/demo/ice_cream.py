@@ -40,6 +40,16 @@ _ORDERS = [
     ("Ana Novak", "pending", None),
     ("Eva Gruber", "2026-08-21", None),
 ]
+FREEZER_LOG = """\
+06:00 night check started
+06:02 WARN freezer north at -14.5 C, door open
+06:09 compressor north restarted
+07:41 WARN freezer counter at -9.0 C, lid up
+08:00 shop opened
+11:15 WARN freezer van at -11.25 C, power low
+13:30 delivery from Casa Neve
+16:48 WARN freezer north at -15.0 C, door open
+"""
 
 
 def orders() -> Workbook:

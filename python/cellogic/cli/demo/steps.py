@@ -10,7 +10,7 @@ from cellogic.cli.demo import ice_cream
 @dataclass(frozen=True)
 class Step:
     story: str
-    inputs: Mapping[str, Callable[[], Workbook]]  # the files to build first, by name
+    inputs: Mapping[str, Callable[[], Workbook] | str]  # the files to make first, by name: a workbook, or a text
     command: str  # as a user would type it, with {folder} for the demo's folder
 
 
@@ -24,5 +24,11 @@ STEPS = [
         "One label is typed in. What are the others?",
         {"orders.xlsx": ice_cream.orders},
         "transform {folder}/orders.xlsx -o {folder}/labels.xlsx --save-model {folder}/labels.pl",
+    ),
+    Step(
+        "The first two warnings of a log are typed as records. What are the others?",
+        {"freezers.log": ice_cream.FREEZER_LOG},
+        "extract {folder}/freezers.log -e 06:02,north,-14.5 -e 07:41,counter,-9.0 --columns time,freezer,degrees "
+        "-o {folder}/warnings.xlsx",
     ),
 ]

@@ -13,7 +13,7 @@ from cellogic.tasks.transform.programs import differing, error_rows, run
 from cellogic.tasks.transform.rules import Filled
 from cellogic.tasks.transform.texts import Mask, Texts, mask
 
-CLOSE_GAP = 1.5  # a rival that costs more than this above the best program raises no doubt
+CLOSE_GAP = 1.25  # a rival that costs more than this above the best program raises no doubt
 
 _RARE_SHAPE, _USUAL_SHAPES = 0.1, 0.8  # shares of the answers
 _ALTERNATIVES, _LONGEST_SHOWN = 3, 60
