@@ -3,8 +3,10 @@
             quick_search/5              % +Examples, +Probes, +Options, +Budget, -Candidates
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [append/3, memberchk/2]).
+:- use_module(library(lists), [append/3, member/2, memberchk/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module('../relevance/strategies', [every_file/1, first_choice/5]).
 :- use_module(bias, [make_bias/4]).
 :- use_module(pieces, [best_candidates/3]).
 :- use_module(prover, [prove/5, with_effort/2]).
@@ -21,6 +23,8 @@ round(wide,   0, 11, 2500000).
 round(wide,   1, 14, 2500000).
 round(narrow, 2, 22, 2500000).
 
+convincing_score(9).            % up to which the likely knowledge is trusted to have found the best program
+
 budgets([9, 15, 27, 54, 120, 300]).
 
 %!  search(+Examples, +Probes, +Options, +Budget, :OnBetter, -Candidates) is det.
@@ -30,16 +34,45 @@ budgets([9, 15, 27, 54, 120, 300]).
 
 search(Examples, Probes, Options, Budget, OnBetter, Candidates) :-
     findall(round(Breadth, Depth, Floor, Effort), round(Breadth, Depth, Floor, Effort), Rounds),
-    foldl(play(Examples-Probes, Options, Budget, OnBetter), Rounds, []-[], Candidates-_).
+    widening_search(Rounds, Examples-Probes, Options, Budget, OnBetter, Candidates).
 
 %!  quick_search(+Examples, +Probes, +Options, +Budget, -Candidates) is det.
 %
 %   The first round alone.
 
 quick_search(Examples, Probes, Options, Budget, Candidates) :-
-    play(Examples-Probes, Options, Budget, is_list, round(narrow, 0, 0, 1000000), []-[], Candidates-_).
+    widening_search([round(narrow, 0, 0, 1000000)], Examples-Probes, Options, Budget, is_list, Candidates).
 
-play(Rows, Options, Budget, OnBetter, round(Breadth, Depth, Floor, Effort), Best0-Scenes0, Best-Scenes) :-
+widening_search(Rounds, Examples-Probes, Options, Budget, OnBetter, Candidates) :-
+    first_choice(Examples, Probes, Options, Choice, Widening),
+    Game = game(Examples-Probes, Options, OnBetter),
+    (   settled(Widening, Rounds, Game, Choice, Budget, Found)
+    ->  Candidates = Found
+    ;   every_file(Everything),
+        foldl(play(Game, Everything, Budget), Rounds, []-[], Candidates-_)
+    ).
+
+% Fails where Choice was too narrow.
+settled(never, Rounds, Game, Choice, Budget, Candidates) :-
+    foldl(play(Game, Choice, Budget), Rounds, []-[], Candidates-_).
+settled(if_nothing, Rounds, Game, Choice, Budget, Candidates) :-
+    settled(never, Rounds, Game, Choice, Budget, Candidates),
+    Candidates \== [].
+settled(if_unconvinced, [First|Later], Game, Choice, Budget, Candidates) :-
+    convincing_score(Most),
+    Small is min(Budget, Most + 2.5),
+    play(Game, Choice, Small, First, []-[], [Best|Rivals]-Scenes),
+    convincing(Best),
+    foldl(play(Game, Choice, Budget), Later, [Best|Rivals]-Scenes, Candidates-_).
+
+% A program that fails on a probe, or types out letters or digits, may be standing in for knowledge that was left out.
+convincing(candidate(Score, _, Program, Outputs)) :-
+    convincing_score(Most),
+    Score =< Most,
+    \+ memberchk(none, Outputs),
+    \+ ( sub_term(constant(Text), Program), string_codes(Text, Codes), member(Code, Codes), code_type(Code, alnum) ).
+
+play(game(Rows, Options, OnBetter), Choice, Budget, round(Breadth, Depth, Floor, Effort), Best0-Scenes0, Best-Scenes) :-
     (   Best0 = [candidate(Score, _, _, _)|_] -> Bound is Score + 0.3 ; Score = Budget, Bound = Budget ),
     (   Score =< Floor
     ->  Best-Scenes = Best0-Scenes0
@@ -47,8 +80,7 @@ play(Rows, Options, Budget, OnBetter, round(Breadth, Depth, Floor, Effort), Best
         pairs_keys_values(Examples, Inputs, Wanted),
         (   memberchk(Breadth-Scene, Scenes0)
         ->  Scenes = Scenes0
-        ;   (   memberchk(domain(Domain), Options) -> Domains = [text, Domain] ; Domains = all ),
-            make_bias(Domains, Breadth, Options, Bias),
+        ;   make_bias(Choice, Breadth, Options, Bias),
             make_scene(Bias, Inputs, Wanted, Probes, Scene),
             Scenes = [Breadth-Scene|Scenes0]
         ),
