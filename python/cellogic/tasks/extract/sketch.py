@@ -1,0 +1,76 @@
+"""The example records, and the part of the text that is learned from."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from cellogic.cells.errors import BadInput
+from cellogic.tasks.extract.document import Document, plain
+
+Example = Sequence[Sequence[object]] | pd.DataFrame
+Rows = list[list[str | None]]
+
+_AFTER_EXAMPLES, _ENDING = 100_000, 5_000  # characters of a long text that are learned from
+
+
+def read_example(example: Example, columns: Sequence[str] | None) -> tuple[list[str], Rows]:
+    """The names of the columns, and the records as text, with None for a missing value."""
+    if isinstance(example, pd.DataFrame):
+        columns = columns or [str(name) for name in example.columns]
+        example = example.astype(object).to_numpy().tolist()
+    given: object = example
+    if not isinstance(given, list | tuple) or not given or not all(isinstance(row, list | tuple) for row in given):
+        raise BadInput('Give the first records as a list of rows, such as [["Ann", "31"], ["Bo", "27"]].')
+    rows = [[_text(value) for value in row] for row in example]
+    width = len(rows[0])
+    for number, row in enumerate(rows, start=1):
+        if len(row) != width:
+            raise BadInput(f"Example {number} has {len(row)} values, and the first has {width}. Use None for a gap.")
+        if not any(row):
+            raise BadInput(f"Example {number} has no value. Add a field that every record has.")
+    names = [f"field{number}" for number in range(1, width + 1)] if columns is None else _names(columns, width)
+    for name, values in zip(names, zip(*rows, strict=True), strict=True):
+        if not any(values):
+            raise BadInput(f"No example has a value for {name!r}. Give the records up to the first that has one.")
+    if not any(all(values) for values in zip(*rows, strict=True)):
+        raise BadInput("No field has a value in every example. Add one that every record has.")
+    return names, rows
+
+
+def _text(value: object) -> str | None:
+    if not pd.api.types.is_scalar(value):
+        raise BadInput(f"An example's value is text, a number or None, not {value!r:.60}.")
+    if pd.isna([value])[0]:
+        return None
+    text = plain(str(value))
+    return text if text.strip() else None
+
+
+def _names(columns: Sequence[str], width: int) -> list[str]:
+    names = [columns] if isinstance(columns, str) else [str(name) for name in columns]
+    if len(names) != width or len(set(names)) != width or not all(names):
+        raise BadInput(f"The examples have {width} values each, so give {width} different column names, not {names}.")
+    return names
+
+
+def learning_part(document: Document, rows: Rows) -> Document:
+    """The text to a way past the examples, and its last lines, where a footer would be."""
+    text, reached = document.text, 0
+    for row in rows:
+        places = [text.find(value, reached) for value in row if value]
+        reached = max(reached, max(places) + 1)
+    end = reached + _AFTER_EXAMPLES
+    if end + _ENDING >= len(text):
+        return document
+    line_end = text.find("\n", end, end + _ENDING)
+    ending = text[-_ENDING:].partition("\n")[2] if line_end >= 0 else ""
+    return Document(f"{text[: max(end, line_end)]}\n{ending}")
+
+
+def absent_value(text: str, names: Sequence[str], rows: Rows) -> str | None:
+    """Which example value the text lacks, if one does."""
+    for number, row in enumerate(rows, start=1):
+        for name, value in zip(names, row, strict=True):
+            if value and value not in text:
+                return f"{value!r:.80} ({name} of example {number}) is not in the text"
+    return None
