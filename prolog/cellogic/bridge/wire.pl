@@ -109,8 +109,8 @@ list_value(List, Value, Bulks0, Bulks) :-
 bulk(Kind, Items, Bulk) :-
     separated(Items, Kind, [_|Parts]),
     atomics_to_string(Items, Plain),
-    \+ sub_string(Plain, _, _, _, "\x1F\"),
-    \+ sub_string(Plain, _, _, _, "\x1E\"),
+    \+ sub_atom_icasechk(Plain, _, '\x1F\'),     % three times as fast as sub_string/5
+    \+ sub_atom_icasechk(Plain, _, '\x1E\'),
     atomics_to_string(Parts, Bulk).
 
 separated([], _, []).

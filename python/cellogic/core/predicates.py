@@ -56,6 +56,8 @@ def _exports(module: Path) -> list[str]:
     """What one of our Prolog modules exports, itself or from the modules that it re-exports."""
     source = re.sub(r"%.*", "", module.read_text(encoding="utf-8"))
     exports = re.findall(r"[a-z]\w*/\d+", source[: source.index(").")])
-    for path in re.findall(r"^:- reexport\('?([\w./]+)", source, re.MULTILINE):
-        exports += _exports(module.parent / f"{path}.pl")
+    for path, rest in re.findall(r"^:- reexport\('?([\w./]+)(.*?)\)\.$", source, re.MULTILINE | re.DOTALL):
+        listed = re.findall(r"[a-z]\w*/\d+", rest)
+        every = _exports(module.parent / f"{path}.pl")
+        exports += [name for name in every if name not in listed] if "except" in rest else listed or every
     return exports
