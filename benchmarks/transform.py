@@ -23,7 +23,7 @@ from cellogic.engines import Deadline, Term, ask
 
 SEED = 1
 TIME_LIMIT = 2.0  # seconds a task, for cvc5 and for us
-MOST_FOR_CVC5 = 60  # tasks, since it spends the whole limit on many
+MOST_FOR_CVC5 = 30  # tasks, since it spends the whole limit on many
 STRATEGIES = [
     "default",
     "freetext",

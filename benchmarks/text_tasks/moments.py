@@ -108,6 +108,16 @@ KINDS: list[Kind[Any]] = [
         {"nights": lambda s: str((s[1] - s[0]).days), "span": lambda s: f"{s[0]:%b %Y} - {s[1]:%b %Y}"},
     ),
     Kind(
+        "term",
+        "dates",
+        stay,
+        {
+            "iso": lambda s: (f"{s[0]:%Y-%m-%d}", str((s[1] - s[0]).days)),
+            "named": lambda s: (f"{s[0]:%b %d, %Y}", f"{(s[1] - s[0]).days} days"),
+        },
+        {"end": lambda s: f"{s[1]:%Y-%m-%d}"},
+    ),
+    Kind(
         "duration",
         "dates",
         lambda rng: rng.randrange(3700, 80000),

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from typing import Any
+from importlib import import_module
 
 GRAMMAR = """
 ((Text String) (Place Int) (Test Bool))
@@ -53,8 +53,7 @@ def attempt(
 
 
 def _solved(source: str, others: Sequence[Sequence[str]], limit: float) -> tuple[list[str], float]:
-    import cvc5
-
+    cvc5 = import_module("cvc5")  # optional, and without type hints
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
     solver.setOption("sygus", "true")
@@ -68,7 +67,7 @@ def _solved(source: str, others: Sequence[Sequence[str]], limit: float) -> tuple
     if (seconds := time.process_time() - start) > limit or not is_solved:
         return [""] * len(others), min(seconds, limit)
     parser.setStringInput(cvc5.InputLanguage.SYGUS_2_1, "f", "name")
-    function: Any = solver.getSynthSolution(parser.nextTerm())
+    function = solver.getSynthSolution(parser.nextTerm())
     rows = ([terms.mkString(literal(cell)[1:-1], True) for cell in inputs] for inputs in others)
     return [solver.simplify(function[1].substitute(list(function[0]), row)).getStringValue() for row in rows], seconds
 

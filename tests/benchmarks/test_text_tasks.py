@@ -8,7 +8,7 @@ from benchmarks.text_tasks.prose import prose_tasks
 from cellogic.engines import Deadline, read_terms
 from tools import train_relevance
 
-SURNAMES = Task("surnames", "names", [(("Ada Byron",), "Byron"), (("Al Hu",), "Hu")], [(('Zoë O"Neil\\',), 'O"Neil\\')])
+SURNAMES = Task("surnames", "names", [(("Ada Byron",), "Byron"), (("Al Hu",), "Hu")], [(('Zoë É"\\',), 'É"\\')])
 
 
 def test_tasks_follow_their_seed_and_held_out_templates_are_never_trained_on():

@@ -3,7 +3,7 @@
             every_file/1,               % -Choice
             primitive_name/2            % +Module, -Name
           ]).
-:- use_module(library(lists), [delete/3, max_member/2, member/2, memberchk/2]).
+:- use_module(library(lists), [append/3, delete/3, max_member/2, member/2, memberchk/2]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(solution_sequences), [limit/2, order_by/2]).
 :- use_module('../support/search', [refuse/3]).
@@ -80,10 +80,13 @@ chosen(widening, Examples-Probes, _, choice(Kept, [])) :-
     meta_features(Examples, Probes, Features),
     least_domain_chance(DomainBar),
     least_primitive_chance(Bar),
-    findall(Domain, ( domain_chance(Features, Domain, Chance), Chance >= DomainBar ), Domains),
-    findall(Name, ( member(Domain, Domains), primitive_chance(Features, Domain, Name, Chance), Chance < Bar ), Dropped),
-    choice([text|Domains], Dropped, choice(Modules, _)),
-    ( memberchk(text, Domains) -> Kept = Modules ; costly_text(Costly), delete(Modules, Costly, Kept) ).
+    findall(Domain, ( domain_chance(Features, Domain, Chance), Chance >= DomainBar ), Likely),
+    findall(Name, ( member(Domain, Likely), primitive_chance(Features, Domain, Name, Chance), Chance < Bar ), Dropped),
+    % Another column may hold a parameter, such as the days to add to a date, which takes another domain to read.
+    findall(Other, ( \+ memberchk(columns(1), Features), member(Domain, Likely), companion(Domain, Other) ), Others),
+    append([text|Likely], Others, Domains),
+    choice(Domains, Dropped, choice(Modules, _)),
+    ( memberchk(text, Likely) -> Kept = Modules ; costly_text(Costly), delete(Modules, Costly, Kept) ).
 
 group(Domain, [text, Domain|Companions]) :- findall(Other, companion(Domain, Other), Companions).
 

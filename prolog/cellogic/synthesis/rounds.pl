@@ -3,7 +3,7 @@
             quick_search/5              % +Examples, +Probes, +Options, +Budget, -Candidates
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [append/3, member/2, memberchk/2]).
+:- use_module(library(lists), [append/3, member/2, memberchk/2, nextto/3]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../relevance/strategies', [every_file/1, first_choice/5]).
@@ -65,12 +65,17 @@ settled(if_unconvinced, [First|Later], Game, Choice, Budget, Candidates) :-
     convincing(Best),
     foldl(play(Game, Choice, Budget), Later, [Best|Rivals]-Scenes, Candidates-_).
 
-% A program that fails on a probe, or types out letters or digits, may be standing in for knowledge that was left out.
+% A program that fails on a probe, or types out more than a separator, may stand in for knowledge that was left out.
 convincing(candidate(Score, _, Program, Outputs)) :-
     convincing_score(Most),
     Score =< Most,
     \+ memberchk(none, Outputs),
-    \+ ( sub_term(constant(Text), Program), string_codes(Text, Codes), member(Code, Codes), code_type(Code, alnum) ).
+    \+ ( sub_term(constant(Text), Program), \+ separator(Text) ).
+
+separator(Text) :-
+    string_codes(Text, Codes),
+    \+ ( member(Code, Codes), code_type(Code, alnum) ),
+    \+ nextto(Same, Same, Codes).
 
 play(game(Rows, Options, OnBetter), Choice, Budget, round(Breadth, Depth, Floor, Effort), Best0-Scenes0, Best-Scenes) :-
     (   Best0 = [candidate(Score, _, _, _)|_] -> Bound is Score + 0.3 ; Score = Budget, Bound = Budget ),
