@@ -1,11 +1,12 @@
 :- module(cellogic_clues,
           [ clue_fit/4,                 % +Clues, +Table, -Missing, -Cost
             typed_columns/3,            % +Clues, +Table, -Indexes
+            chosen_columns/2,           % +Candidates, -Indexes
             value_key/2                 % +Text, -Key
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3, maplist/4]).
-:- use_module(library(lists), [member/2, memberchk/2, nth1/3, numlist/3, select/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(lists), [member/2, memberchk/2, nth1/3]).
 :- use_module(library(ordsets), [ord_intersection/3, ord_subtract/3, ord_union/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(grid).
@@ -20,6 +21,8 @@ only one color. A typed row is a row of the table, in some order of its columns.
 
 missing_cost(5.0).              % of the first cell that is not in its row; more of them cost less each
 stray_cost(1.6).                % of the first cell that shares a row with a color and has none
+untyped_made_cost(4).
+skipped_value_cost(4).
 
 %!  clue_fit(+Clues, +Table, -Missing, -Cost) is det.
 %
@@ -80,47 +83,66 @@ distance(Absent, Size, Strays, Cost) :-
 
 value_key(Raw, Key) :-
     split_string(Raw, "", " \t\r\n", [Text]),
-    (   Text \== "",
-        split_string(Text, "", "0123456789.,+-eE", [""]),
-        split_string(Text, ",", "", [First|Groups]),
-        forall(member(Group, Groups), ( split_string(Group, ".", "", [Whole|_]), string_length(Whole, 3) )),
-        atomics_to_string([First|Groups], Plain),
-        catch(number_string(Number, Plain), error(_, _), fail)
+    (   Text \== "", split_string(Text, "", "0123456789.,+-eE", [""]), plain_number(Text, Number)
     ->  (   float(Number), abs(Number) < 1.0e15, Number =:= round(Number) -> Key is round(Number) ; Key = Number )
-    ;   split_string(Text, "\r", "", Lines), atomics_to_string(Lines, Key)
+    ;   split_string(Text, "\r", "", Lines),
+        ( Lines = [Key0] -> true ; atomics_to_string(Lines, Key0) ),
+        Key = Key0
     ).
 
-row_keys(Row, Keys) :- maplist(cell_key, Row, Keys).
+plain_number(Text, Number) :-
+    split_string(Text, ",", "", [First|Groups]),
+    (   Groups == []
+    ->  Plain = First
+    ;   forall(member(Group, Groups), ( split_string(Group, ".", "", [Whole|_]), string_length(Whole, 3) )),
+        atomics_to_string([First|Groups], Plain)
+    ),
+    catch(number_string(Number, Plain), error(_, _), fail).
 
-cell_key(Cell, Key) :-
-    cell_text(Cell, Text),
-    (   cell_kind(Cell, text), \+ sub_string(Text, _, _, _, "\r") -> Key = Text ; value_key(Text, Key) ).
+row_keys([], []).
+row_keys([Cell|Cells], [Key|Keys]) :-
+    (   Cell = cell(Text, _, Kind, _)
+    ->  ( Kind == text, \+ sub_atom_icasechk(Text, _, '\r') -> Key = Text ; value_key(Text, Key) )
+    ;   Key = ""
+    ),
+    row_keys(Cells, Keys).
 
 typed_fit(Examples, Table, Missing, Cost) :-
-    Table = table(_, Rows),
+    Table = table(Header, Rows),
     maplist(row_keys, Rows, KeyRows),
-    maplist(filled_bag, KeyRows, Bags),
+    maplist(sort, KeyRows, Sets),
     table_width(Table, Width),
     findall(Absent-Own,
-            ( limit(4, member(Example, Examples)), example_fit(Example, Bags, Width, Absent, Own) ),
+            ( limit(4, member(Example, Examples)), example_fit(Example, Sets, Width, Absent, Own) ),
             Fits),
     foldl(add_fit, Fits, 0-0, Absent-Sum),
     length(Fits, Count),
-    (   Absent =:= 0, \+ matching_columns(Examples, KeyRows, Width, _) -> Missing = 1, Extra = 3 ; Missing = Absent, Extra = 0 ),
+    (   Absent > 0
+    ->  Missing = Absent, Extra = 0
+    ;   matching_columns(Examples, KeyRows, Indexes, Leniency)
+    ->  Missing = 0, untyped_cost(Header, Indexes, Untyped), Extra is Leniency + Untyped
+    ;   Missing = 1, Extra = 3
+    ),
     Cost is 2*Sum/Count + Extra.
 
 add_fit(Absent-Own, Missing0-Cost0, Missing-Cost) :- Missing is Missing0 + Absent, Cost is Cost0 + Own.
 
-filled_bag(Keys, Bag) :- exclude(==(""), Keys, Filled), msort(Filled, Bag).
+% People leave out columns of the sheet, but seldom one that a step has just made, such as the names of a fold.
+untyped_cost(Header, Indexes, Cost) :-
+    (   nth1(Index, Header, [cell(_, none, _, _)|_]), \+ memberchk(Index, Indexes)
+    ->  length(Header, Width), untyped_made_cost(Cost0), Cost is Cost0 + log(Width)
+    ;   Cost = 0
+    ).
 
 % A value that is only a part of some cell is half way there.
-example_fit(Example, Bags, Width, Absent, Cost) :-
+example_fit(Example, Sets, Width, Absent, Cost) :-
     maplist(value_key, Example, Keys),
-    filled_bag(Keys, Wanted),
+    filled_set(Keys, Wanted),
     length(Wanted, Size),
-    (   aggregate_all(min(Count, Rest-Bag), ( member(Bag, Bags), ord_subtract(Wanted, Bag, Rest), length(Rest, Count) ),
-                      min(Absent, Lacking-Best))
-    ->  include(inside_some(Best), Lacking, Inside),
+    (   aggregate_all(min(Count, Index), ( nth1(Index, Sets, Set), outside(Wanted, Set, Count) ), min(Absent, Nearest))
+    ->  nth1(Nearest, Sets, Best),
+        ord_subtract(Wanted, Best, Lacking),
+        include(inside_some(Best), Lacking, Inside),
         length(Inside, Near)
     ;   Absent = Size, Near = 0
     ),
@@ -129,42 +151,66 @@ example_fit(Example, Bags, Width, Absent, Cost) :-
     Effective is Absent - 0.4*Near,
     distance(Effective, max(1, Size), Strays, Cost).
 
-inside_some(Bag, Key) :- member(Other, Bag), string(Other), sub_string(Other, _, _, _, Key), !.
+filled_set(Keys, Set) :- exclude(==(""), Keys, Filled), sort(Filled, Set).
+
+inside_some(Set, Key) :- member(Other, Set), string(Other), sub_string(Other, _, _, _, Key), !.
 
 %!  typed_columns(+Clues, +Table, -Indexes) is semidet.
 %
 %   With the columns at Indexes, in that order, each typed row is a row of Table.
 
-typed_columns(Clues, Table, Indexes) :-
+typed_columns(Clues, table(_, Rows), Indexes) :-
     ( Clues = rows(Examples) ; Clues = exact(Examples) ),
-    Table = table(_, Rows),
     maplist(row_keys, Rows, KeyRows),
-    table_width(Table, Width),
-    matching_columns(Examples, KeyRows, Width, Indexes),
+    matching_columns(Examples, KeyRows, Indexes, _),
     !.
 
-% Each typed column takes a column of the table, and the rows that each example may still be narrow down.
-matching_columns(Examples, KeyRows, Width, Indexes) :-
-    maplist(maplist(value_key), Examples, KeyExamples),
-    transposed(KeyExamples, Typed),
-    findall(Array, ( member(Keys, KeyRows), Array =.. [row|Keys] ), Arrays),
-    findall(Arrays, member(_, Examples), Possible),
-    Width > 0,
-    numlist(1, Width, Free),
-    call_with_inference_limit(once(assigned(Typed, Possible, Free, Free, Indexes)), 300000, Outcome),
-    Outcome \== inference_limit_exceeded.
-
-assigned([], _, _, _, []).
-assigned([Values|Typed], Possible, Free, Every, [Index|Indexes]) :-
-    (   select(Index, Free, Left)
-    ;   member(Index, Every), \+ memberchk(Index, Free), Left = Free      % a column may be typed twice
+% A blank that is typed is a blank cell if it can be. Else it is a value that the user did not bother to type.
+matching_columns(Examples, KeyRows, Indexes, Leniency) :-
+    maplist(maplist(value_key), Examples, Typed),
+    KeyRows = [First|_],
+    findall(Index, nth1(Index, First, _), Every),
+    Typed = [Example|_],
+    findall(Every, member(_, Example), Open),
+    (   Blanks = strict, Leniency = 0
+    ;   once(( member(Keys, Typed), memberchk("", Keys) )), Blanks = lenient, skipped_value_cost(Leniency)
     ),
-    maplist(narrowed(Index), Values, Possible, Fewer),
-    assigned(Typed, Fewer, Left, Every, Indexes).
+    call_with_inference_limit(once(foldl(narrowed(Blanks, KeyRows), Typed, Open, Candidates)), 1000000, Outcome),
+    Outcome \== inference_limit_exceeded,
+    !,
+    transposed(Typed, Columns),
+    foldl(if_shown(Blanks), Columns, Candidates, Shown, []),
+    chosen_columns(Shown, Indexes).
 
-narrowed(Index, Value, Rows, Kept) :- include(holds_at(Index, Value), Rows, Kept), Kept \== [].
+% An example takes a row, which narrows down the columns that each typed column may be.
+narrowed(Blanks, KeyRows, Example, Candidates, Fewer) :-
+    exclude(==(""), Example, Filled),
+    member(Keys, KeyRows),
+    forall(member(Key, Filled), memberchk(Key, Keys)),
+    Row =.. [row|Keys],
+    maplist(holding(Blanks, Row), Example, Candidates, Fewer).
 
-holds_at(Index, Value, Row) :- arg(Index, Row, Own), Own == Value.
+holding(lenient, _, "", Indexes, Indexes) :- !.
+holding(_, Row, Value, Indexes, Kept) :- include(holds_at(Row, Value), Indexes, Kept), Kept \== [].
+
+holds_at(Row, Value, Index) :- arg(Index, Row, Own), Own == Value.
+
+if_shown(Blanks, Values, Indexes, Shown, Tail) :-
+    (   Blanks == lenient, maplist(==(""), Values) -> Shown = Tail ; Shown = [Indexes|Tail] ).
+
+%!  chosen_columns(+Candidates:list(list), -Indexes) is det.
+%
+%   Indexes has one of each list. They differ if they can, and follow the order of the table where there is a choice.
+
+chosen_columns(Candidates, Indexes) :-
+    findall(Index, member([Index], Candidates), Certain),
+    foldl(chosen_column, Candidates, Indexes, 0-Certain, _).
+
+chosen_column(Possible, Index, Last-Taken, Index-[Index|Taken]) :-
+    (   member(Index, Possible), Index > Last, \+ memberchk(Index, Taken) -> true
+    ;   member(Index, Possible), \+ memberchk(Index, Taken) -> true
+    ;   Possible = [Index|_]
+    ).
 
 all_rows(Examples, Table) :-
     typed_columns(exact(Examples), Table, Indexes),

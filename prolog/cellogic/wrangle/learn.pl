@@ -12,6 +12,7 @@
 :- use_module(sample, [sampled_table/4]).
 :- use_module(search, [beam_search/4]).
 :- use_module(steps, [steps_result/3]).
+:- use_module(typed, [clean_rows/2, respelled_rows/3]).
 
 /** <module> Learn the program that makes a sheet tidy
 
@@ -32,14 +33,18 @@ round(120, 14).
 %   @error conflict or no_program, as refuse/3 throws them.
 
 learn_wrangle(Table, Given, _Options, Learned) :-
-    ordered_clues(Given, Clues),
+    ready_clues(Given, Table, Clues),
     (   round(Rows, Width), learned(Table, Clues, Rows, Width, Learned)
     ->  improved(Learned)
     ;   refusal(Table, Clues)
     ).
 
-ordered_clues(colors(Lists), colors(Sets)) :- !, maplist(sort, Lists, Sets).
-ordered_clues(Clues, Clues).
+ready_clues(none, _, none).
+ready_clues(colors(Lists), _, colors(Sets)) :- maplist(sort, Lists, Sets).
+ready_clues(rows(Typed), Table, rows(Rows)) :- respelled_rows(Table, Typed, Rows), some_typed(Rows).
+ready_clues(exact(Typed), _, exact(Rows)) :- clean_rows(Typed, Rows), some_typed(Rows).
+
+some_typed(Rows) :- ( Rows == [] -> refuse(bad_input, "The typed rows are empty.", []) ; true ).
 
 learned(Table, Clues, Rows, Width, learned(Score, Program, RunnersUp)) :-
     sampled_table(Table, Clues, Rows, Sample),

@@ -1,0 +1,132 @@
+:- module(cellogic_wrangle_typed,
+          [ clean_rows/2,               % +Typed, -Rows
+            respelled_rows/3            % +Table, +Typed, -Rows
+          ]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3, partition/4]).
+:- use_module(library(lists), [append/3, member/2, memberchk/2]).
+:- use_module(library(ordsets), [ord_subset/2]).
+:- use_module(library(solution_sequences), [limit/2, order_by/2]).
+:- use_module('../background/dates/reading', [read_date/3]).
+:- use_module('../background/numbers/reading', [text_number/2]).
+:- use_module(derivation, [text_tokens/2]).
+:- use_module(grid).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Rows as people type them
+
+People do not copy a cell letter for letter. A typed value that is not on the
+sheet, but is a cell's value in another letter case or another spelling of its
+number or date, stands for that cell. The search sees only the sheet's spelling.
+*/
+
+top_cells(3000).                % that are compared with a typed value, besides the rows of its neighbors
+neighbor_rows(6).
+
+%!  clean_rows(+Typed, -Rows) is det.
+%
+%   Rows are of one length, none is empty, and no value has space round it.
+
+clean_rows(Typed, Rows) :-
+    texts_table(Typed, table(_, Cells)),
+    exclude(maplist(==(blank)), Cells, Filled),
+    maplist(maplist(cell_text), Filled, Rows).
+
+%!  respelled_rows(+Table, +Typed, -Rows) is det.
+
+respelled_rows(table(Header, Rows), Typed, Respelled) :-
+    clean_rows(Typed, Examples),
+    length(Header, Width),
+    top_cells(Most),
+    Height is max(5, Most // max(1, Width)),
+    (   length(Top, Height), append(Top, _, Rows) -> true ; Top = Rows ),
+    maplist(respelled_row(Rows, Top), Examples, Respelled).
+
+respelled_row(Rows, Top, Example, Respelled) :-
+    maplist(plain_spelling(Rows, Top), Example, Found),
+    (   memberchk(absent(_), Found)
+    ->  neighbor_rows(Most),
+        findall(Row,
+                limit(Most, order_by([desc(Hits)], ( member(Row, Rows), foldl(hit(Row), Found, 0, Hits), Hits > 0 ))),
+                Neighbors),
+        maplist(value_spelling(Neighbors, Top), Found, Respelled)
+    ;   Respelled = Found
+    ).
+
+hit(Row, Text, Hits0, Hits) :- ( string(Text), memberchk(cell(Text, _, _, _), Row) -> Hits is Hits0 + 1 ; Hits = Hits0 ).
+
+plain_spelling(Rows, Top, Typed, Found) :-
+    (   ( Typed == "" ; member(Row, Rows), memberchk(cell(Typed, _, _, _), Row) )
+    ->  Found = Typed
+    ;   \+ split_string(Typed, "", "0123456789.,:/-+ ", [""]),
+        \+ part_of_some(Top, Typed),
+        folded(Typed, Key),
+        sub_string(Key, 0, 1, _, Initial),
+        member(Row, Rows),
+        member(cell(Text, _, _, _), Row),
+        sub_atom_icasechk(Text, 0, Initial),
+        folded(Text, Key)
+    ->  Found = Text
+    ;   Found = absent(Typed)
+    ).
+
+part_of_some(Rows, Typed) :-
+    member(Row, Rows),
+    member(cell(Text, _, _, _), Row),
+    sub_string(Text, _, _, _, Typed),
+    maplist(text_tokens, [Typed, Text], [Own, Tokens]),
+    ord_subset(Own, Tokens),
+    !.
+
+folded(Text, Key) :- string_lower(Text, Lower), normalize_space(string(Key), Lower).
+
+value_spelling(Neighbors, Top, Found, Text) :-
+    (   Found = absent(Typed)
+    ->  append(Neighbors, Top, Near),
+        (   same_value(Typed, Neighbors, Near, Own) -> Text = Own ; Text = Typed )
+    ;   Text = Found
+    ).
+
+same_value(Typed, Neighbors, Near, Text) :-
+    made_cell(Typed, Cell),
+    cell_kind(Cell, number),
+    text_number(Typed, Number),
+    (   number_in(Near, Text, Own), Own =:= Number
+    ;   % The sheet may hold more digits than it shows.
+        split_string(Typed, ".", "", [_, Decimals]),
+        string_length(Decimals, Places),
+        number_in(Neighbors, Text, Own),
+        abs(Own - Number)*10^Places =< 0.5
+    ).
+same_value(Typed, _, Near, Text) :-
+    findall(Day, day(Typed, Day), Days),
+    Days \== [],
+    member(Row, Near),
+    member(cell(Text, _, _, _), Row),
+    day(Text, Day),
+    memberchk(Day, Days).
+
+number_in(Rows, Text, Number) :-
+    member(Row, Rows), member(Cell, Row), cell_kind(Cell, number), cell_text(Cell, Text), text_number(Text, Number).
+
+% Text is a date and nothing else, in each order that it can be read in.
+day(Text, Day) :-
+    string_length(Text, Length),
+    between(6, 30, Length),
+    split_string(Text, "0123456789", "", [_, _, _, _|_]),
+    text_tokens(Text, Tokens),
+    exclude(date_filler, Tokens, Telling),
+    partition(digits, Telling, Numbers, Words),
+    ( Words == [] -> true ; Words = [_], \+ Numbers = [_, _, _|_] ),
+    \+ ( made_cell(Text, Cell), cell_kind(Cell, number) ),
+    member(Order, [day_first, month_first]),
+    read_date(Order, Text, Moment),
+    at_midnight(Moment, Day).
+
+date_filler(Token) :- memberchk(Token, ["t", "st", "nd", "rd", "th", "of", "am", "pm"]).
+
+digits(Token) :- split_string(Token, "", "0123456789", [""]).
+
+at_midnight(moment(Year, Month, Day, Hour, Minute, Second, _), Year-Month-Day-Time) :-
+    maplist(or_zero, [Hour, Minute, Second], Time).
+
+or_zero(Part, Number) :- ( Part == none -> Number = 0 ; Number = Part ).
