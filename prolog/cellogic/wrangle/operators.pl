@@ -4,6 +4,7 @@
             operator_english/2,         % +Operator, -English
             proposed_operator/4         % +Table, +Clues, -Operator, -Cost
           ]).
+:- use_module(library(apply), [foldl/4]).
 
 /** <module> How a family of table operators talks to the search
 
@@ -25,6 +26,7 @@ gives the few instances that Table calls for. Cost is minus the logarithm of how
 likely the step is where it is proposed: about 1 for a usual one, and 4 for a rare
 one. Clues is what the user showed: `none`; `colors(Sets)`, with the source ids of
 each color; `rows(Rows)`, some output rows as lists of text; or `exact(Rows)`, all of them.
+Steps that pay off only together may be proposed as a list.
 */
 
 :- dynamic family/1.
@@ -39,6 +41,7 @@ operator_family :-
 
 %!  apply_operator(+Operator, +Table, -Result) is semidet.
 
+apply_operator(Steps, Table, Result) :- is_list(Steps), !, foldl(apply_operator, Steps, Table, Result).
 apply_operator(Operator, Table, Result) :-
     once(( family(Module), Module:operator(Operator, _) )),
     once(call(Module:Operator, Table, Result)).

@@ -2,7 +2,7 @@
           [ beam_search/4               % +Table, +Clues, +Width, -Solutions
           ]).
 :- use_module(library(apply), [foldl/4, include/3]).
-:- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module(library(lists), [append/3, flatten/2, member/2, reverse/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(clues, [clue_fit/4]).
 :- use_module(library, []).
@@ -35,7 +35,8 @@ beam_search(Table, Clues, Width, Solutions) :-
     patience(Patience),
     beam([Start], Search, Most, Patience, Found, Solved),
     findall(Score-(Program-Result),
-            ( limit(8, member(state(Score, _, _, Reversed, Result), Solved)), reverse(Reversed, Program) ),
+            ( limit(8, member(state(Score, _, _, Reversed, Result), Solved)),
+              reverse(Reversed, Steps), flatten(Steps, Program) ),
             Solutions).
 
 beam(Open, Search, Steps, Patience, Solved0, Solved) :-

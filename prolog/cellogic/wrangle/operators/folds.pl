@@ -1,43 +1,73 @@
 :- module(cellogic_wrangle_folds,
-          [ fold_columns/3              % +Columns, +Table, -Result
+          [ fold_columns/3,             % +Columns, +Table, -Result
+            fold_columns/4              % +Columns, +Kind, +Table, -Result
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
+:- reexport(crosstab/groups, [fold_groups/4]).
+:- use_module(library(apply), [exclude/3, maplist/3]).
 :- use_module(library(lists), [append/3, numlist/3]).
+:- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module('../grid').
 :- use_module('../operators', [operator_family/0]).
+:- use_module(crosstab/labels).
+:- use_module(crosstab/proposals, []).
+:- set_prolog_flag(optimise, true).
 :- operator_family.
 
-/** <module> Turn columns into rows */
+/** <module> Turn columns into rows
 
-operator(fold_columns(Columns), ["fold", columns(Columns)]).
+crosstab/proposals.pl says where these operators are tried.
+*/
+
+operator(fold_columns(Columns), ["make a row of each value in", columns(Columns)]) :-
+    ( is_list(Columns) -> true ; nonvar(Columns), Columns = all_but(Others), is_list(Others) ).
+operator(fold_columns(Columns, Kind), English) :-
+    operator(fold_columns(Columns), Plain),
+    atom(Kind),
+    (   Kind == amount -> English = ["make a row of each amount in", columns(Columns)]
+    ;   series_kind(Kind), format(string(Each), "(one for each ~w)", [Kind]), append(Plain, [Each], English)
+    ).
+
+%!  fold_columns(+Columns, +Table, -Result) is semidet.
+%!  fold_columns(+Columns, +Kind, +Table, -Result) is semidet.
+%
+%   Each filled cell of Columns makes a row: the row's other cells, the cell's
+%   label on each level of the header, and the cell. With a Kind, it fails if a
+%   column of another sort has come among them: one whose label is not of that
+%   series, or, for `amount`, one of words.
+
+fold_columns(Columns, Kind, Table, Result) :-
+    column_indexes(Columns, Table, Folded),
+    all_of_kind(Kind, Folded, Table),
+    fold_columns(Columns, Table, Result).
 
 fold_columns(Columns, Table, table(Header, Rows)) :-
     Table = table(Header0, Rows0),
-    column_indexes(Columns, Table, Folded),
-    findall(at(I), member(I, Folded), Places),
-    column_indexes(all_but(Places), Table, Kept),
+    column_indexes(Columns, Table, Indexes),
+    sort(Indexes, Folded),
+    table_width(Table, Width),
+    numlist(1, Width, Every),
+    ord_subtract(Every, Folded, Kept),
     picked(Folded, Header0, Labels),
-    picked(Kept, Header0, Names),
-    header_depth(Table, Depth),
-    maplist(padded(Depth), Labels, Keys),
-    findall([Cell], ( ( between(1, Depth, _), Text = "name" ; Text = "value" ), made_cell(Text, Cell) ), New),
-    append(Names, New, Header),
-    foldl(folded_row(Kept, Folded, Keys), Rows0, Rows, []).
+    header_depth(table(Labels, []), Depth),
+    maplist(padded(Depth), Labels, Lines),
+    transposed(Lines, Levels),
+    exclude(blank_line, Levels, KeyColumns),
+    transposed(KeyColumns, Keys),
+    Keys \== [],
+    picked(Kept, Header0, IdLabels),
+    maplist(filled_cells, IdLabels, Names),
+    key_header(KeyColumns, "name", Names, Keyed),
+    with_column("value", Keyed, Header),
+    folded_rows(Rows0, Kept, Folded, Keys, Rows).
 
-folded_row(Kept, Folded, Keys, Row, Rows, Tail) :-
+folded_rows([], _, _, _, []).
+folded_rows([Row|Others], Kept, Folded, Keys, Rows) :-
     picked(Kept, Row, Ids),
     picked(Folded, Row, Values),
-    foldl(value_row(Ids), Keys, Values, Rows, Tail).
+    value_rows(Values, Keys, Ids, Rows, Rest),
+    folded_rows(Others, Kept, Folded, Keys, Rest).
 
-value_row(_, _, blank, Rows, Rows) :- !.
-value_row(Ids, Key, Value, [Row|Rows], Rows) :- append(Key, [Value], Own), append(Ids, Own, Row).
-
-propose(Table, _, fold_columns(all_but(Columns)), 1.5) :-
-    header_depth(Table, Depth), Depth > 0,
-    Table = table(Header, _),
-    \+ ( last(Header, [cell("value", none, _, _)]) ),
-    table_width(Table, Width),
-    Most is min(4, Width - 2),
-    between(1, Most, Count),
-    numlist(1, Count, Indexes),
-    maplist(column_reference(Table), Indexes, Columns).
+value_rows([], [], _, Rows, Rows).
+value_rows([Value|Values], [Key|Keys], Ids, Rows, Tail) :-
+    (   Value == blank -> Rows = Rest ; append(Key, [Value], Own), append(Ids, Own, Row), Rows = [Row|Rest] ),
+    value_rows(Values, Keys, Ids, Rest, Tail).

@@ -1,0 +1,223 @@
+:- module(cellogic_wrangle_crosstab_proposals, []).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
+:- use_module(library(lists), [append/2, append/3, last/2, member/2, nth1/3, reverse/2]).
+:- use_module(library(pairs), [pairs_values/2]).
+:- use_module('../../grid').
+:- use_module('../../operators', [apply_operator/3, operator_family/0]).
+:- use_module(groups, [grouping/4]).
+:- use_module(labels).
+:- use_module(marks).
+:- use_module(ranges, [folding/5]).
+:- use_module(spans, [spread_labels/3]).
+:- set_prolog_flag(optimise, true).
+:- operator_family.
+
+/** <module> Where to set a header, transpose and fold
+
+A header of several levels or a transposition brings a table no nearer to the
+clues until the fold that follows, so these steps are proposed together.
+*/
+
+most_levels(5).
+
+propose(Table, Clues, Steps, Cost) :-
+    (   header_depth(Table, 0)
+    ->  (   heading(Table, Clues, Steps, Cost) ; turning(Table, Clues, Steps, Cost) )
+    ;   unpivoting(Table, Clues, Steps, Cost)
+    ;   Clues = colors(_),                      % labels on both sides of the values
+        Table = table(_, Rows),
+        marked_levels(bottom, Clues, Rows, Levels),
+        marked_columns(Clues, Table, _, _),
+        header_step(Table, Clues, bottom, Levels, Step, Own),
+        then_unpivoting([Step], Own, Table, Clues, Steps, Cost)
+    ).
+
+heading(_, _, set_header(1), 0.1).
+heading(Table, Clues, Steps, Cost) :-
+    Table = table(_, Rows),
+    findall(Side-Levels-Own, levels(Rows, Clues, Side, Levels, Own), Found),
+    msort(Found, Sorted),
+    sort(1, @<, Sorted, Distinct),
+    member(Side-Levels-Base, Distinct),
+    header_step(Table, Clues, Side, Levels, Step, Extra),
+    Spent is Base + Extra,
+    (   Step \== set_header(1), Steps = Step, Cost = Spent
+    ;   Step \== set_header(1), then_unpivoting([Step], Spent, Table, Clues, Steps, Cost)
+    ).
+
+then_unpivoting(First, Spent, Table, Clues, Steps, Cost) :-
+    apply_operator(First, Table, Headed),
+    unpivoting(Headed, Clues, Last, Own),
+    append(First, Last, Steps),
+    Cost is Spent + Own.
+
+turning(Table, Clues, Steps, Cost) :-
+    Table = table([_, _|_], Rows),
+    Rows = [_|_],
+    turn_cost(Clues, Rows, Spent),
+    (   Clues = exact(_), Steps = transpose_table, Cost = Spent
+    ;   apply_operator(transpose_table, Table, Turned),
+        (   Clues \= exact(_), Turned = table(_, Columns), \+ plain_start(Columns), Steps = transpose_table, Cost = Spent
+        ;   heading(Turned, Clues, Next, Own),
+            \+ is_list(Next),
+            Steps = [transpose_table, Next],
+            Cost is Spent + Own
+        )
+    ).
+
+plain_start([First|Rows]) :- filled_cells(First, [_, _|_]), \+ ( member(Row, Rows), blank_line(Row) ).
+
+turn_cost(none, _, 2).
+turn_cost(exact(_), _, 1.5).
+turn_cost(rows(Examples), Rows, Cost) :- marked_turn(rows(Examples), Rows, Cost).
+turn_cost(colors(Sets), Rows, Cost) :- marked_turn(colors(Sets), Rows, Cost).
+
+% Clues call for it where they run down a column further than along a row.
+marked_turn(Clues, Rows, Cost) :-
+    marked_places(Clues, Rows, Marks),
+    aggregate_all(max(Count), ( member(Places, Marks), member(_-C, Places), aggregate_all(count, member(_-C, Places), Count) ), Down),
+    aggregate_all(max(Count), ( member(Places, Marks), member(R-_, Places), aggregate_all(count, member(R-_, Places), Count) ), Along),
+    Down > 1,
+    (   Down > Along -> Cost = 1.2 ; Clues = rows(_), Down > 2, Cost = 2 ).
+
+%   levels(+Rows, +Clues, -Side, -Levels, -Cost): how many rows at which side may be labels.
+
+levels(Rows, Clues, Side, Levels, Cost) :-
+    member(Side-Base, [top-0, bottom-0.6]),
+    (   marked_levels(Side, Clues, Rows, Levels), Cost is Base + 0.1 + 0.15*Levels
+    ;   Clues \= exact(_),
+        inward(Side, Rows, Inward),
+        label_levels(Inward, Levels),
+        (   Side == top -> true ; Rows = [First|_], \+ label_row(First, Rows) ),
+        Cost is 2*Base + 0.1 + 0.2*Levels
+    ).
+
+inward(Side, Rows, Inward) :-
+    exclude(blank_line, Rows, Filled),
+    (   Side == top -> Inward = Filled ; reverse(Filled, Inward) ).
+
+% A marked value has marks in its row and in its column, and the last of the latter ends the header.
+marked_levels(Side, Clues, Rows, Levels) :-
+    Clues \== none,
+    inward(Side, Rows, Inward),
+    marked_places(Clues, Inward, Marks),
+    append(Marks, Every),
+    most_levels(Most),
+    findall(Level,
+            ( member(Places, Marks),
+              member(R-C, Places),
+              once(( member(R-Beside, Every), Beside \== C )),
+              aggregate_all(max(Above), ( member(Above-C, Places), Above < R ), Level),
+              Level =< Most,
+              nth1(Level, Inward, Labels),
+              filled_cells(Labels, [_, _|_]),
+              (   Side == top -> true ; label_row(Labels, Inward) -> true ; Clues = colors(_), memberchk(blank, Labels) ) ),
+            Found),
+    sort(Found, Distinct),
+    member(Levels, Distinct).
+
+% Rows of labels end where the numbers start, or, over words, with the first row that has no spans.
+label_levels(Rows, Levels) :-
+    most_levels(Most),
+    between(1, Most, Levels),
+    length(Top, Levels),
+    append(Top, Body, Rows),
+    Body = [Next|_],
+    last(Top, Innermost),
+    append(Outer, [Innermost], Top),
+    filled_cells(Innermost, [_, _|_]),
+    forall(member([_|Labels], Outer), \+ blank_line(Labels)),
+    (   forall(member(Row, Top), ( label_row(Row, Body) ; Row \== Innermost, has_spans(Row, Innermost) )),
+        \+ label_row(Next, Body)
+    ->  true
+    ;   Outer \== [],
+        forall(member(Row, Outer), has_spans(Row, Innermost)),
+        repeats_a_label(Innermost),
+        \+ ( member(Cell, Innermost), cell_kind(Cell, number) )
+    ).
+
+label_row(Row, Body) :-
+    column_contents(table(Row, Body), Contents),
+    findall(Cell, ( nth1(Index, Contents, number), nth1(Index, Row, Cell), Cell \== blank ), Cells),
+    Cells \== [],
+    forall(member(Cell, Cells), ( \+ cell_kind(Cell, number) ; cell_text(Cell, Text), label_kind(Text, year) )),
+    \+ forall(member(Cell, Cells), placeholder(Cell)).
+
+has_spans(Row, Inner) :-
+    findall(Text, member(cell(Text, _, _, _), Row), Texts),
+    sort(Texts, Distinct),
+    length(Distinct, Count),
+    exclude(==(blank), Inner, Filled),
+    length(Filled, Under),
+    3*Count =< 2*Under.
+
+repeats_a_label(Row) :- findall(Text, member(cell(Text, _, _, _), Row), Texts), \+ is_set(Texts).
+
+% Of the ways to spread the outer labels, those that give different headers, cheapest where none is left without.
+header_step(_, _, Side, 1, Step, 0) :- !, ( Side == top -> Step = set_header(1) ; Step = set_header(Side, 1, forward) ).
+header_step(Table, Clues, Side, Levels, Step, Cost) :-
+    findall(Texts-(Own-Direction),
+            ( member(Direction-Base, [forward-0, backward-0.3, centered-0.4]),
+              apply_operator(set_header(Side, Levels, Direction), Table, table(Header, _)),
+              maplist(maplist(cell_text), Header, Texts),
+              spread_cost(Texts, Base, Own) ),
+            Found),
+    likely_direction(Found, Clues, Direction, Cost),
+    (   Side-Direction == top-forward -> Step = set_header(Levels) ; Step = set_header(Side, Levels, Direction) ).
+
+% Labels are well spread if none is missing and no two lines are the same.
+spread_cost(Lines, Base, Cost) :-
+    exclude(maplist(==("")), Lines, Labelled),
+    (   is_set(Labelled) -> Twice = 0 ; Twice = 0.6 ),
+    (   member([""|Inner], Labelled), member([Outer|Inner], Labelled), Outer \== "" -> Bare = 1
+    ;   append(_, [[""|_], [""|_]|_], Labelled) -> Bare = 0.5
+    ;   memberchk([""|_], Labelled) -> Bare = 0.35
+    ;   Bare = 0
+    ),
+    Cost is Base + Twice + Bare.
+
+likely_direction(Found, Clues, Direction, Cost) :-
+    msort(Found, Sorted),
+    sort(1, @<, Sorted, Distinct),
+    pairs_values(Distinct, Choices),
+    keysort(Choices, [Least-Best|Others]),
+    (   Direction = Best, Cost = 0
+    ;   Clues \== none, member(Own-Direction, Others), Cost is 0.3 + Own - Least
+    ).
+
+unpivoting(Table, Clues, Steps, Cost) :-
+    folding(Table, Clues, Fold, Ids, Own),
+    (   Steps = [Fold], Cost = Own
+    ;   row_labels(Table, Clues, Ids, Spread, Extra), Steps = [Spread, Fold], Cost is Own + Extra
+    ).
+unpivoting(Table, Clues, Steps, Cost) :-
+    grouping(Table, Clues, Fold, Own),
+    (   Steps = [Fold], Cost = Own
+    ;   column_contents(Table, Contents),
+        findall(Index, ( nth1(Index, Contents, text), Index =< 3 ), Ids),
+        row_labels(Table, Clues, Ids, Spread, Extra), Steps = [Spread, Fold], Cost is Own + Extra
+    ).
+
+% The levels of the row labels go from the sparsest column to the fullest.
+row_labels(Table, Clues, Ids, spread_row_labels(Columns, Direction), Cost) :-
+    Table = table(_, Rows),
+    findall(Count-Index, ( member(Index, Ids), filled_count(Rows, Index, Count), Count > 0 ), Counts),
+    keysort(Counts, Ranked),
+    last(Ranked, Most-_),
+    findall(Index, ( member(Count-Index, Ranked), 3*Count =< 2*Most ), Outer),
+    Outer \== [],
+    memberchk(Most-Innermost, Ranked),
+    append(Outer, [Innermost], Levels),
+    maplist(picked(Levels), Rows, Lines),
+    findall(Texts-(Own-Way),
+            ( member(Way-Base, [forward-0, backward-0.3, centered-0.4]),
+              spread_labels(Way, Lines, Spread),
+              maplist(maplist(cell_text), Spread, Texts),
+              spread_cost(Texts, Base, Own) ),
+            Found),
+    likely_direction(Found, Clues, Direction, Extra),
+    maplist(column_reference(Table), Levels, Columns),
+    (   maplist(last, Lines, Inner), repeats_a_label(Inner) -> Cost is 0.6 + Extra ; Cost is 1.2 + Extra ).
+
+filled_count(Rows, Index, Count) :- aggregate_all(count, ( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)) ), Count).
