@@ -60,7 +60,7 @@ cheapest(Proposed, Sorted) :-
     findall(Cost-Steps, distinct(Steps, member(Cost-Steps, Ordered)), Sorted).
 
 % The steps that have no mark cut at a fixed column.
-step_cost(Step, Cost0, Cost) :- ( mark_step(Step, _, Own, _) -> true ; Own = 2.8 ), Cost is Cost0 + Own.
+step_cost(Step, Cost0, Cost) :- ( mark_step(Step, _, Own, _) -> true ; Own = 3.8 ), Cost is Cost0 + Own.
 
 steps_program([], identity).
 steps_program([Step|Steps], Program) :-
@@ -237,8 +237,9 @@ passages(Sample, Extent, Texts) :-
     sample_document(Sample, Document),
     compound_name_arity(Document, _, Count),
     sample_memo(Sample, passages(Extent), Texts,
-                findall(Text,
-                        ( between(1, Count, N), ( passage(Extent, line(Document, N), Text) -> true ; Text = "" ) ), Texts)).
+                findall(Text, ( between(1, Count, N), any_passage(Extent, line(Document, N), Text) ), Texts)).
+
+any_passage(Extent, Line, Text) :- ( passage(Extent, Line, Found) -> Text = Found ; Text = "" ).
 
 %!  cut_column(+Sample, +Extent, +Program, -Texts, -Values) is det.
 %

@@ -9,7 +9,7 @@
 :- use_module(cuts, [cut_column/5]).
 :- use_module(likeness).
 :- use_module(sample).
-:- use_module(tokens, [occurrence/3, tail_tokens/3]).
+:- use_module(tokens, [head_tokens/3, occurrence/3, tail_tokens/3]).
 
 /** <module> Choose the cut and the conditions that find one field
 
@@ -25,6 +25,7 @@ charge(unlike,    3.4).
 charge(alien,     4.2).
 charge(misplaced, 1.3).
 charge(unusual,   0.3).
+charge(hole,      1.3).
 charge(uneven,    0.5).
 
 slack(2.0).                             % finders this near to the best are kept as its rivals
@@ -38,11 +39,17 @@ slack(2.0).                             % finders this near to the best are kept
 %   that can count, and Empty one of those on which it must not be found.
 
 ranked_finders(Sample, Frame, Examples, Cuts, Finders) :-
-    findall(Lines-Cut, ( member(Cut, Cuts), arg(4, Cut, Places), alignment(Frame, Places, Lines) ), Aligned),
+    findall(Lines-Cut, aligned_cut(Frame, Cuts, Lines, Cut), Aligned),
     findall(Lines, limit(4, distinct(Lines, member(Lines-_, Aligned))), Alignments),
     pairs_keys(Examples, Values),
     foldl(alignment_finders(Sample, Frame, Values, Aligned), Alignments, [], Found),
     sort(1, @=<, Found, Finders).
+
+% It is unlikely that the first example also stands, in just the same way, on a line that is no record.
+aligned_cut(Frame, Cuts, Lines, cut(Cost, Extent, Program, Places)) :-
+    member(cut(Own, Extent, Program, Places), Cuts),
+    alignment(Frame, Places, Lines),
+    ( Lines = [First|_], Places = [[First|_]|_] -> Cost = Own ; Cost is Own + 2.5 ).
 
 alignment(start, [Firsts|Places], [First|Lines]) :-
     limit(3, member(First, Firsts)),
@@ -79,7 +86,8 @@ scene(Sample, Frame, Values, Lines, scene(Values, Lines, Scope, Negative, Like, 
         )
     ;   Negative = Passed,
         Scope is Live \/ Positive,
-        Like is Like1 /\ Live /\ \Early,
+        flagged(Sample, Lines, Passed, Flagged),
+        Like is (Like1 \/ Flagged /\ \Unlike1) /\ Live /\ \Early,
         Unlike = Unlike1
     ).
 
@@ -87,6 +95,21 @@ skipped(Start, Line, Mask0, Mask) :-
     First is min(Start, Line), Last is max(Start, Line),
     range_mask(First, Last, Between),
     Mask is Mask0 \/ Between.
+
+% The lines with a word in capitals, such as ERROR, that all examples have and none of the lines passed over.
+flagged(Sample, [First, Second|Lines], Passed, Mask) :-
+    popcount(Passed) > 1,
+    sample_document(Sample, Document),
+    arg(First, Document, Text),
+    head_tokens(Text, 200, Tokens),
+    member(letters-Word, Tokens),
+    string_length(Word, Length), Length > 2,
+    holds(looks_like([capitals]), Word),
+    test_mask(Sample, has_mark([Word]), Mask),
+    Mask /\ Passed =:= 0,
+    forall(member(Line, [Second|Lines]), getbit(Mask, Line) =:= 1),
+    !.
+flagged(_, _, _, 0).
 
 % Where lines were passed over and the examples share a label, such as "Fax:", a line without it is another thing.
 relabelled(Sample, Values, Lines, Passed, Like0-Unlike0, Like-Unlike) :-
@@ -209,9 +232,28 @@ scored(scene(_, Lines, _, Negative, Like, Unlike), odd(Alien, Misplaced, Unusual
     ( popcount(Kept) =< Count -> Idle = 1.5 ; Idle = 0 ),
     Score is Cost + Missed + Strange + Foreign + Astray + Rare + Uneven + Unfinished + Idle - log(popcount(Kept)).
 
-% Examples at even steps promise records at the same steps.
-unevenness(Lines, Taken, Charge) :-
-    (   Lines = [First, Second, Third|_], Step is Second - First, Step =:= Third - Second, Step > 0
-    ->  charged(uneven, Taken /\ \(Taken << Step), Charge)
-    ;   Charge = 0
+% Examples at even steps promise records at the same steps, and those at nearly even ones promise no long hole.
+unevenness([First, Second, Third|_], Taken, Charge) :-
+    Least is min(Second - First, Third - Second),
+    Most is max(Second - First, Third - Second),
+    Least > 0,
+    !,
+    ( Least =:= Most -> charged(uneven, Taken /\ \(Taken << Most), Uneven) ; Uneven = 0 ),
+    (   Least > 2, Most =< 1.4 * Least
+    ->  Reach is Most * 3 // 2,
+        smeared(1, Reach, Taken << 1, Near),
+        charged(hole, Taken /\ \Near /\ \(1 << First), Holes)
+    ;   Holes = 0
+    ),
+    Charge is Uneven + Holes.
+unevenness(_, _, 0).
+
+% Each bit of Mask, which covers Width lines so far, covers Reach.
+smeared(Width, Reach, Mask, Smeared) :-
+    (   Width >= Reach
+    ->  Smeared is Mask
+    ;   Step is min(Width, Reach - Width),
+        Wider is Width + Step,
+        Longer is Mask \/ Mask << Step,
+        smeared(Wider, Reach, Longer, Smeared)
     ).

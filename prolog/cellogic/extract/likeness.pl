@@ -9,7 +9,8 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(patterns, [code_at/3, run_end/4, run_start/4]).
 :- use_module(sample).
-:- use_module(tokens, [head_tokens/3]).
+:- use_module(tokens, [head_tokens/3, whole_occurrence/3]).
+:- use_module('../background/cuts', [trim/2]).
 :- use_module('../background/letters', [char_class/2]).
 :- set_prolog_flag(optimise, true).
 
@@ -109,7 +110,8 @@ joins(digits, Joiner) :- memberchk(Joiner, [",", "."]).
 %
 %   Norm is what the values of Examples, a list of Text-Value, have in common.
 
-value_norm(Examples, norm(Always, Ever, Longest, Lefts, Rights)) :-
+value_norm(Examples, norm(Always, Ever, Longest, Lefts, Rights, Whole)) :-
+    ( forall(member(Text-Value, Examples), whole_occurrence(Value, Text, _)) -> Whole = true ; Whole = false ),
     findall(Traits, ( member(_-Value, Examples), traits(Value, Traits) ), Each),
     ord_intersection(Each, Always),
     ord_union(Each, Ever),
@@ -127,7 +129,7 @@ shared_edges(Side, Examples, Shared) :-
 %   Oddity is `alien` for another kind of value, `misplaced` for one with other
 %   neighbors than the examples have, `unusual`, or `usual`.
 
-value_oddity(norm(Always, Ever, Longest, Lefts, Rights), Text, Value, Oddity) :-
+value_oddity(norm(Always, Ever, Longest, Lefts, Rights, Whole), Text, Value, Oddity) :-
     traits(Value, Traits),
     ord_subtract(Always, Traits, Lost),
     ord_subtract(Traits, Ever, New),
@@ -135,7 +137,8 @@ value_oddity(norm(Always, Ever, Longest, Lefts, Rights), Text, Value, Oddity) :-
         ;   memberchk(digit, Lost), \+ memberchk(letter, Always)
         ;   memberchk(letter, Lost)
         ;   memberchk(letter, New), memberchk(digit, Always)
-        ;   member(Trait, New), divides(Trait)
+        ;   member(Trait, New), divides(Trait), \+ trim(Text, Value)
+        ;   Whole == true, sub_string(Text, _, _, _, Value), \+ whole_occurrence(Value, Text, _)
         ;   memberchk(sign(0'@), Lost)
         )
     ->  Oddity = alien

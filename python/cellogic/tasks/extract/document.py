@@ -38,7 +38,7 @@ def as_document(source: object, encoding: str | None = None) -> Document:
     if isinstance(source, Document):
         return source
     if isinstance(source, Workbook) and source.source and len(source.source.paths) == 1 and not source.source.package:
-        source, encoding = source.source.paths[0], source.options.encoding
+        return _read(source.source.paths[0], source.options.encoding)
     if isinstance(source, os.PathLike):
         return _read(Path(source), encoding)
     if not isinstance(source, str):
