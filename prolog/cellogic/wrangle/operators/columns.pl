@@ -1,18 +1,44 @@
 :- module(cellogic_wrangle_columns,
           [ keep_columns/3,             % +Columns, +Table, -Result
-            drop_empty_columns/2        % +Table, -Result
+            columns_first/3,            % +Columns, +Table, -Result
+            drop_empty_columns/2,       % +Table, -Result
+            wrap_columns/5,             % +Fixed, +Count, +Gaps, +Table, -Result
+            fold_with_gaps/3,           % +Columns, +Table, -Result
+            close_gaps/2,               % +Table, -Result
+            header_as_rows/2            % +Table, -Result
           ]).
-:- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../grid').
 :- use_module('../operators', [operator_family/0]).
+:- use_module(folds, [fold_columns/3]).
+:- use_module(headers, [transpose_table/2]).
 :- operator_family.
+:- set_prolog_flag(optimise, true).
 
 /** <module> Operators on whole columns */
 
-operator(keep_columns(Columns), ["keep", columns(Columns)]).
+operator(keep_columns(Columns), ["keep", columns(Columns)]) :- are_columns(Columns).
+operator(columns_first(Columns), ["put", columns(Columns), "first"]) :- is_list(Columns), are_columns(Columns).
+operator(wrap_columns(Fixed, Count, Gaps), English) :-
+    integer(Fixed), Fixed >= 0,
+    integer(Count), Count > 0,
+    atom(Gaps),
+    memberchk(Gaps-End, [skip-[], keep-["(empty ones too)"]]),
+    (   Count =:= 1 -> Start = ["make a row of each cell"] ; Start = ["make a row of every", Count, "cells"] ),
+    (   Fixed =:= 0 -> Rest = End ; Rest = ["after the first", Fixed, "of a row"|End] ),
+    append(Start, Rest, English).
+operator(fold_with_gaps(Columns), ["make a row of each cell, filled or not, in", columns(Columns)]) :- are_columns(Columns).
+operator(close_gaps, ["move the filled cells of each row to the left"]).
+operator(header_as_rows, ["make the header a row"]).
 operator(drop_empty_columns, ["drop the empty columns"]).
+
+are_columns(Columns) :-
+    ground(Columns),
+    ( Columns = all_but(Listed) -> true ; Listed = Columns ),
+    is_list(Listed),
+    forall(member(Column, Listed), ( Column = at(N) -> integer(N) ; Column = named(Name), string(Name) )).
 
 propose(Table, _, drop_empty_columns, 0.3) :-
     filled_columns(Table, Indexes),
@@ -22,6 +48,15 @@ propose(Table, _, drop_empty_columns, 0.3) :-
 
 keep_columns(Columns, Table, table(Header, Rows)) :-
     column_indexes(Columns, Table, Indexes),
+    Table = table(Header0, Rows0),
+    maplist(picked(Indexes), [Header0|Rows0], [Header|Rows]).
+
+%!  columns_first(+Columns, +Table, -Result) is semidet.
+
+columns_first(Columns, Table, table(Header, Rows)) :-
+    column_indexes(Columns, Table, Front),
+    column_indexes(all_but(Columns), Table, Others),
+    append(Front, Others, Indexes),
     Table = table(Header0, Rows0),
     maplist(picked(Indexes), [Header0|Rows0], [Header|Rows]).
 
@@ -41,3 +76,57 @@ filled_columns(table(Header, Rows), Indexes) :-
     findall(Index,
             ( nth1(Index, Pairs, Labels-Cells), once(( ( member(Cell, Labels) ; member(Cell, Cells) ), Cell \== blank )) ),
             Indexes).
+
+%!  wrap_columns(+Fixed, +Count, +Gaps, +Table, -Result) is semidet.
+%
+%   After its first Fixed cells, a row is cut into groups of Count. Each makes a
+%   row with those first cells, unless it is empty and Gaps is `skip`. Only the last
+%   group may be short, and only where there is no header to say that it should not be.
+
+wrap_columns(Fixed, Count, Gaps, table(Header0, Rows0), table(Header, Rows)) :-
+    length(Header0, Width),
+    Fixed + Count =< Width,
+    ( (Width - Fixed) mod Count =:= 0 -> true ; maplist(==([]), Header0) ),
+    Kept is Fixed + Count,
+    length(Header, Kept),
+    append(Header, _, Header0),
+    foldl(wrapped_row(Fixed, Count, Gaps), Rows0, Rows, []).
+
+wrapped_row(Fixed, Count, Gaps, Row, Rows, Tail) :-
+    length(Front, Fixed),
+    append(Front, Cells, Row),
+    group_rows(Cells, Count, Gaps, Front, Rows, Tail).
+
+group_rows([], _, _, _, Rows, Rows) :- !.
+group_rows(Cells, Count, Gaps, Front, Rows, Tail) :-
+    length(Group, Count),
+    (   append(Group, Rest, Cells) -> true ; once(padded(Count, Cells, Group)), Rest = [] ),
+    (   Gaps == skip, \+ memberchk(cell(_, _, _, _), Group) -> Rows = More ; append(Front, Group, Row), Rows = [Row|More] ),
+    group_rows(Rest, Count, Gaps, Front, More, Tail).
+
+%!  fold_with_gaps(+Columns, +Table, -Result) is semidet.
+%
+%   As fold_columns/3, but an empty cell makes a row too.
+
+fold_with_gaps(Columns, table(Header0, Rows0), table(Header, Rows)) :-
+    Gap = cell("", none, text, plain),
+    maplist(maplist(swapped(blank, Gap)), Rows0, Stuffed),
+    fold_columns(Columns, table(Header0, Stuffed), table(Header, Folded)),
+    maplist(maplist(swapped(Gap, blank)), Folded, Rows).
+
+swapped(Old, New, Cell, Result) :- ( Cell == Old -> Result = New ; Result = Cell ).
+
+%!  close_gaps(+Table, -Result) is semidet.
+%
+%   Fails on a table with a header, whose names would come to stand over other cells.
+
+close_gaps(table(Header0, Rows0), table(Header, Rows)) :-
+    maplist(==([]), Header0),
+    maplist(exclude(==(blank)), Rows0, Filled),
+    header_depth(table(Filled, []), Width),
+    maplist(padded(Width), Filled, Rows),
+    findall([], between(1, Width, _), Header).
+
+%!  header_as_rows(+Table, -Result) is det.
+
+header_as_rows(Table, Result) :- transpose_table(Table, Turned), transpose_table(Turned, Result).
