@@ -128,6 +128,8 @@ def _row_sums(book: Workbook, table: Table, keys: Iterable[Column], positions: L
 def _checksums(book: Workbook, table: Table, column: Column, positions: Lines) -> Sums:
     # What a saved workbook's cells will hold: a text file's cells are saved as their column types them.
     cells = (column.values if book.sheets[table.sheet].structure.untyped else column.raw).iloc[positions]
+    if column.kind == "mixed":  # a frame's cell may be a list, which has no hash
+        cells = cells.map(lambda cell: cell if pd.api.types.is_hashable(cell) else str(cell))
     codes, distinct = pd.factorize(cells)
     # pandas' own timestamps are much slower to spell than Python's.
     items = distinct.to_pydatetime() if isinstance(distinct, pd.DatetimeIndex) else distinct.tolist()

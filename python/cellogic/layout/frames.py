@@ -27,20 +27,16 @@ _KINDS: dict[str, Kind] = {
     "timedelta64": "duration",
     "empty": "empty",
 }
-_CONTAINERS = (list, tuple, dict, set, frozenset, np.ndarray)
 
 
 def frame_sheet(name: str, frame: pd.DataFrame) -> tuple[Sheet, Table]:
-    """The header goes in row 1, and position n in row n + 2. Only a list or the like is converted, to its text."""
+    """The header goes in row 1, and position n in row n + 2. No value is copied or converted."""
     names = unique_names([_label(label) for label in frame.columns])
     rows, header_row = pd.RangeIndex(2, len(frame) + 2), pd.RangeIndex(1, 2)
     columns, strips = [], []
     for line, (header, (_, values)) in enumerate(zip(names, frame.items(), strict=True), start=1):
         values = values.reset_index(drop=True).rename(header)
-        if (kind := kind_of(values)) == "mixed" and values.dtype == object:
-            values = pd.Series([str(v) if isinstance(v, _CONTAINERS) else v for v in values], dtype=object, name=header)
-            kind = kind_of(values)
-        columns.append(Column(header, line, kind, values, values))
+        columns.append(Column(header, line, kind_of(values), values, values))
         strips += [Strip(line, pd.Series([header], index=header_row, dtype=object)), Strip(line, values.set_axis(rows))]
     declared = (DeclaredTable(name, Area(1, 1, len(frame) + 1, len(names))),) if names else ()
     sheet = Sheet(name, Grid(tuple(strips)), structure=Structure(verbatim=True, tables=declared))

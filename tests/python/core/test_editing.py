@@ -234,3 +234,9 @@ def test_a_record_of_version_1_stays_readable():
     }
     record = [["title"], [f"|{json.dumps({'version': 1, 'columns': [entry]})}|"]]
     assert ours(book.with_sheet(cl.Workbook({"cellogic record": record}).sheets["cellogic record"]), "x") == [0, 1, 3]
+
+
+def test_a_column_is_filled_beside_cells_that_hold_lists():
+    book = cl.Workbook({"data": pd.DataFrame({"tags": [["a"], ["b"]], "n": [1, None]})})
+    filled = with_values(book, book.table(), "n", pd.Series({1: 2}), "transform")
+    assert filled.table().frame.to_dict("list") == {"tags": [["a"], ["b"]], "n": [1, 2]}

@@ -53,8 +53,3 @@ def test_a_later_change_to_the_frame_does_not_reach_the_table():
     sheet, table = frame_sheet("t", frame)
     frame.loc[0, "n"] = 9
     assert (table.frame["n"][0], sheet.grid.value(2, 1)) == (1, 1)
-
-
-def test_a_list_in_a_frame_becomes_its_text():
-    _, table = frame_sheet("data", pd.DataFrame({"tags": [["a"], None, {"b": 1}]}))
-    assert table.frame["tags"].tolist() == ["['a']", None, "{'b': 1}"]
