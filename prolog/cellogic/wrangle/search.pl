@@ -3,16 +3,17 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [append/3, flatten/2, member/2, reverse/2]).
-:- use_module(library(solution_sequences), [limit/2]).
+:- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(clues, [clue_fit/4]).
 :- use_module(library, []).
-:- use_module(operators, [apply_operator/3, proposed_operator/4]).
-:- use_module(tidiness, [untidiness/2]).
+:- use_module(operators, [apply_operator/3]).
+:- use_module(tidiness, [findings/3, findings_weight/2]).
+:- use_module(tidiness/remedies, [priced_steps/5]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Beam search for a short program of table operators
 
-A state is `state(Score, Missing, Cost, ReversedProgram, Table)`. Programs that
+A state is `state(Score, Missing, Cost, ReversedProgram, Table-Findings)`. Programs that
 give the same table are merged.
 */
 
@@ -35,9 +36,15 @@ beam_search(Table, Clues, Width, Solutions) :-
     patience(Patience),
     beam([Start], Search, Most, Patience, Found, Solved),
     findall(Score-(Program-Result),
-            ( limit(8, member(state(Score, _, _, Reversed, Result), Solved)),
+            ( limit(8, distinct(Content, ( member(state(Score, _, _, Reversed, Result-_), Solved), content(Result, Content) ))),
               reverse(Reversed, Steps), flatten(Steps, Program) ),
             Solutions).
+
+% Tables that differ only in their names, or in the order of rows and columns, are no alternatives to each other.
+content(table(_, Rows), Hash) :-
+    findall(Sorted, ( member(Row, Rows), findall(Text, member(cell(Text, _, _, _), Row), Texts), msort(Texts, Sorted), Sorted \== [] ), Lines),
+    msort(Lines, Content),
+    variant_hash(Content, Hash).
 
 beam(Open, Search, Steps, Patience, Solved0, Solved) :-
     (   ( Open == [] ; Steps =:= 0 ; Patience =:= 0 )
@@ -65,13 +72,13 @@ first(Count, Items, First) :-
 
 % Tables stay outside findall/3, which would copy every cell.
 children(Search, Best, State, Children, Tail) :-
-    State = state(_, _, Spent, _, Table),
+    State = state(_, _, Spent, _, Table-Findings),
     arg(1, Search, Clues),
-    findall(Cost-Operator, ( proposed_operator(Table, Clues, Operator, Cost), Spent + Cost < Best + 2 ), Proposals),
+    findall(Cost-Operator, ( priced_steps(Clues, Table, Findings, Operator, Cost), Spent + Cost < Best + 2 ), Proposals),
     sort(Proposals, Cheapest),
     foldl(child(Search, State), Cheapest, Children, Tail).
 
-child(Search, state(_, _, Spent, Program, Table), Own-Operator, Children, Tail) :-
+child(Search, state(_, _, Spent, Program, Table-_), Own-Operator, Children, Tail) :-
     Cost is Spent + Own,
     (   apply_operator(Operator, Table, Result),
         of_use(Result),
@@ -87,14 +94,15 @@ of_use(table(Header, Rows)) :-
     Cells is Width*Height,
     between(1, Most, Cells).
 
-scored(search(Clues, Filled, Seen, _), Cost, Program, Table, state(Score, Missing, Cost, Program, Table)) :-
+scored(search(Clues, Filled, Seen, _), Cost, Program, Table, state(Score, Missing, Cost, Program, Table-Findings)) :-
     variant_hash(Table, Hash),
     \+ ( trie_lookup(Seen, Hash, Known), Known =< Cost ),
     trie_update(Seen, Hash, Cost),
     clue_fit(Clues, Table, Missing, Distance),
     (   Clues = exact(_)
-    ->  Score is Cost + Distance
-    ;   untidiness(Table, Mess),
+    ->  Findings = [], Score is Cost + Distance
+    ;   findings(Table, Clues, Findings),
+        findings_weight(Findings, Mess),
         origin_count(Table, Kept),
         loss_weight(Weight),
         Score is Cost + Distance + Mess + Weight*(Filled - Kept)/max(1, Filled)

@@ -1,33 +1,186 @@
-:- module(cellogic_tidiness, [untidiness/2]).
-:- use_module(library(apply)).
-:- use_module(library(lists)).
+:- module(cellogic_tidiness,
+          [ untidiness/2,               % +Table, -Mess
+            findings/3,                 % +Table, +Clues, -Findings
+            findings_weight/2           % +Findings, -Mess
+          ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(lists), [append/3, last/2, max_member/2, member/2, nth1/3]).
 :- use_module(grid).
+:- use_module(tidiness/gaps).
+:- use_module(tidiness/labels, [label_family/2, label_words/2]).
+:- use_module(tidiness/lists).
+:- use_module(tidiness/looks).
+:- use_module(tidiness/wide).
 :- set_prolog_flag(optimise, true).
 
-/** <module> How far a table is from tidy */
+/** <module> How far a table is from tidy
+
+A table's mess is the sum of what is found wrong with it:
+
+```
+Finding = finding(Name, Weight, Remedies)
+Remedy  = do(Steps)             % these steps put it right
+        | any(OperatorName)     % so may this operator, as its family proposes it
+```
+
+A tidy table has no finding, and weights do not grow with its size. A remedy costs
+1, so a doubtful finding weighs 1 plus its log odds: it is acted on only where it is
+more likely than not, and otherwise gives a runner-up.
+*/
 
 %!  untidiness(+Table, -Mess) is det.
 
-untidiness(Table, Mess) :-
-    Table = table(Header, Rows),
-    length(Rows, Height),
-    length(Header, Width),
+untidiness(Table, Mess) :- findings(Table, none, Findings), findings_weight(Findings, Mess).
+
+%!  findings_weight(+Findings, -Mess) is det.
+
+findings_weight(Findings, Mess) :- aggregate_all(sum(Weight), member(finding(_, Weight, _), Findings), Mess).
+
+%!  findings(+Table, +Clues, -Findings) is det.
+%
+%   Colors and typed rows say what a row is, so with them nothing is guessed about that.
+
+findings(Table, Clues, Findings) :-
+    view(Table, View),
+    findall(finding(Name, Weight, Remedies),
+            (   flaw(View, Name, Weight, Remedies), Weight > 0
+            ;   Clues == none, guess(View, Name, Odds, Remedies), Odds > -1, Weight is 1 + min(Odds, 3) + Odds/20
+            ),
+            Findings).
+
+% A table without a header is judged as if its first row were one.
+view(Table, view(Table, Headed, Columns, Sampled)) :-
+    (   header_depth(Table, 0), Table = table(_, [First, Second|Rest])
+    ->  transposed([First], Header), Headed = table(Header, [Second|Rest])
+    ;   Headed = Table
+    ),
+    Headed = table(Names, Rows),
     transposed(Rows, Columns),
-    foldl(column, Columns, s(0, 0, 0), s(Mixed, Gaps, Empty)),
-    include(maplist(==(blank)), Rows, Blank),
-    length(Blank, Blanks),
-    (   header_depth(Table, 0) -> Bare = 2.5 ; Bare = 0 ),
-    Mess is Bare + 4*sqrt(Mixed/max(1, Width)) + 4*Gaps/max(1, Width*Height) + 2*sign(Empty) + 2*sign(Blanks).
+    length(Names, Width),
+    Count is max(5, min(24, 400 // max(1, Width))),
+    spread(Count, Rows, Some),
+    transposed(Some, Samples),
+    maplist(sampled_column, Samples, Sampled).
 
-column(Cells, s(Mixed0, Gaps0, Empty0), s(Mixed, Gaps, Empty)) :-
-    foldl(count, Cells, c(0, 0, 0), c(Blank, Text, Other)),
-    Mixed is Mixed0 + sqrt(2*min(Text, Other)/max(1, Text + Other)),
-    Gaps is Gaps0 + Blank,
-    Empty is Empty0 + 1 - sign(Text + Other).
+sampled_column(Cells, Cells-Looks) :- maplist(cell_look, Cells, Looks).
 
-count(Cell, c(B0, T0, O0), c(B, T, O)) :-
+%   flaw(+View, -Name, -Weight, -Remedies) is nondet.
+
+flaw(view(Table, _, _, _), no_header, 2.5, []) :- header_depth(Table, 0).
+flaw(view(_, _, Columns, _), mixed_columns, Weight, []) :-
+    spread(40, Columns, Some),
+    maplist(mixture, Some, Mixtures),
+    mean(Mixtures, Mean),
+    Weight is 4*sqrt(Mean).
+flaw(view(_, _, Columns, _), gaps, Weight, []) :-
+    spread(40, Columns, Some),
+    maplist(share(==(blank)), Some, Shares),
+    mean(Shares, Mean),
+    Weight is 2.5*Mean.
+flaw(view(table(_, Rows), _, _, _), empty_rows, 2, []) :- once(( member(Row, Rows), empty(Row) )).
+flaw(view(_, table(Header, _), Columns, _), empty_columns, 2, []) :- \+ maplist(holds_something, Header, Columns).
+flaw(view(_, table([_|Header], _), [_|Columns], _), unnamed_columns, Weight, []) :-
+    maplist(namelessness, Header, Columns, Counts),
+    mean(Counts, Share),
+    Weight is 2.4*Share.
+flaw(view(_, table(Header, Rows), _, _), header_among_rows, 2.5, [any(drop_rows)]) :-
+    maplist(column_name, Header, Names),
+    exclude(==(""), Names, [_, _|_]),
+    once(( member(Row, Rows), maplist(cell_text, Row, Names) )).
+flaw(view(_, table(_, Rows), _, _), lone_cells, Weight, Remedies) :-
+    Rows = [[_, _|_]|_],
+    lone_rows(Rows, _, _, Odds),
+    Weight is max(0.8, 1 + Odds),
+    (   Odds > -1 -> Remedies = [any(lift_subtitles)] ; Remedies = [] ).
+flaw(view(_, Headed, Columns, _), ditto_gaps, Weight, [do([fill_down(References)])]) :-
+    ditto_columns(Columns, Indexes),
+    Indexes = [_|_],
+    \+ ( Headed = table(_, Rows), lone_rows(Rows, _, _, Odds), Odds > 0 ),
+    length(Indexes, Count),
+    Weight is 2 + 0.3*min(3, Count),
+    maplist(column_reference(Headed), Indexes, References).
+
+empty(Row) :- \+ memberchk(cell(_, _, _, _), Row).
+
+holds_something(Labels, Cells) :- \+ ( empty(Cells), empty(Labels) ).
+
+namelessness(Labels, Cells, Count) :- ( empty(Labels), \+ empty(Cells) -> Count = 1 ; Count = 0 ).
+
+mixture(Cells, Mixture) :-
+    kinds(Cells, 0, 0, Texts, Others),
+    Mixture is sqrt(2*min(Texts, Others)/max(1, Texts + Others)).
+
+kinds([], Texts, Others, Texts, Others).
+kinds([Cell|Cells], Texts0, Others0, Texts, Others) :-
     cell_kind(Cell, Kind),
-    (   Kind == blank -> B is B0 + 1, T = T0, O = O0
-    ;   Kind == text -> B = B0, T is T0 + 1, O = O0
-    ;   B = B0, T = T0, O is O0 + 1
+    (   Kind == blank -> kinds(Cells, Texts0, Others0, Texts, Others)
+    ;   Kind == text -> Texts1 is Texts0 + 1, kinds(Cells, Texts1, Others0, Texts, Others)
+    ;   Others1 is Others0 + 1, kinds(Cells, Texts0, Others1, Texts, Others)
     ).
+
+%   guess(+View, -Name, -LogOdds, -Remedies) is nondet.
+
+guess(view(Table, Headed, _, Sampled), Name, Odds, Remedies) :-
+    Headed = table(Header, _),
+    maplist(described, Header, Sampled, Columns),
+    findall(Own-(Reading-Cure), reading(Table, Headed, Columns, Reading, Own, Cure), Readings),
+    max_member(Odds-(Name-Remedies), Readings).
+guess(view(_, Headed, Columns, _), lists_in_cells, Odds, [do([explode([Column], Separator)])]) :-
+    Headed = table(Header, _),
+    \+ ( member(Split, Columns), exploded(Split) ),
+    aggregate_all(max(Own, Index-Mark),
+                  ( nth1(Index, Columns, Cells), memberchk(cell(_, _, text, _), Cells),
+                    nth1(Index, Header, Labels), column_name(Labels, Name), list_odds(Name, Cells, Mark, Own) ),
+                  max(Odds, Best-Separator)),
+    column_reference(Headed, Best, Column).
+guess(view(Table, _, _, _), names_beside_values, Odds, [any(pivot)]) :-
+    Table = table(Header, Rows),
+    transposed(Rows, Columns),
+    cycling_column(Columns, Index, Period),
+    append(_, [Keys, Values], Columns),
+    maplist(cell_look, Values, Looks),
+    length(Skipped, Period), append(Skipped, Later, Looks), append(Earlier, Tail, Looks), length(Tail, Period),
+    Looks = [_|Next], append(Before, [_], Looks),
+    unlikeness(Earlier, Later, Alike), unlikeness(Before, Next, Unlike),
+    (   nth1(Index, Header, [cell(Text, _, _, _)]), memberchk(cell(Text, _, _, _), Keys) -> Odds = 4
+    ;   Index =:= 1 -> Odds is 1.5 + 6*(Unlike - Alike)
+    ;   Odds is 6*(Unlike - Alike) - 1.5
+    ).
+
+% Exploding a second column would pair items that have nothing to do with each other.
+exploded(Cells) :- append(_, [cell(Text, part(Id), _, _), cell(Other, part(Id), _, _)|_], Cells), Text \== Other, !.
+
+described(Labels, Cells-Looks, column(Words, Cells, Looks, Roughness)) :-
+    column_name(Labels, Name),
+    label_words(Name, Words),
+    roughness(Looks, Roughness).
+
+%   reading(+Table, +Headed, +Columns, -Name, -LogOdds, -Remedies): rival accounts of a header that holds data.
+
+reading(_, Headed, Columns, like_columns, Odds, [do([fold_columns(all_but(References))])]) :-
+    \+ folded(Headed),
+    like_columns_odds(Columns, From-To, Odds0),
+    Odds is min(Odds0, 2.5 + Odds0/10),
+    table_width(Headed, Width),
+    findall(Reference, ( between(1, Width, Index), \+ between(From, To, Index), column_reference(Headed, Index, Reference) ), References).
+reading(_, Headed, Columns, grouped_columns, Odds, [any(fold_groups)]) :-
+    \+ folded(Headed),
+    grouped_columns_odds(Columns, Own),
+    decisive(Own, 0.5, Odds).
+reading(Table, table(_, Rows), Columns, variables_in_rows, Odds, Remedies) :-
+    \+ folded(Table),
+    length(Rows, Height),
+    transposed_odds(Columns, Height, Own),
+    decisive(Own, 0.3, Odds),
+    (   header_depth(Table, 0) -> Remedies = [do([transpose_table, set_header(1)])] ; Remedies = [] ).
+reading(Table, _, _, header_levels, 3.4, [any(fold_columns), any(fold_groups)]) :-
+    Table = table(Header, _),
+    findall(Text, ( member([_|Inner], Header), last(Inner, cell(Text, _, _, _)) ), Texts),
+    variety(Texts, Variety), Texts \== [], Variety < 0.7.
+
+% Like columns are what the other two look like as well, so these win wherever they are likely.
+decisive(Odds, Threshold, Raised) :- ( Odds > Threshold -> Raised is 3.5 + Odds/10 ; Raised = Odds ).
+
+% An operator named the column, and it is not the one of subtitles.
+folded(table([_|Header], _)) :- member([cell(_, Source, _, _)], Header), \+ integer(Source), !.
