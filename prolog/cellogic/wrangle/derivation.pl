@@ -9,6 +9,7 @@
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, member/2, memberchk/2, nth1/3, numlist/3, same_length/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(ordsets), [ord_intersect/2, ord_intersection/3, ord_memberchk/2, ord_subset/2, ord_union/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
@@ -207,9 +208,17 @@ learner_answer(Examples, Others, Score-Program) :-
           error(cellogic(no_program, _), _), fail),
     Outcome \== inference_limit_exceeded,
     Learned = learned(Score, Program, _, []),
+    \+ recites(Program, Shown),
     forall(( member(Inputs-"", Examples), Row =.. [row|Inputs], run_program(Program, Row, Output) ), Output == "").
 
 blank_answer(_-"").
+
+% A list of the examples' own answers would fit any column of any table.
+recites(Program, Examples) :-
+    length(Examples, Count),
+    aggregate_all(count, ( member(_-Answer, Examples), once(( sub_term(Term, Program), Term == Answer )) ), Recited),
+    aggregate_all(count, distinct(Answer, member(_-Answer, Examples)), Different),
+    Different > 1, Recited > 0, Count < 3*Recited, Count < 2*Different.
 
 %!  typed_text_step(+Table, +Examples, -Operator, -Cost) is nondet.
 %

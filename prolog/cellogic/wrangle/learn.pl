@@ -8,6 +8,7 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../support/search', [improved/1, refuse/3]).
 :- use_module(clues, [clue_fit/4, typed_columns/3]).
+:- use_module(exact/search, [exact_program/4]).
 :- use_module(grid, [column_reference/3, table_width/2]).
 :- use_module(sample, [sampled_table/4]).
 :- use_module(search, [beam_search/4]).
@@ -34,7 +35,9 @@ round(120, 14).
 
 learn_wrangle(Table, Given, _Options, Learned) :-
     ready_clues(Given, Table, Clues),
-    (   round(Rows, Width), learned(Table, Clues, Rows, Width, Learned)
+    (   Clues = exact(Wanted), exact_program(Table, Wanted, Cost, Program)
+    ->  Learned = learned(Cost, Program, [])
+    ;   round(Rows, Width), learned(Table, Clues, Rows, Width, Learned)
     ->  improved(Learned)
     ;   refusal(Table, Clues)
     ).

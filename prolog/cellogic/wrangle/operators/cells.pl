@@ -13,6 +13,7 @@
 :- use_module('../derivation', [typed_text_step/4]).
 :- use_module('../grid').
 :- use_module('../operators', [operator_family/0]).
+:- use_module(references, [are_columns/1, is_column/1]).
 :- operator_family.
 :- set_prolog_flag(optimise, true).
 
@@ -29,18 +30,16 @@ operator(split_column(Column, Separator, Where), ["split", column(Column), "at",
     string_length(Separator, Length),
     ( Where == every -> Length =:= 1 ; Length >= 1 ).
 operator(join_columns(Columns, Separator), ["add a column that joins", columns(Columns), "with", quoted(Separator)]) :-
-    are_columns(Columns),
+    some_columns(Columns),
     string(Separator).
 operator(derive_column(Columns, Program), ["add a column that holds", Phrase]) :-
-    are_columns(Columns),
+    some_columns(Columns),
     maplist(spoken, Columns, Names),
     Input =.. [row|Names],
     catch(program_clauses(Program, derived, Input, as_declared, _), error(_, _), fail),
     program_english(Program, Input, Phrase).
 
-are_columns(Columns) :- is_list(Columns), Columns \== [], maplist(is_column, Columns).
-
-is_column(Column) :- ground(Column), ( Column = at(N) -> integer(N) ; Column = named(Name), string(Name) ).
+some_columns(Columns) :- are_columns(Columns), Columns = [_|_].
 
 spoken(named(Name), Name).
 spoken(at(N), Name) :-

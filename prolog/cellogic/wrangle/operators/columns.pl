@@ -7,6 +7,7 @@
             close_gaps/2,               % +Table, -Result
             header_as_rows/2            % +Table, -Result
           ]).
+:- reexport(runs).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
@@ -14,6 +15,7 @@
 :- use_module('../operators', [operator_family/0]).
 :- use_module(folds, [fold_columns/3]).
 :- use_module(headers, [transpose_table/2]).
+:- use_module(references, [are_columns/1]).
 :- operator_family.
 :- set_prolog_flag(optimise, true).
 
@@ -33,12 +35,6 @@ operator(fold_with_gaps(Columns), ["make a row of each cell, filled or not, in",
 operator(close_gaps, ["move the filled cells of each row to the left"]).
 operator(header_as_rows, ["make the header a row"]).
 operator(drop_empty_columns, ["drop the empty columns"]).
-
-are_columns(Columns) :-
-    ground(Columns),
-    ( Columns = all_but(Listed) -> true ; Listed = Columns ),
-    is_list(Listed),
-    forall(member(Column, Listed), ( Column = at(N) -> integer(N) ; Column = named(Name), string(Name) )).
 
 propose(Table, _, drop_empty_columns, 0.3) :-
     filled_columns(Table, Indexes),
