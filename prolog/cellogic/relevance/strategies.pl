@@ -19,8 +19,8 @@ named in Dropped. What the weights do not know is never left out on their word.
 */
 
 % Leaving out what is needed costs far more than trying what is not, so the bars are low.
-least_domain_chance(0.06).
-least_primitive_chance(0.01).
+least_domain_chance(0.025).
+least_primitive_chance(0.005).
 most_ranked(12).                % primitives that the two ranking strategies keep
 
 % The steps of general text serve every domain. Its search for cuts is costly, and waits unless it is likely to pay.

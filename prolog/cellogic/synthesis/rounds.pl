@@ -6,6 +6,7 @@
 :- use_module(library(lists), [append/3, member/2, memberchk/2, nextto/3]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module('../background/letters', [char_class/2]).
 :- use_module('../relevance/strategies', [every_file/1, first_choice/5]).
 :- use_module(bias, [make_bias/4]).
 :- use_module(pieces, [best_candidates/3]).
@@ -24,6 +25,7 @@ round(wide,   1, 14, 2500000).
 round(narrow, 2, 22, 2500000).
 
 convincing_score(9).            % up to which the likely knowledge is trusted to have found the best program
+convincing_lead(0.7).           % over the next program
 
 budgets([9, 15, 27, 54, 120, 300]).
 
@@ -61,20 +63,32 @@ settled(if_nothing, Rounds, Game, Choice, Budget, Candidates) :-
 settled(if_unconvinced, [First|Later], Game, Choice, Budget, Candidates) :-
     convincing_score(Most),
     Small is min(Budget, Most + 2.5),
-    play(Game, Choice, Small, First, []-[], [Best|Rivals]-Scenes),
-    convincing(Best),
-    foldl(play(Game, Choice, Budget), Later, [Best|Rivals]-Scenes, Candidates-_).
+    play(Game, Choice, Small, First, []-[], Found-Scenes),
+    Game = game(Examples-_, _, _),
+    convincing(Found, Examples),
+    foldl(play(Game, Choice, Budget), Later, Found-Scenes, Candidates-_).
 
-% A program that fails on a probe, or types out more than a separator, may stand in for knowledge that was left out.
-convincing(candidate(Score, _, Program, Outputs)) :-
+% Any of these may show that a program stands in for knowledge that was left out: a close rival, a probe
+% with no answer, an answer with a mark that no example has, or a constant that is more than a separator.
+convincing([candidate(Score, _, Program, Outputs)|Rivals], Examples) :-
     convincing_score(Most),
     Score =< Most,
+    convincing_lead(Lead),
+    \+ ( Rivals = [candidate(Next, _, _, _)|_], Next < Score + Lead ),
     \+ memberchk(none, Outputs),
+    \+ ( member(Output, Outputs), new_mark(Output, Examples) ),
     \+ ( sub_term(constant(Text), Program), \+ separator(Text) ).
+
+new_mark(Output, Examples) :-
+    string_codes(Output, Codes),
+    member(Code, Codes),
+    char_class(Code, other),
+    char_code(Mark, Code),
+    \+ ( member(_-Wanted, Examples), sub_string(Wanted, _, _, _, Mark) ).
 
 separator(Text) :-
     string_codes(Text, Codes),
-    \+ ( member(Code, Codes), code_type(Code, alnum) ),
+    \+ ( member(Code, Codes), char_class(Code, Class), memberchk(Class, [digit, upper, lower]) ),
     \+ nextto(Same, Same, Codes).
 
 play(game(Rows, Options, OnBetter), Choice, Budget, round(Breadth, Depth, Floor, Effort), Best0-Scenes0, Best-Scenes) :-

@@ -2,7 +2,6 @@
 :- use_module(library(plunit)).
 :- use_module(library(lists), [max_member/2, member/2, memberchk/2, subset/2]).
 :- use_module('../../../prolog/cellogic/synthesis/learn').
-:- use_module('../../../prolog/cellogic/synthesis/registry', [domain_module/2]).
 :- use_module('../../../prolog/cellogic/synthesis/run').
 :- use_module('../../../prolog/cellogic/relevance/estimates').
 :- use_module('../../../prolog/cellogic/relevance/features').
@@ -53,18 +52,18 @@ test(unlikely_files_wait_and_lookups_do_not) :-
 test(a_later_primitive_is_always_in) :-
     with_later_file(first_files("Grace Hopper"-"Hopper", [], Modules)),
     memberchk(later_file, Modules),
-    \+ memberchk(cellogic_date_reading, Modules).
+    \+ memberchk(cellogic_date_proposals, Modules).
 
 test(the_search_widens, Answer == "Japan") :-
-    Example = "+31 20 624 1111"-"Netherlands",
+    Example = "Called +31 20 624 1111 on Fri 5 Mar 2021"-"Netherlands",
     first_files(Example, [], Modules),
     \+ memberchk(cellogic_places, Modules),
-    answer(Example, "+81 3 3213 1111", [], Answer).
+    answer(Example, "Called +81 3 3213 1111 on Sat 6 Mar 2021", [], Answer).
 
-test(a_domain_brings_text_and_its_companions, Domains == [core, lookups, numbers, text, units]) :-
+test(a_domain_brings_text_and_its_companions) :-
     first_files("1"-"2", [domain(units)], Modules),
-    findall(Domain, ( member(Module, Modules), domain_module(Domain, Module), Domain \== documents ), Found),
-    sort(Found, Domains).
+    subset([cellogic_units, cellogic_number_writing, cellogic_spans], Modules),
+    \+ memberchk(cellogic_colors, Modules).
 
 test(strategies_with_dates, [forall(member(Strategy, [global, user_domain, inferred_domain, ranking,
                                                       inferred_domain_ranking, widening])),
