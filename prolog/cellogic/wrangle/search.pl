@@ -5,6 +5,7 @@
 :- use_module(library(lists), [append/3, flatten/2, member/2, reverse/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(clues, [clue_fit/4]).
+:- use_module(grid, [cell_origin/2, cell_text/2]).
 :- use_module(library, []).
 :- use_module(operators, [apply_operator/3]).
 :- use_module(tidiness, [findings/3, findings_weight/2]).
@@ -27,7 +28,7 @@ most_cells(60000).              % of any table on the way
 %   Solutions are pairs `Score-(Program-Result)` that agree with Clues, best first.
 
 beam_search(Table, Clues, Width, Solutions) :-
-    origin_count(Table, Filled),
+    filled(Table, Filled),
     trie_new(Seen),
     Search = search(Clues, Filled, Seen, Width),
     scored(Search, 0, [], Table, Start),
@@ -103,16 +104,31 @@ scored(search(Clues, Filled, Seen, _), Cost, Program, Table, state(Score, Missin
     ->  Findings = [], Score is Cost + Distance
     ;   findings(Table, Clues, Findings),
         findings_weight(Findings, Mess),
-        origin_count(Table, Kept),
+        lost_share(Filled, Table, Lost),
         loss_weight(Weight),
-        Score is Cost + Distance + Mess + Weight*(Filled - Kept)/max(1, Filled)
+        Score is Cost + Distance + Mess + Weight*Lost
     ).
 
-origin_count(table(Header, Rows), Count) :-
+filled(table(_, Rows), Filled) :-
+    findall(Id-Text, ( member(Row, Rows), member(Cell, Row), cell_origin(Cell, Id), cell_text(Cell, Text) ), Pairs),
+    sort(1, @<, Pairs, Filled).
+
+% A cell that only says again what the header says is no loss.
+lost_share(Filled, table(Header, Rows), Share) :-
     foldl(origins, Header, Ids, Data),
     foldl(origins, Rows, Data, []),
-    sort(Ids, Distinct),
-    length(Distinct, Count).
+    sort(Ids, Kept),
+    findall(Text, ( member(Labels, Header), member(cell(Text, _, _, _), Labels) ), Names),
+    lost_count(Filled, Kept, Names, 0, Count),
+    length(Filled, Every),
+    Share is Count/max(1, Every).
+
+lost_count([], _, _, Count, Count).
+lost_count([Id-Text|Filled], Kept, Names, Count0, Count) :-
+    (   Kept = [Id|Later] -> lost_count(Filled, Later, Names, Count0, Count)
+    ;   memberchk(Text, Names) -> lost_count(Filled, Kept, Names, Count0, Count)
+    ;   Count1 is Count0 + 1, lost_count(Filled, Kept, Names, Count1, Count)
+    ).
 
 origins([], Ids, Ids).
 origins([Cell|Cells], Ids, Tail) :-

@@ -5,7 +5,8 @@
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/3, last/2, max_member/2, member/2, nth1/3]).
+:- use_module(library(lists), [append/3, is_set/1, last/2, max_member/2, member/2, nth1/3]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(grid).
 :- use_module(tidiness/gaps).
 :- use_module(tidiness/labels, [label_family/2, label_words/2]).
@@ -61,9 +62,9 @@ view(Table, view(Table, Headed, Columns, Sampled)) :-
     Count is max(5, min(24, 400 // max(1, Width))),
     spread(Count, Rows, Some),
     transposed(Some, Samples),
-    maplist(sampled_column, Samples, Sampled).
+    maplist(sampled_column, Columns, Samples, Sampled).
 
-sampled_column(Cells, Cells-Looks) :- maplist(cell_look, Cells, Looks).
+sampled_column(Cells, Some, Cells-Looks) :- maplist(cell_look, Some, Looks).
 
 %   flaw(+View, -Name, -Weight, -Remedies) is nondet.
 
@@ -88,6 +89,11 @@ flaw(view(_, table(Header, Rows), _, _), header_among_rows, 2.5, [any(drop_rows)
     maplist(column_name, Header, Names),
     exclude(==(""), Names, [_, _|_]),
     once(( member(Row, Rows), maplist(cell_text, Row, Names) )).
+flaw(view(_, table(Header, _), _, _), repeated_names, 2.5, [any(fold_groups)]) :-
+    maplist(column_name, Header, Names),
+    exclude(==(""), Names, Given),
+    Given = [_, _, _, _|_],
+    variety(Given, Variety), Variety =< 0.7.
 flaw(view(_, table(_, Rows), _, _), lone_cells, Weight, Remedies) :-
     Rows = [[_, _|_]|_],
     lone_rows(Rows, _, _, Odds),
@@ -130,28 +136,45 @@ guess(view(_, Headed, Columns, _), lists_in_cells, Odds, [do([explode([Column], 
     Headed = table(Header, _),
     \+ ( member(Split, Columns), exploded(Split) ),
     aggregate_all(max(Own, Index-Mark),
-                  ( nth1(Index, Columns, Cells), memberchk(cell(_, _, text, _), Cells),
-                    nth1(Index, Header, Labels), column_name(Labels, Name), list_odds(Name, Cells, Mark, Own) ),
+                  ( nth1(Index, Columns, Cells), nth1(Index, Header, Labels), \+ Labels = [cell(_, none, _, _)],
+                    column_name(Labels, Name), list_odds(Name, Cells, Mark, Own) ),
                   max(Odds, Best-Separator)),
     column_reference(Headed, Best, Column).
-guess(view(Table, _, _, _), names_beside_values, Odds, [any(pivot)]) :-
-    Table = table(Header, Rows),
-    transposed(Rows, Columns),
+guess(view(_, table(Header, _), Columns, _), names_beside_values, Odds, [any(pivot)]) :-
     cycling_column(Columns, Index, Period),
     append(_, [Keys, Values], Columns),
-    maplist(cell_look, Values, Looks),
-    length(Skipped, Period), append(Skipped, Later, Looks), append(Earlier, Tail, Looks), length(Tail, Period),
-    Looks = [_|Next], append(Before, [_], Looks),
-    unlikeness(Earlier, Later, Alike), unlikeness(Before, Next, Unlike),
-    (   nth1(Index, Header, [cell(Text, _, _, _)]), memberchk(cell(Text, _, _, _), Keys) -> Odds = 4
-    ;   Index =:= 1 -> Odds is 1.5 + 6*(Unlike - Alike)
-    ;   Odds is 6*(Unlike - Alike) - 1.5
+    (   nth1(Index, Header, [cell(Text, _, _, _)]), memberchk(cell(Text, _, _, _), Keys)
+    ->  Odds = 4
+    ;   maplist(cell_look, Values, Looks),
+        unlikeness_at(1, Looks, Unlike),
+        unlikeness_at(Period, Looks, Alike),
+        Odds is 6*(Unlike - Alike) - 1.5
     ).
+guess(view(Table, table(Header, _), _, Sampled), record_as_header, 2, []) :-
+    \+ header_depth(Table, 0),
+    pairs_keys_values(Pairs, Header, Sampled),
+    include(over_fractions, Pairs, Measured),
+    Measured \== [],
+    forall(member(Labels-_, Measured), ( Labels = [Label], cell_look(Label, amount(_, _, _)) )),
+    findall(Number, ( member([Label]-_, Measured), cell_look(Label, amount(_, Number, fraction)) ), [First|Numbers]),
+    (   Numbers == [] -> true ; \+ msort([First|Numbers], [First|Numbers]) ).
+guess(view(_, Headed, _, _), groups_left_over, -0.2, []) :-
+    folded(Headed),
+    Headed = table(Header, _),
+    findall(Stem, ( member(Labels, Header), column_name(Labels, Name), label_words(Name, Words), label_family(Words, numbered(Stem)) ), Stems),
+    \+ is_set(Stems).
+
+unlikeness_at(Lag, Looks, Distance) :-
+    length(Skipped, Lag),
+    append(Skipped, Later, Looks),
+    unlikeness(Later, Looks, Distance).
+
+over_fractions(_-(_-Looks)) :- memberchk(amount(_, _, fraction), Looks).
 
 % Exploding a second column would pair items that have nothing to do with each other.
 exploded(Cells) :- append(_, [cell(Text, part(Id), _, _), cell(Other, part(Id), _, _)|_], Cells), Text \== Other, !.
 
-described(Labels, Cells-Looks, column(Words, Cells, Looks, Roughness)) :-
+described(Labels, Cells-Looks, column(Words, Cells, Looks, Roughness, Name)) :-
     column_name(Labels, Name),
     label_words(Name, Words),
     roughness(Looks, Roughness).
@@ -164,15 +187,16 @@ reading(_, Headed, Columns, like_columns, Odds, [do([fold_columns(all_but(Refere
     Odds is min(Odds0, 2.5 + Odds0/10),
     table_width(Headed, Width),
     findall(Reference, ( between(1, Width, Index), \+ between(From, To, Index), column_reference(Headed, Index, Reference) ), References).
-reading(_, Headed, Columns, grouped_columns, Odds, [any(fold_groups)]) :-
-    \+ folded(Headed),
+reading(_, Headed, Columns, grouped_columns, Odds, Remedies) :-
     grouped_columns_odds(Columns, Own),
-    decisive(Own, 0.5, Odds).
+    decisive(Own, 0.5, Odds),
+    (   folded(Headed) -> Remedies = [] ; Remedies = [any(fold_groups)] ).
 reading(Table, table(_, Rows), Columns, variables_in_rows, Odds, Remedies) :-
     \+ folded(Table),
     length(Rows, Height),
     transposed_odds(Columns, Height, Own),
-    decisive(Own, 0.3, Odds),
+    Sure is Own + 2*max(0, Own - 1),
+    decisive(Sure, 0.3, Odds),
     (   header_depth(Table, 0) -> Remedies = [do([transpose_table, set_header(1)])] ; Remedies = [] ).
 reading(Table, _, _, header_levels, 3.4, [any(fold_columns), any(fold_groups)]) :-
     Table = table(Header, _),

@@ -3,8 +3,8 @@
             lone_rows/4,                % +Rows, -Count, -Index, -Odds
             cycling_column/3            % +Columns, -Index, -Period
           ]).
-:- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth1/3]).
+:- use_module(library(apply), [exclude/3, maplist/3, partition/4]).
+:- use_module(library(lists), [append/3, member/2, nextto/3, nth1/3]).
 :- use_module('../grid').
 :- use_module(looks, [share/3, variety/2]).
 :- set_prolog_flag(optimise, true).
@@ -24,14 +24,15 @@ ditto_columns(Columns, Indexes) :-
     ;   Indexes = []
     ).
 
-% A column that writes its value again on the next row does not leave gaps for that.
+% One gap is a missing value, and a column that writes a value twice running does not leave gaps for that.
 continued(Cells, Rest) :-
-    findall(Same, ( append(_, [cell(Text, Source, _, _), cell(Next, Other, _, _)|_], Cells), Source \== Other, ( Text == Next -> Same = true ; Same = false ) ), Pairs),
-    include(==(true), Pairs, Repeats),
-    include(==(blank), Cells, Gaps),
-    length(Repeats, Written), length(Gaps, Left),
-    2*Written < Left,
+    partition(==(blank), Cells, [_, _|_], Filled),
+    sort(2, @<, Filled, Written),                       % a merged cell is written once
+    findall(Text-Next, nextto(cell(Text, _, _, _), cell(Next, _, _, _), Written), Pairs),
+    share(same_twice, Pairs, Share), Share < 0.25,
     once(( member(Column, Rest), beside_gap(Cells, Column) )).
+
+same_twice(Text-Text).
 
 beside_gap([Cell|Cells], [Other|Others]) :- ( Cell == blank, Other \== blank -> true ; beside_gap(Cells, Others) ).
 

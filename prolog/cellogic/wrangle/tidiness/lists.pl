@@ -25,7 +25,7 @@ separator("/", -0.3).
 %   Odds are the log odds that Cells, the column called Name, are lists with this Separator.
 
 list_odds(Name, Cells, Separator, Odds) :-
-    findall(Text, ( member(cell(Text, _, Kind, _), Cells), Kind \== number ), Texts),
+    findall(Text, ( member(cell(Text, _, Kind, _), Cells), \+ grouped_digits(Kind, Text) ), Texts),
     atomics_to_string(Texts, All),
     separator(Separator, Prior),
     once(sub_string(All, _, _, _, Separator)),
@@ -33,14 +33,17 @@ list_odds(Name, Cells, Separator, Odds) :-
     maplist(items(Separator), Texts, Split),
     partition(several, Split, Every, Singles),
     Every = [_, _|_],
-    spread(25, Every, Lists),
+    sort(Every, Distinct),
+    spread(25, Distinct, Lists),
     append(Singles, Alone),
     exclude(==(blank), Cells, Filled),
     length(Filled, Height),
     length(Every, Count),
     Share is Count/Height,
-    findall(Weight, evidence(column(Name, Separator, Share, Lists, Alone), _, Weight), Weights),
+    findall(Weight, evidence(column(Name, Separator, Count-Share, Lists, Alone), _, Weight), Weights),
     sum_list([Prior|Weights], Odds).
+
+grouped_digits(Kind, Text) :- Kind == number, \+ sub_string(Text, _, _, _, ", ").
 
 items(Separator, Text, Items) :- split_string(Text, Separator, " \r\n", Parts), exclude(==(""), Parts, Items).
 
@@ -48,15 +51,21 @@ several([_, _|_]).
 
 %   evidence(+Column, -Feature, -LogOdds) is nondet.
 
-evidence(column(_, _, Share, _, _), many_cells, Weight) :- Weight is 0.9*log(min(0.6, Share)/0.3).
+evidence(column(_, _, _-Share, _, _), many_cells, Weight) :- Weight is 0.7*log(min(0.6, Share)/0.3).
+evidence(column(_, _, Count-_, Lists, _), a_few_categories, -2.5) :- length(Lists, Distinct), Distinct =< 3, Count > Distinct.
+evidence(column(_, _, _, Lists, Alone), items_like_whole_cells, Weight) :-
+    Alone = [_, _|_],
+    append(Lists, Items),
+    maplist(atomics_to_string, Lists, Wholes),
+    maplist(mean_size, [Alone, Items, Wholes], [Single, Item, Whole]),
+    Weight is max(-1.5, min(1.5, 3*(abs(Whole - Single) - abs(Item - Single)))).
 evidence(column(_, _, _, Lists, Alone), lengths_differ, Weight) :-
     maplist(length, Lists, Lengths),
     sort(Lengths, Distinct),
     (   Distinct = [_, _, _|_] -> Weight = 1.8
     ;   Distinct = [_, _] -> ( Alone == [] -> Weight = 0 ; Weight = 1 )
-    ;   Alone == [] -> Weight = -3
-    ;   Distinct == [2] -> Weight = -1
-    ;   Weight = -2
+    ;   Distinct = [Length], Alone == [] -> Weight is min(0, 1.5*Length - 6)
+    ;   Weight = -0.6
     ).
 evidence(column(_, _, _, Lists, Alone), items_change_places, Weight) :-
     findall(First, member([First|_], Lists), Firsts),
@@ -85,13 +94,16 @@ evidence(column(_, _, _, Lists, _), sentences, Weight) :-
 evidence(column(_, "/", _, Lists, _), dates_or_fractions, -5) :- share(starts_with_figure, Lists, Share), Share > 0.5.
 evidence(column(Name, _, _, _, _), name, Weight) :-
     label_words(Name, Words),
-    (   member(Word, Words), holds_commas(Word) -> Weight = -2.5
+    (   last(Words, s) -> Weight = 1.2         % as in "Author(s)"
+    ;   member(Word, Words), holds_commas(Word) -> Weight = -2.5
     ;   member(Word, Words), atom(Word), sub_atom(Word, _, 1, 0, s), \+ sub_atom(Word, _, 2, 0, ss) -> Weight = 0.8
     ).
 
 holds_commas(Word) :-
     memberchk(Word, [ address, street, location, place, title, name, description, comment, comments, note, notes,
                       remarks, summary, text, date, path, url, file ]).
+
+mean_size(Texts, Size) :- maplist(string_length, Texts, Lengths), mean(Lengths, Mean), Size is log(Mean).
 
 among(Items, Item) :- memberchk(Item, Items).
 

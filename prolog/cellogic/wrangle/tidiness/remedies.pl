@@ -19,19 +19,28 @@ surcharge(2).                   % on an operator that no finding calls for
 %
 %   Steps, an operator or a list of them, are worth trying on Table, of which tidiness.pl gave the Findings.
 
-priced_steps(none, Table, Findings, Steps, Cost) :-
+priced_steps(Clues, Table, Findings, Steps, Cost) :-
+    (   Clues == none
+    ->  unasked(Table, Findings, Steps, Cost), \+ too_early(Steps, Findings)
+    ;   proposed_operator(Table, Clues, Steps, Cost)
+    ).
+
+unasked(Table, Findings, Steps, Cost) :-
     member(finding(_, _, Remedies), Findings),
     member(do(Steps), Remedies),
     (   header_depth(Table, 0) -> Steps = [transpose_table|_] ; true ),
     remedy_cost(Cost).
-priced_steps(Clues, Table, Findings, Steps, Cost) :-
-    proposed_operator(Table, Clues, Steps, Own),
-    (   Clues == none
-    ->  flatten([Steps], Operators),
-        aggregate_all(sum(Extra), ( member(Operator, Operators), adjustment(Operator, Operators, Findings, Own, Extra) ), Sum),
-        Cost is Own + Sum
-    ;   Cost = Own
-    ).
+unasked(Table, Findings, Steps, Cost) :-
+    proposed_operator(Table, none, Proposal, Own),
+    flatten([Proposal], Steps),
+    aggregate_all(sum(Extra), ( member(Operator, Steps), adjustment(Operator, Steps, Findings, Own, Extra) ), Sum),
+    Cost is Own + Sum.
+
+% A fold makes no row of empty cells, so it would be rid of subtitles by losing them.
+too_early([First|_], Findings) :-
+    functor(First, fold_columns, _),
+    memberchk(finding(lone_cells, Weight, _), Findings),
+    Weight > 1.
 
 adjustment(Operator, Operators, Findings, Own, Extra) :-
     functor(Operator, Name, _),

@@ -7,6 +7,7 @@
 :- use_module(library(apply), [exclude/3, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3, numlist/3, subtract/3, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
+:- use_module(library(solution_sequences), [distinct/2]).
 :- use_module('../grid').
 :- use_module(labels).
 :- use_module(looks).
@@ -15,8 +16,8 @@
 /** <module> Whether a header holds data
 
 Each question is answered in log odds, as a sum of named evidence. A column is
-`column(Words, Cells, Looks, Roughness)`: the words of its name, a sample of its
-cells, their looks, and how unlike those are.
+`column(Words, Cells, Looks, Roughness, Name)`: the words of its name, its cells,
+the looks of a sample of them, and how unlike those are.
 */
 
 %!  like_columns_odds(+Columns, -Span, -Odds) is semidet.
@@ -31,8 +32,8 @@ like_columns_odds(Columns, From-To, Odds) :-
 
 % A step is how unlike a column is to the next.
 steps([_], []) :- !.
-steps([column(_, _, Looks, Rough), Next|Columns], [step(Distance, Excess)|Steps]) :-
-    Next = column(_, _, Others, Rough2),
+steps([column(_, _, Looks, Rough, _), Next|Columns], [step(Distance, Excess)|Steps]) :-
+    Next = column(_, _, Others, Rough2, _),
     (   unlikeness(Looks, Others, Distance) -> true
     ;   exclude(==(blank), Looks, [Look|_]), exclude(==(blank), Others, [Other|_]) -> unlikeness([Look], [Other], Distance)
     ;   Distance = 0.1
@@ -41,20 +42,22 @@ steps([column(_, _, Looks, Rough), Next|Columns], [step(Distance, Excess)|Steps]
     steps([Next|Columns], Steps).
 
 run(Columns, _, Family, From-To) :-
-    findall(Kind-Index, ( nth1(Index, Columns, column(Words, _, _, _)), label_family(Words, Kind) ), Pairs),
+    findall(Kind-Index, ( nth1(Index, Columns, column(Words, _, _, _, _)), label_family(Words, Kind) ), Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Families),
     member(Family-Indexes, Families),
     stretch(Indexes, From, To),
     To > From.
 run(Columns, Steps, unrelated, From-To) :-
-    findall(Index, ( nth1(Index, Steps, step(Distance, Excess)), Excess < 0.22, Distance < 0.5 ), Indexes),
-    stretch(Indexes, First, Last),
+    distinct(First-Last,
+             ( member(Most, [0.12, 0.33]),
+               findall(Index, ( nth1(Index, Steps, step(Distance, Excess)), Excess < Most, Distance < 0.55 ), Indexes),
+               stretch(Indexes, First, Last) )),
     To is Last + 1,
     (   nth1(First, Columns, Column), names_rows(First, Column) -> From is First + 1 ; From = First ),
     To - From >= 2.
 
-names_rows(Index, column(Words, _, _, _)) :-
+names_rows(Index, column(Words, _, _, _, _)) :-
     (   member(Word, Words), memberchk(Word, [id, year, index, rank, no, code])
     ;   Index =:= 1, ( Words = [] ; Words = [unnamed|_] ; names_measure(Words) )
     ),
@@ -99,13 +102,23 @@ run_evidence(run(Family, _, Run, _, _), unrelated_words, Weight) :-
     Weight is -Most*max(0, 1 - 3*Shared).
 run_evidence(run(Family, _, Run, _, _), names_of_measures, Weight) :-
     ( Family = unrelated ; Family = first(_) ; Family = last(_) ),
-    share(own_measure(Family), Run, Share),
+    shared_words(Run, Shared),
+    share(own_measure(Shared), Run, Share),
     Weight is -3*Share.
-run_evidence(run(unrelated, _, Run, _, _), names_of_features, -3) :- share(feature_name, Run, Share), Share > 0.5.
-run_evidence(run(_, _, _, _, Others), rows_have_no_names, -5) :- \+ identify_rows(Others).
+run_evidence(run(first(_), Count, Run, _, _), long_stem, 0.8) :- Count > 2, shared_words(Run, [_, _|_]).
+run_evidence(run(unrelated, _, _, _, [column(_, _, Looks, _, _)]), series_by_date, 0.8) :-
+    share(is_date, Looks, Share), Share > 0.8.
+run_evidence(run(_, _, Run, _, _), names_of_features, -3) :- share(feature_name, Run, Share), Share > 0.5.
+run_evidence(run(unrelated, _, Run, _, _), names_as_in_code, -1.3) :- share(identifier, Run, Share), Share > 0.7.
+run_evidence(run(Family, _, _, _, Others), rows_have_no_names, Weight) :-
+    \+ identify_rows(Others),
+    (   Family == time -> Weight = -1.5 ; Weight = -5 ).
 run_evidence(run(_, _, _, _, Others), other_measures, Weight) :-
     aggregate_all(count, ( member(Column, Others), of_fractions(Column) ), Count),
     Weight is -0.4*min(5, Count).
+run_evidence(run(unrelated, _, _, _, [_|Others]), other_numbers, Weight) :-
+    aggregate_all(count, ( member(Column, Others), arg(3, Column, [amount(_, _, _)|_]), \+ names_rows(0, Column) ), Count),
+    Weight is -0.5*min(5, Count).
 
 family_odds(time, 3.2).
 family_odds(numbers, 2.5).
@@ -115,16 +128,24 @@ family_odds(first(_), 1).
 family_odds(last(_), 1).
 family_odds(unrelated, 0).
 
-own_measure(Family, column(Words, _, _, _)) :- Family =.. [_|Shared], subtract(Words, Shared, Own), names_measure(Own).
+shared_words([column(Words, _, _, _, _)|Run], Shared) :- include(in_every_name(Run), Words, Shared).
+
+in_every_name(Run, Word) :- forall(member(column(Words, _, _, _, _), Run), memberchk(Word, Words)).
+
+is_date(code(Marks, _)) :- memberchk(Marks, ["--", "//", "-", "/"]).
+
+own_measure(Shared, column(Words, _, _, _, _)) :- subtract(Words, Shared, Own), names_measure(Own).
 
 % As x1, V12 and feature_3.
-feature_name(column([Stem, Number], _, _, _)) :- integer(Number), \+ label_family([Stem, Number], numbered(_)).
+feature_name(column([Stem, Number], _, _, _, _)) :- integer(Number), \+ label_family([Stem, Number], numbered(_)).
 
-of_words(column(_, _, Looks, _)) :- exclude(==(blank), Looks, Filled), share(is_words, Filled, Share), Share > 0.5.
+identifier(column([Word|_], _, _, _, Name)) :- atom(Word), string_lower(Name, Name), \+ sub_string(Name, _, _, _, " ").
+
+of_words(column(_, _, Looks, _, _)) :- exclude(==(blank), Looks, Filled), share(is_words, Filled, Share), Share > 0.5.
 
 is_words(words(_)).
 
-of_fractions(column(_, _, Looks, _)) :- memberchk(amount(_, _, fraction), Looks).
+of_fractions(column(_, _, Looks, _, _)) :- memberchk(amount(_, _, fraction), Looks).
 
 % The share of values that stand in several columns.
 shared_vocabulary(Columns, Share) :-
@@ -133,7 +154,7 @@ shared_vocabulary(Columns, Share) :-
     variety(Texts, Variety),
     Share is 1 - Variety.
 
-vocabulary(column(_, Cells, _, _), Set) :- findall(Text, member(cell(Text, _, _, _), Cells), Texts), sort(Texts, Set).
+vocabulary(column(_, Cells, _, _, _), Set) :- spread(24, Cells, Some), findall(Text, member(cell(Text, _, _, _), Some), Texts), sort(Texts, Set).
 
 % Folding rows that nothing tells apart would lose which values belong together.
 identify_rows(Columns) :-
@@ -141,9 +162,9 @@ identify_rows(Columns) :-
     findall(Texts, ( member(Column, Some), \+ measured(Column), arg(2, Column, Cells), maplist(row_name, Cells, Texts) ), Keys),
     transposed(Keys, Rows),
     variety(Rows, Variety),
-    Variety > 0.7.
+    Variety >= 0.6.
 
-measured(column(_, _, Looks, _)) :- share(is_fraction, Looks, Share), Share > 0.5.
+measured(column(_, _, Looks, _, _)) :- share(is_fraction, Looks, Share), Share > 0.5.
 
 is_fraction(amount(_, _, fraction)).
 
@@ -159,11 +180,11 @@ grouped_columns_odds(Columns, Odds) :-
     aggregate_all(max(Sum), ( cut_odds(Cut, Prior), groups_odds(Cut, Columns, Own), Sum is Prior + Own ), Odds).
 
 cut_odds(number, 2.5).
-cut_odds(first, 0).
-cut_odds(last, 0).
+cut_odds(first, -0.4).
+cut_odds(last, -0.4).
 
 groups_odds(Cut, Columns, Odds) :-
-    findall(Stem-(Key-Index), ( nth1(Index, Columns, column(Words, _, _, _)), stem_and_key(Cut, Words, Stem, Key) ), Pairs),
+    findall(Stem-(Key-Index), ( nth1(Index, Columns, column(Words, _, _, _, _)), stem_and_key(Cut, Words, Stem, Key), \+ lines_of_address(Stem) ), Pairs),
     sort(Pairs, Sorted),
     group_pairs_by_key(Sorted, ByStem),
     findall(Keys-Indexes, ( member(_-Members, ByStem), Members = [_, _|_], pairs_keys_values(Members, Keys, Indexes), variety(Keys, 1) ), Stems),
@@ -178,6 +199,8 @@ groups_odds(Cut, Columns, Odds) :-
     (   identify_rows(Others) -> Named = 0 ; Named = -5 ),
     Odds is Named + 1.3*log(min(Count, 12)/5) + 3*(Count/Width - 0.6).
 
+lines_of_address(Stem) :- ( Stem = [address] ; Stem = [street] ; memberchk(line, Stem) ), !.
+
 shares_keys(Stems, Keys-Indexes) :-
     member(Others-Elsewhere, Stems),
     Elsewhere \== Indexes,
@@ -190,9 +213,9 @@ shares_keys(Stems, Keys-Indexes) :-
 %
 %   The first column names variables, and each other column is a record.
 
-transposed_odds([column(Corner, Cells, Looks, _)|Body], Height, Odds) :-
+transposed_odds([column(Corner, Cells, Looks, _, _)|Body], Height, Odds) :-
     Body = [_, _|_],
-    Height >= 2,
+    between(2, 80, Height),
     findall(Text, member(cell(Text, _, _, _), Cells), Texts),
     variety(Texts, Variety), Variety > 0.8,
     share(is_label, Looks, Labels), Labels > 0.55,
@@ -203,7 +226,8 @@ transposed_odds([column(Corner, Cells, Looks, _)|Body], Height, Odds) :-
     maplist(roughness, Rows, Across), mean(Across, RowRoughness),
     maplist(arg(4), Some, Down), mean(Down, ColumnRoughness),
     Contrast is ColumnRoughness - RowRoughness,
-    maplist(label_words, Texts, Names),
+    spread(24, Texts, Labelled),
+    maplist(label_words, Labelled, Names),
     findall(Weight, side_evidence(side(Corner, Names, Some, Rows, Contrast, Height, Width), _, Weight), Weights),
     sum_list([-1.6|Weights], Odds).
 
@@ -213,7 +237,7 @@ is_label(code(Marks, _)) :- string_length(Marks, Length), Length > 3.
 side_evidence(side(_, _, _, _, Contrast, _, _), rows_more_uniform, Weight) :- Weight is max(-5, min(2.4, 8*Contrast)).
 side_evidence(side(_, Names, _, _, _, _, _), rows_name_measures, Weight) :-
     share(names_measure, Names, Share),
-    Weight is min(2.4, 5*Share).
+    Weight is min(3, 5*Share).
 side_evidence(side(_, _, Columns, _, _, _, _), columns_name_measures, Weight) :-
     maplist(arg(1), Columns, Names),
     share(names_measure, Names, Share),
