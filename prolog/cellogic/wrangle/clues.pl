@@ -29,10 +29,12 @@ skipped_value_cost(4).
 %   Missing is 0 if Table agrees with Clues. Cost also guides the search where it does not yet.
 
 clue_fit(none, _, 0, 0).
-clue_fit(colors(Sets), table(_, Rows), Missing, Cost) :-
+clue_fit(colors(Sets), table(Header, Rows), Missing, Cost) :-
     ord_union(Sets, Colored),
     findall(Index-Origins, ( nth1(Index, Rows, Row), colored_row(Colored, Row, Origins) ), Marked),
-    foldl(color_fit(Marked, Colored), Sets, fit([], 0, 0), fit(_, Missing, Cost)).
+    findall(Id, ( member(Labels, Header), member(Label, Labels), cell_origin(Label, Id) ), Ids),
+    sort(Ids, Labelled),
+    foldl(color_fit(Marked, Colored, Labelled), Sets, fit([], 0, 0), fit(_, Missing, Cost)).
 clue_fit(rows(Examples), Table, Missing, Cost) :- typed_fit(Examples, Table, Missing, Cost).
 clue_fit(exact(Examples), Table, Missing, Cost) :-
     typed_fit(Examples, Table, Absent, Distance),
@@ -53,7 +55,8 @@ row_origins([Cell|Cells], Origins) :-
     row_origins(Cells, More).
 
 % Each color takes the row that suits it best, of those that no earlier color took.
-color_fit(Marked, Colored, Set, fit(Taken, Missing0, Cost0), fit([Row|Taken], Missing, Cost)) :-
+% A colored label is most of the way there, since one fold brings every level into the row.
+color_fit(Marked, Colored, Labelled, Set, fit(Taken, Missing0, Cost0), fit([Row|Taken], Missing, Cost)) :-
     length(Set, Size),
     (   aggregate_all(min(Rank, Index-Lacking-Extra),
                       ( member(Index-Origins, Marked),
@@ -66,7 +69,9 @@ color_fit(Marked, Colored, Set, fit(Taken, Missing0, Cost0), fit([Row|Taken], Mi
     ;   Absent = Size, Strays = 0, Row = none
     ),
     Missing is Missing0 + Absent,
-    distance(Absent, Size, Strays, Own),
+    outside(Set, Labelled, Below),
+    Effective is Absent - 0.8*min(Absent, Size - Below),
+    distance(Effective, Size, Strays, Own),
     Cost is Cost0 + Own.
 
 outside(Set, Other, Count) :- ord_subtract(Set, Other, Rest), length(Rest, Count).

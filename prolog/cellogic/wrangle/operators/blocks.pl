@@ -1,12 +1,14 @@
 :- module(cellogic_wrangle_blocks,
-          [ stack_blocks/5              % +Titles, +Levels, +Labels, +Table, -Result
+          [ stack_blocks/5,             % +Titles, +Levels, +Labels, +Table, -Result
+            stack_blocks/6              % +Titles, +Levels, +Labels, +Steps, +Table, -Result
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, append/3, last/2, list_to_set/2, member/2, nth1/3, reverse/2, same_length/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
 :- use_module('../grid').
-:- use_module('../operators', [operator_family/0]).
+:- use_module('../operators', [apply_operator/3, operator_english/2, operator_family/0]).
 :- use_module(crosstab/labels).
+:- use_module(crosstab/proposals, [then_unpivoting/6, unpivoting/4]).
 :- use_module(headers, [set_header/3]).
 :- set_prolog_flag(optimise, true).
 :- operator_family.
@@ -23,6 +25,14 @@ operator(stack_blocks(Titles, Levels, Labels), English) :-
     (   Levels =:= 1 -> Depth = [] ; Depth = ["of", Levels, "rows"] ),
     title_english(Titles, With),
     append([Start|Depth], With, English).
+operator(stack_blocks(Titles, Levels, Labels, Steps), English) :-
+    operator(stack_blocks(Titles, Levels, Labels), Stack),
+    is_list(Steps),
+    maplist(step_english, Steps, Each),
+    append([["in each block,"]|Each], Start),
+    append(Start, Stack, English).
+
+step_english(Step, English) :- operator_english(Step, Own), append(Own, ["and then"], English).
 
 title_english(above(0), []).
 title_english(above(1), ["with the title above each as a column"]).
@@ -39,6 +49,20 @@ title_english(corner, ["with the title in the corner of each as a column"]).
 stack_blocks(Titles, Levels, Labels, Table, Result) :-
     sheet_blocks(Titles, Levels, Labels, Table, Blocks),
     stacked(Blocks, Result).
+
+%!  stack_blocks(+Titles, +Levels, +Labels, +Steps, +Table, -Result) is semidet.
+%
+%   Runs Steps on each block first. A fold then gives each value the labels of its own block.
+
+stack_blocks(Titles, Levels, Labels, Steps, Table, Result) :-
+    sheet_blocks(Titles, Levels, Labels, Table, Blocks),
+    foldl(reshaped(Steps), Blocks, Reshaped, _, _),
+    stacked(Reshaped, Result).
+
+% Made columns are named after what they hold, so the first block names them for all.
+reshaped(Steps, block(Titles, Table), block(Titles, table(Header, Rows)), Header, Header) :-
+    apply_operator(Steps, Table, table(Own, Rows)),
+    (   var(Header) -> Header = Own ; same_length(Header, Own) ).
 
 sheet_blocks(Titles, Levels, Labels, Table, Blocks) :-
     header_depth(Table, 0),
@@ -60,11 +84,30 @@ panels(Rows, Panels) :-
     findall(Index, ( nth1(Index, Used, Mark), nonvar(Mark) ), Indexes),
     adjacent_runs(Indexes, Runs),
     include(wide, Runs, Wide),
-    maplist(panel(Rows), Wide, Panels).
+    foldl(panel(Rows), Wide, Panels, []).
 
 wide([_, _|_]).
 
-panel(Rows, Indexes, Panel) :- maplist(picked(Indexes), Rows, Panel).
+panel(Rows, Indexes, Panels, Tail) :-
+    maplist(picked(Indexes), Rows, Panel),
+    (   first_header(Panel, Header), period(Header, Period)
+    ->  pieces(Period, Indexes, Pieces), maplist(columns_at(Rows), Pieces, Own), append(Own, Tail, Panels)
+    ;   Panels = [Panel|Tail]
+    ).
+
+columns_at(Rows, Indexes, Panel) :- maplist(picked(Indexes), Rows, Panel).
+
+% Blocks may touch, if their headers are the same but for the corner.
+period(Header, Period) :-
+    Header = [_, cell(Text, _, _, _)|Later],
+    once(nth1(Period, Later, cell(Text, _, _, _))),
+    Period > 1,
+    pieces(Period, Header, Pieces),
+    maplist(label_texts, Pieces, Texts),
+    sort(Texts, [_]).
+
+pieces(_, [], []) :- !.
+pieces(Length, Items, [Piece|Pieces]) :- length(Piece, Length), append(Piece, Rest, Items), pieces(Length, Rest, Pieces).
 
 mark_used(Used, Row) :- mark_used(Row, blank, Used).
 
@@ -81,13 +124,16 @@ adjacent_runs([Index|Indexes], Runs) :-
 % The first row that is about as full as the next, which titles and outer labels are not.
 first_header([Row, Next|Rows], Header) :-
     filled_cells(Row, Cells),
-    filled_cells(Next, Below),
+    past_corner(Row, Next, Under),
+    filled_cells(Under, Below),
     length(Cells, Count),
     length(Below, More),
-    (   Count >= 2, ( Count >= More ; Count + 1 =:= More, Row = [blank|_] ), \+ captioned(Cells)
+    (   Count >= 2, Count >= More, \+ captioned(Cells)
     ->  Header = Row
     ;   first_header([Next|Rows], Header)
     ).
+
+past_corner(Row, Next, Under) :- ( Row = [blank|Cells] -> Next = [_|Rest], past_corner(Cells, Rest, Under) ; Under = Next ).
 
 captioned([cell(Text, _, _, _), _]) :- sub_string(Text, _, 1, 0, ":").
 
@@ -232,7 +278,23 @@ place(Named, Name, Place) :- ( memberchk(Name-(Index-_), Named) -> Place is Inde
 
 block_row(Titles, Places, Own, [Row|Rows], Rows) :- picked(Places, [blank|Own], Cells), append(Titles, Cells, Row).
 
-propose(Table, _, stack_blocks(Titles, Levels, Labels), Cost) :-
+propose(Table, Clues, Steps, Cost) :-
+    stacking(Table, Stack, Blocks, Own),
+    (   Steps = Stack, Cost = Own
+    ;   Clues = colors(_), then_unpivoting([Stack], Own, Table, Clues, Steps, Cost)     % colored in the first header
+    ;   at_most(12, Blocks, Some),
+        findall(Each-Fold, ( member(block(_, Block), Some), unpivoting(Block, Clues, Each, Fold) ), Found),
+        msort(Found, Sorted),
+        sort(1, @<, Sorted, Distinct),
+        sort(2, @=<, Distinct, Ranked),
+        at_most(3, Ranked, Best),
+        member(Each-Fold, Best),
+        Stack = stack_blocks(Titles, Levels, Labels),
+        Steps = stack_blocks(Titles, Levels, Labels, Each),
+        Cost is Own + Fold - 0.05
+    ).
+
+stacking(Table, stack_blocks(Titles, Levels, Labels), Blocks, Cost) :-
     header_depth(Table, 0),
     member(Labels-Base, [same-0.7, own-1.4]),
     sheet_blocks(above(0), 1, Labels, Table, Plain),

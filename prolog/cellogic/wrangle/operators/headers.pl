@@ -5,7 +5,7 @@
             transpose_table/2           % +Table, -Result
           ]).
 :- use_module(library(apply), [maplist/3, maplist/4]).
-:- use_module(library(lists), [append/2, append/3, member/2, reverse/2]).
+:- use_module(library(lists), [append/2, append/3, last/2, member/2, reverse/2, selectchk/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../grid').
 :- use_module('../operators', [operator_family/0]).
@@ -65,10 +65,9 @@ spread_header(Direction, Table, Header) :-
     Table = table(Lines, _),
     column_contents(Table, Contents),
     pairs_keys_values(Columns, Lines, Contents),
-    (   member(Labels-text, Columns), append(Outer, [cell(_, _, _, _)], Labels), \+ blank_line(Outer)
-    ->  Stub = blank
-    ;   Stub = text
-    ),
+    findall(Content, ( member(Labels-Content, Columns), append(Outer, [cell(_, _, _, _)], Labels), \+ blank_line(Outer) ), Under),
+    findall(Text, ( member(Labels, Lines), last(Labels, cell(Text, _, _, _)) ), Innermost),
+    Stub = unlike(Under, Innermost),
     stubs(Columns, Stub, Left, Others),
     reverse(Others, Reversed),
     stubs(Reversed, Stub, Outward, Inward),
@@ -85,7 +84,12 @@ stubs(Columns, Stub, Lines, Rest) :-
 
 stub(Line, _, _) :- blank_line(Line), !.
 stub([_|Inner], Content, _) :- Content \== blank, blank_line(Inner), !.
-stub(_, text, text).
+stub(Line, Content, unlike(Under, Innermost)) :-
+    memberchk(Content, [text, figures]),
+    \+ memberchk(Content, Under),
+    last(Line, cell(Text, _, _, _)),
+    selectchk(Text, Innermost, Others),
+    \+ memberchk(Text, Others).
 
 %!  spread_row_labels(+Columns, +Direction, +Table, -Result) is semidet.
 %

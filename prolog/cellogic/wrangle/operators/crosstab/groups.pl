@@ -180,10 +180,30 @@ grouping(Table, Clues, fold_groups(Key, Measures), Cost) :-
     Table = table(Header, _),
     Header = [_, _|_],
     (   typed_texts(Clues, Typed) -> true ; Typed = [] ),
-    findall(Own-(Key0-Measures0), key_choice(Table, Typed, Key0, Measures0, Own), Choices),
+    findall(Own-(Key0-Measures0),
+            ( key_choice(Table, Typed, Key0, Measures0, Base), doubt(Table, Clues, Key0, Measures0, Doubt), Own is Base + Doubt ),
+            Choices),
     sort(1, @=<, Choices, Ranked),
     at_most(3, Ranked, Best),
     member(Cost-(Key-Measures), Best).
+
+% The columns of a measure hold the same sort of thing, and its name is in no row.
+doubt(Table, Clues, Key, Measures, Doubt) :-
+    Table = table(Header, _),
+    split_columns(Key, Header, Columns),
+    column_contents(Table, Contents),
+    findall(Name-Content,
+            ( member(column(Index, _, _, cell(Name, _, _, _)), Columns), memberchk(Name, Measures),
+              nth1(Index, Contents, Content), Content \== blank ),
+            Pairs),
+    sort(Pairs, Distinct),
+    pairs_keys(Distinct, Names),
+    (   is_set(Names) -> Mixed = 0 ; Mixed = 0.8 ),
+    (   Clues = colors(Sets), member(column(_, _, _, cell(Name, Id, _, _)), Columns), memberchk(Name, Measures),
+        member(Set, Sets), memberchk(Id, Set)
+    ->  Doubt is Mixed + 0.8
+    ;   Doubt = Mixed
+    ).
 
 key_choice(Table, _, Key, Measures, Cost) :-
     Table = table(Header, _),
@@ -191,15 +211,15 @@ key_choice(Table, _, Key, Measures, Cost) :-
     recurring(Columns, 3, Recurring),
     Recurring \== [],
     measure_names(Columns, Recurring, Measures),
+    \+ ( member(Measure, Measures), made_cell(Measure, Cell), placeholder(Cell) ),
     groups(repeats, Recurring, Columns, Header, _, Runs),
-    (   Runs = [[column(First, _, _, _)|Run], [column(Second, _, _, _)|_]|_],
-        length(Run, More),
-        Between is First + More + 1,
-        Second =:= Between + 1,
-        memberchk(column(Between, _, _, _), Columns)
+    (   Runs = [Run, [column(Second, _, _, _)|_]|_],
+        last(Run, column(End, _, _, _)),
+        findall(Index, ( member(column(Index, _, _, _), Columns), Index > End, Index < Second ), [_])
     ->  member(Key-Cost, [column_before-1.0, column_after-1.3])
     ;   Key = repeats,
-        (   Recurring = [_, _|_] -> Cost = 1.1 ; Cost = 2.5 )
+        series_cost(Measures, Series),
+        (   Recurring = [_, _|_] -> Cost is 1.1 + Series ; Cost = 2.5 )
     ).
 key_choice(Table, _, other_levels(Level), Measures, Cost) :-
     header_depth(Table, Depth),
@@ -230,15 +250,13 @@ key_choice(table(Header, _), Typed, Part, Measures, Cost) :-
 
 parts(Part, Name, Parts) :- ( name_parts(Part, Name, Key, Measure) -> Parts = Measure-Key ; Parts = Name-"" ).
 
+% Some key is typed, unless the keys only count the groups.
 promising(Parts, Typed) :-
     pairs_keys(Parts, Measures),
     \+ is_set(Measures),
-    (   Typed == [] -> true ; member(_-Key, Parts), Key \== "", typed_key(Key, Typed) -> true ; Typed = [_, _|_], untyped_keys(Parts) ).
+    once(( member(_-Key, Parts), Key \== "", ( Typed == [] ; typed_key(Key, Typed) ; Key == "2" ) )).
 
 typed_key(Key, Typed) :- ( memberchk(Key, Typed) -> true ; number_string(Number, Key), number_string(Number, Plain), memberchk(Plain, Typed) ).
-
-% Keys that only count the groups may be left out of the typed rows.
-untyped_keys(Parts) :- memberchk(_-"2", Parts).
 
 name_part(Names, Typed, Part, Rank) :-
     at_most(60, Names, Some),

@@ -1,4 +1,7 @@
-:- module(cellogic_wrangle_crosstab_proposals, []).
+:- module(cellogic_wrangle_crosstab_proposals,
+          [ unpivoting/4,               % +Table, +Clues, -Steps, -Cost
+            then_unpivoting/6           % +First, +Spent, +Table, +Clues, -Steps, -Cost
+          ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, last/2, member/2, nth1/3, reverse/2]).
@@ -41,16 +44,30 @@ heading(Table, Clues, Steps, Cost) :-
     sort(1, @<, Sorted, Distinct),
     member(Side-Levels-Base, Distinct),
     header_step(Table, Clues, Side, Levels, Step, Extra),
-    Spent is Base + Extra,
+    (   takes_a_title(Side, Levels, Rows) -> Spent is Base + Extra + 2 ; Spent is Base + Extra ),
     (   Step \== set_header(1), Steps = Step, Cost = Spent
     ;   Step \== set_header(1), then_unpivoting([Step], Spent, Table, Clues, Steps, Cost)
     ).
+
+%!  then_unpivoting(+First, +Spent, +Table, +Clues, -Steps, -Cost) is nondet.
+%
+%   Steps are the steps First, which cost Spent, and a fold of their result.
 
 then_unpivoting(First, Spent, Table, Clues, Steps, Cost) :-
     apply_operator(First, Table, Headed),
     unpivoting(Headed, Clues, Last, Own),
     append(First, Last, Steps),
     Cost is Spent + Own.
+
+% A lone cell that stands apart from the header, or before all its labels, is no level of it.
+takes_a_title(Side, Levels, Rows) :-
+    Levels > 1,
+    (   Side == top -> Inward = Rows ; reverse(Rows, Inward) ),
+    once(( append(_, [First, Second|_], Inward), filled_cells(First, Cells), Cells \== [] )),
+    Cells = [_],
+    (   blank_line(Second) -> true
+    ;   once(nth1(Start, First, cell(_, _, _, _))), \+ ( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)), Index < Start )
+    ).
 
 turning(Table, Clues, Steps, Cost) :-
     Table = table([_, _|_], Rows),
@@ -158,23 +175,25 @@ repeats_a_label(Row) :- findall(Text, member(cell(Text, _, _, _), Row), Texts), 
 header_step(_, _, Side, 1, Step, 0) :- !, ( Side == top -> Step = set_header(1) ; Step = set_header(Side, 1, forward) ).
 header_step(Table, Clues, Side, Levels, Step, Cost) :-
     findall(Texts-(Own-Direction),
-            ( member(Direction-Base, [forward-0, backward-0.3, centered-0.4]),
-              apply_operator(set_header(Side, Levels, Direction), Table, table(Header, _)),
-              maplist(maplist(cell_text), Header, Texts),
+            ( member(Direction-Base, [forward-0, backward-0.3, evenly-0.4, centered-0.5]),
+              apply_operator(set_header(Side, Levels, Direction), Table, Headed),
+              value_labels(Headed, Texts),
               spread_cost(Texts, Base, Own) ),
             Found),
     likely_direction(Found, Clues, Direction, Cost),
     (   Side-Direction == top-forward -> Step = set_header(Levels) ; Step = set_header(Side, Levels, Direction) ).
 
+value_labels(Table, Texts) :-
+    Table = table(Header, _),
+    column_contents(Table, Contents),
+    (   memberchk(number, Contents) -> Wanted = number ; true ),
+    findall(Line, ( nth1(Index, Contents, Wanted), nth1(Index, Header, Labels), maplist(cell_text, Labels, Line) ), Texts).
+
 % Labels are well spread if none is missing and no two lines are the same.
 spread_cost(Lines, Base, Cost) :-
     exclude(maplist(==("")), Lines, Labelled),
     (   is_set(Labelled) -> Twice = 0 ; Twice = 0.6 ),
-    (   member([""|Inner], Labelled), member([Outer|Inner], Labelled), Outer \== "" -> Bare = 1
-    ;   append(_, [[""|_], [""|_]|_], Labelled) -> Bare = 0.5
-    ;   memberchk([""|_], Labelled) -> Bare = 0.35
-    ;   Bare = 0
-    ),
+    (   member(Line, Labelled), memberchk("", Line), \+ last(Line, "") -> Bare = 0.7 ; Bare = 0 ),
     Cost is Base + Twice + Bare.
 
 likely_direction(Found, Clues, Direction, Cost) :-
@@ -186,17 +205,20 @@ likely_direction(Found, Clues, Direction, Cost) :-
     ;   Clues \== none, member(Own-Direction, Others), Cost is 0.3 + Own - Least
     ).
 
+%!  unpivoting(+Table, +Clues, -Steps, -Cost) is nondet.
+%
+%   Steps fold Table, after spreading its row labels if it seems to have several levels of them.
+
 unpivoting(Table, Clues, Steps, Cost) :-
-    folding(Table, Clues, Fold, Ids, Own),
-    (   Steps = [Fold], Cost = Own
-    ;   row_labels(Table, Clues, Ids, Spread, Extra), Steps = [Spread, Fold], Cost is Own + Extra
-    ).
-unpivoting(Table, Clues, Steps, Cost) :-
-    grouping(Table, Clues, Fold, Own),
-    (   Steps = [Fold], Cost = Own
-    ;   column_contents(Table, Contents),
-        findall(Index, ( nth1(Index, Contents, text), Index =< 3 ), Ids),
-        row_labels(Table, Clues, Ids, Spread, Extra), Steps = [Spread, Fold], Cost is Own + Extra
+    (   folding(Table, Clues, Fold, Ids, Own)
+    ;   grouping(Table, Clues, Fold, Own),
+        column_contents(Table, Contents),
+        findall(Index, ( nth1(Index, Contents, text), Index =< 3 ), Ids)
+    ),
+    findall(Extra-Spread, row_labels(Table, Clues, Ids, Spread, Extra), Spreads),
+    (   member(Extra-Spread, Spreads), Steps = [Spread, Fold], Cost is Own + Extra
+    ;   Steps = [Fold],
+        (   member(Extra-_, Spreads), Extra < 0.5 -> Cost is Own + 0.7 ; Cost = Own )
     ).
 
 % The levels of the row labels go from the sparsest column to the fullest.
@@ -211,13 +233,20 @@ row_labels(Table, Clues, Ids, spread_row_labels(Columns, Direction), Cost) :-
     append(Outer, [Innermost], Levels),
     maplist(picked(Levels), Rows, Lines),
     findall(Texts-(Own-Way),
-            ( member(Way-Base, [forward-0, backward-0.3, centered-0.4]),
+            ( member(Way-Base, [forward-0, backward-0.3, evenly-0.4, centered-0.5]),
               spread_labels(Way, Lines, Spread),
               maplist(maplist(cell_text), Spread, Texts),
               spread_cost(Texts, Base, Own) ),
             Found),
     likely_direction(Found, Clues, Direction, Extra),
     maplist(column_reference(Table), Levels, Columns),
-    (   maplist(last, Lines, Inner), repeats_a_label(Inner) -> Cost is 0.6 + Extra ; Cost is 1.2 + Extra ).
+    (   nested(Table, Levels, Lines, Found) -> Cost is 0.2 + Extra ; Cost is 1.0 + Extra ).
+
+% The columns have no names, or only the spread labels tell the rows apart.
+nested(table(Header, _), Levels, _, _) :- picked(Levels, Header, Names), maplist(blank_line, Names), !.
+nested(_, _, Lines, Found) :-
+    maplist(last, Lines, Inner),
+    repeats_a_label(Inner),
+    once(( member(Texts-_, Found), exclude(maplist(==("")), Texts, Labelled), is_set(Labelled) )).
 
 filled_count(Rows, Index, Count) :- aggregate_all(count, ( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)) ), Count).

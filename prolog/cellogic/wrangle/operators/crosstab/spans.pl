@@ -17,6 +17,7 @@ written once for its span: at the start, at the end, or somewhere between.
 
 spread_direction(forward, "that it starts").
 spread_direction(backward, "that it ends").
+spread_direction(evenly, "of its equal share").
 spread_direction(centered, "that it is in the middle of").
 
 %!  spread_labels(+Direction, +Lines, -Spread) is det.
@@ -48,13 +49,16 @@ labelled(Label, [Own|_], Inner, [[Outer|Inner]|Lines], Lines) :-
     (   Own == blank, \+ maplist(==(blank), Inner) -> Outer = Label ; Outer = Own ).
 
 spans(forward, Lines, Spans) :- runs(Lines, outer_starts, Spans).
-spans(centered, Lines, Spans) :-
+spans(Direction, Lines, Spans) :-
+    memberchk(Direction, [evenly, centered]),
     (   runs(Lines, inner_recurs, Spans), Spans = [_, _|_], maplist(has_one_label, Spans)
     ->  true
     ;   findall(Place, nth1(Place, Lines, [cell(_, _, _, _)|_]), Places),
         Places = [_, _|_]
     ->  length(Lines, Count),
-        (   centered_ends(Places, Count, Ends) -> true ; halfway_ends(Places, Count, Ends) ),
+        once(( Direction == evenly, even_ends(Places, Count, Ends)
+             ; centered_ends(Places, Count, Ends)
+             ; halfway_ends(Places, Count, Ends) )),
         cut_at(Ends, 0, Lines, Spans)
     ;   Spans = [Lines]
     ).
@@ -74,7 +78,17 @@ inner_recurs(First, Line) :- last(First, cell(Text, _, _, _)), last(Line, cell(T
 
 has_one_label(Span) :- findall(Text, member([cell(Text, _, _, _)|_], Span), Texts), sort(Texts, [_]).
 
-% A span of even length has two middles, and people mostly take the first.
+% Each label has the same place in its span.
+even_ends([First, Second|Places], Count, Ends) :-
+    Length is Second - First,
+    First =< Length,
+    forall(nth1(N, Places, Place), Place =:= Second + N*Length),
+    findall(End, ( nth1(N, [Second|Places], _), End is N*Length ), Inner),
+    last(Inner, Before),
+    Count =:= Before + Length,
+    append(Inner, [Count], Ends).
+
+% A span of even length has two middles, and people mostly take the first. Spans tend to be of like length.
 centered_ends(Places, Count, Ends) :-
     foldl(longer_fits, Places, [0-[0]], Fits),
     memberchk(_-[Count|Earlier], Fits),
@@ -91,11 +105,14 @@ longer_fits(Place, Fits0, Fits) :-
 longer_fit(Place, Cost-Ends, Fits, Tail) :-
     Ends = [Before|_],
     Odd is 2*Place - Before - 1, Long is Odd + 1, Short is Odd - 1,
-    Early is Cost + 2, Late is Cost + 3,
+    maplist(unevenness(Ends), [Odd, Long, Short], [A, B, C]),
+    Exact is Cost + A, Early is Cost + 2 + B, Late is Cost + 3 + C,
     (   Before >= Place -> Fits = Tail
-    ;   Short < Place -> Fits = [Cost-[Odd|Ends], Early-[Long|Ends]|Tail]
-    ;   Fits = [Cost-[Odd|Ends], Early-[Long|Ends], Late-[Short|Ends]|Tail]
+    ;   Short < Place -> Fits = [Exact-[Odd|Ends], Early-[Long|Ends]|Tail]
+    ;   Fits = [Exact-[Odd|Ends], Early-[Long|Ends], Late-[Short|Ends]|Tail]
     ).
+
+unevenness(Ends, End, Cost) :- ( Ends = [Before, Earlier|_] -> Cost is abs(End - 2*Before + Earlier) ; Cost = 0 ).
 
 halfway_ends([_], Count, [Count]) :- !.
 halfway_ends([Place, Next|Places], Count, [End|Ends]) :-
