@@ -209,6 +209,7 @@ learner_answer(Examples, Others, Score-Program) :-
     Outcome \== inference_limit_exceeded,
     Learned = learned(Score, Program, _, []),
     \+ recites(Program, Shown),
+    \+ far_fetched(Program, Shown),
     forall(( member(Inputs-"", Examples), Row =.. [row|Inputs], run_program(Program, Row, Output) ), Output == "").
 
 blank_answer(_-"").
@@ -220,12 +221,25 @@ recites(Program, Examples) :-
     aggregate_all(count, distinct(Answer, member(_-Answer, Examples)), Different),
     Different > 1, Recited > 0, Count < 3*Recited, Count < 2*Different.
 
+% A few examples cannot bear out a choice between cases, nor one example letters of its own: a slip is likelier.
+far_fetched(Program, Examples) :-
+    length(Examples, Count),
+    sub_term(Part, Program),
+    (   Part = conditional(_, _, _, _), Count < 4, \+ memberchk(_-"", Examples)
+    ;   Part = constant(Text), Count < 2, string_codes(Text, Codes), member(Code, Codes), code_type(Code, alnum)
+    ),
+    !.
+
 %!  typed_text_step(+Table, +Examples, -Operator, -Cost) is nondet.
 %
 %   Operator gives a typed column whose values Table lacks. The learner is asked
 %   only once the values that Table does hold stand in one row for each example.
 
 typed_text_step(Table, Typed, Operator, Cost) :-
+    text_step(Table, Typed, Operator, Own),
+    (   header_depth(Table, 0) -> Cost is Own + 1 ; Cost = Own ).        % or the header would be rewritten too
+
+text_step(Table, Typed, Operator, Cost) :-
     most_examples(Most),
     findall(Example, limit(Most, member(Example, Typed)), Examples),
     Table = table(Header, Rows),

@@ -7,6 +7,7 @@
 :- use_module(library(ordsets), [ord_subset/2]).
 :- use_module(library(solution_sequences), [limit/2, order_by/2]).
 :- use_module('../background/dates/reading', [read_date/3]).
+:- use_module('../background/facts/date_names', [calendar_names/4]).
 :- use_module('../background/numbers/reading', [text_number/2]).
 :- use_module(derivation, [text_tokens/2]).
 :- use_module(grid).
@@ -32,14 +33,29 @@ clean_rows(Typed, Rows) :-
     maplist(maplist(cell_text), Filled, Rows).
 
 %!  respelled_rows(+Table, +Typed, -Rows) is det.
+%
+%   Rows are the Typed ones in the spelling of Table, without a first row of column names.
 
 respelled_rows(table(Header, Rows), Typed, Respelled) :-
-    clean_rows(Typed, Examples),
+    clean_rows(Typed, Clean),
     length(Header, Width),
     top_cells(Most),
     Height is max(5, Most // max(1, Width)),
     (   length(Top, Height), append(Top, _, Rows) -> true ; Top = Rows ),
+    (   Clean = [Names|Examples], typed_header(Names, Examples, Rows) -> true ; Examples = Clean ),
     maplist(respelled_row(Rows, Top), Examples, Respelled).
+
+% Words over typed numbers name the columns, unless the sheet has them among its data.
+typed_header(Names, Examples, Rows) :-
+    Examples \== [],
+    maplist(has_kind([text]), Names),
+    transposed([Names|Examples], Columns),
+    member([Name|Values], Columns),
+    maplist(has_kind([number, figures]), Values),
+    \+ ( Rows = [_|Body], member(Row, Body), memberchk(cell(Name, _, _, _), Row), member(Cell, Row), cell_kind(Cell, number) ),
+    !.
+
+has_kind(Kinds, Text) :- made_cell(Text, Cell), cell_kind(Cell, Kind), memberchk(Kind, Kinds).
 
 respelled_row(Rows, Top, Example, Respelled) :-
     maplist(plain_spelling(Rows, Top), Example, Found),
@@ -87,8 +103,7 @@ value_spelling(Neighbors, Top, Found, Text) :-
     ).
 
 same_value(Typed, Neighbors, Near, Text) :-
-    made_cell(Typed, Cell),
-    cell_kind(Cell, number),
+    has_kind([number], Typed),
     text_number(Typed, Number),
     (   number_in(Near, Text, Own), Own =:= Number
     ;   % The sheet may hold more digits than it shows.
@@ -104,6 +119,16 @@ same_value(Typed, _, Near, Text) :-
     member(cell(Text, _, _, _), Row),
     day(Text, Day),
     memberchk(Day, Days).
+same_value(Typed, _, Near, Text) :-
+    calendar_names(Language, Unit, Form, Names),
+    arg(Place, Names, Name),
+    string_lower(Name, Lower),
+    string_lower(Typed, Lower),
+    calendar_names(Language, Unit, Other, Others),
+    Other \== Form,
+    arg(Place, Others, Text),
+    member(Row, Near),
+    memberchk(cell(Text, _, _, _), Row).
 
 number_in(Rows, Text, Number) :-
     member(Row, Rows), member(Cell, Row), cell_kind(Cell, number), cell_text(Cell, Text), text_number(Text, Number).
@@ -117,7 +142,7 @@ day(Text, Day) :-
     exclude(date_filler, Tokens, Telling),
     partition(digits, Telling, Numbers, Words),
     ( Words == [] -> true ; Words = [_], \+ Numbers = [_, _, _|_] ),
-    \+ ( made_cell(Text, Cell), cell_kind(Cell, number) ),
+    \+ has_kind([number], Text),
     member(Order, [day_first, month_first]),
     read_date(Order, Text, Moment),
     at_midnight(Moment, Day).
