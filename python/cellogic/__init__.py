@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cellogic.tasks.loading import load
     from cellogic.tasks.select import select
     from cellogic.tasks.transform import transform
+    from cellogic.tasks.wrangle import wrangle
 
 _HOMES = {
     "Change": "core.result",
@@ -30,6 +31,7 @@ _HOMES = {
     "read": "core.workbook",
     "select": "tasks.select",
     "transform": "tasks.transform",
+    "wrangle": "tasks.wrangle",
 }
 
 __all__ = [
@@ -50,6 +52,7 @@ __all__ = [
     "read",
     "select",
     "transform",
+    "wrangle",
 ]
 
 

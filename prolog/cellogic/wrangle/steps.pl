@@ -6,6 +6,7 @@
 :- use_module('../support/search', [refuse/3]).
 :- use_module(library, []).
 :- use_module(operators, [apply_operator/3]).
+:- use_module(printing, [step_english/2]).
 
 /** <module> Run a program of table operators */
 
@@ -19,8 +20,9 @@ step(Operator, Number-Table, Next-Result) :-
     Next is Number + 1,
     (   apply_operator(Operator, Table, Result)
     ->  true
-    ;   refuse(bad_input, "Step ~d, ~q, does not fit this sheet: its layout has changed. Learn the program again.",
-               [Number, Operator])
+    ;   ( step_english(Operator, Phrase) -> true ; term_string(Operator, Phrase) ),
+        refuse(bad_input, "Step ~d (~w) does not fit this sheet: its layout has changed. Learn the program again.",
+               [Number, Phrase])
     ).
 
 %!  steps_result(+Program, +Table, -Result) is semidet.

@@ -12,6 +12,7 @@ _MODELS = {
     "select": ("select.model", "Selection"),
     "transform": ("transform.model", "Transformation"),
     "extract": ("extract.model", "Extraction"),
+    "wrangle": ("wrangle.model", "Reshaping"),
 }
 
 

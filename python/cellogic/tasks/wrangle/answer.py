@@ -1,0 +1,197 @@
+"""The result of `wrangle`: the tidy table, where it came from, what was dropped, and the runners-up."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from cellogic.cells.address import address
+from cellogic.cells.fills import Fill, Origin
+from cellogic.core import editing
+from cellogic.core.result import Doubt, Result, Status
+from cellogic.core.sketch import sheet_strokes
+from cellogic.core.workbook import Workbook
+from cellogic.tasks.wrangle import dropped as kinds
+from cellogic.tasks.wrangle.raw import TIDY_SHEET, VERB, Block
+from cellogic.tasks.wrangle.sketch import Sketch
+from cellogic.tasks.wrangle.tidy import Tidy
+from cellogic.tasks.wrangle.totals import Totals, checked_totals
+
+_CLOSE = 0.5  # a gap in score below which the sketch did not really decide
+_PREVIEW_ROWS = 5
+_MOST_IN_A_COLUMN = 10  # dropped cells that are each a doubt; more are one doubt together
+_MOST_REPORTED = 100_000  # dropped cells on the report sheet
+_REPORTED_DOUBTS = 20
+
+
+class Steps(Protocol):
+    steps: list[object]
+    stacks: bool
+
+    @property
+    def prolog(self) -> str: ...
+    @property
+    def changes_nothing(self) -> bool: ...
+    def explain(self) -> str: ...
+
+
+StepsType = TypeVar("StepsType", bound=Steps, covariant=True)
+
+
+@dataclass(frozen=True)
+class Alternative(Generic[StepsType]):
+    """A program that fits the sketch too, and scores worse by `gap`."""
+
+    model: StepsType
+    gap: float
+    _run: Callable[[], Tidy]
+
+    @cached_property
+    def tidy(self) -> Tidy:
+        return self._run()
+
+    @property
+    def preview(self) -> pd.DataFrame:
+        """The first rows of its table."""
+        return self.tidy.frame.head(_PREVIEW_ROWS)
+
+    def __repr__(self) -> str:
+        return f"<Alternative: {' '.join(self.model.explain().splitlines())}>"
+
+
+class Wrangled(Result[StepsType]):
+    """All but the frame is worked out when first asked for."""
+
+    def __init__(
+        self,
+        model: StepsType,
+        book: Workbook,
+        tidy: Tidy,
+        candidates: Sequence[Block],
+        similar: Sequence[Block],
+        *,
+        sketch: Sketch | None = None,
+        alternatives: Sequence[Alternative[StepsType]] = (),
+        status: Status = "finished",
+    ) -> None:
+        super().__init__(model, tidy.frame, workbook=self._marked, doubts=self._looks, status=status)
+        del self.notes  # so that the property below answers
+        self.alternatives = list(alternatives)
+        self._book, self._tidy, self._sketch = book, tidy, sketch
+        self._unread = [block for block in candidates if block not in tidy.blocks]
+        self._unlike = [block for block in similar if block not in tidy.blocks and model.stacks]
+
+    @cached_property
+    def sources(self) -> pd.DataFrame:
+        """The address of the cell that each value of the frame came from. It is missing where none did."""
+        columns = zip(self.frame.columns, self._tidy.origins.T, strict=False)
+        return pd.DataFrame({name: self._tidy.addresses(np.ascontiguousarray(ids)) for name, ids in columns})
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return checked_totals(self.model.steps, self._tidy)
+
+    @cached_property
+    def _dropped(self) -> pd.DataFrame:
+        return kinds.dropped_cells(self._tidy, self._totals.right, self._totals.wrong)
+
+    @property
+    def dropped(self) -> pd.DataFrame:
+        """Every filled cell that is neither in the table nor in its header: its `cell`, `value` and `kind`."""
+        return self._dropped.reset_index(drop=True)
+
+    @cached_property
+    def notes(self) -> list[str]:  # type: ignore[override]
+        notes = list(self._sketch.notes) if self._sketch else []
+        if self.model.changes_nothing:
+            notes.append(f"{self._tidy.blocks[0]} is tidy already, and was left alone.")
+        if self.model.stacks:
+            notes.append(f"These sheets were stacked: {_names(self._tidy.blocks)}.")
+        if self._unread:
+            notes.append(f"These sheets were not used: {_names(self._unread)}. Name one with sheet= or --sheet.")
+        if right := len(self._totals.right):
+            notes.append(f"Totals that agree with the tidy table: {right:,} of {right + len(self._totals.wrong):,}.")
+        groups = [
+            f"{len(cells):,} as {kind} ({cells.iloc[0]}{', ...' * (len(cells) > 1)})"
+            for kind, cells in self._dropped.groupby("kind", sort=False)["cell"]
+        ]
+        return [*notes, f"Cells dropped: {', '.join(groups)}." if groups else "No cell was dropped."]
+
+    def _looks(self) -> Iterator[Doubt]:
+        lost = self._dropped
+        for cell, reason in self._totals.wrong.items():
+            yield Doubt(self._tidy.addresses(np.array([cell])).iloc[0], reason)
+        for block in self._unlike:
+            yield Doubt(_corner(block), "This sheet shares labels with those that were stacked, but not their layout.")
+        yield from self._close_calls()
+        lost = lost[lost["kind"] == kinds.DATA]
+        columns = lost["cell"].str.rstrip("0123456789")
+        counts = columns.map(columns.value_counts())
+        shown = (counts <= _MOST_IN_A_COLUMN) | ~columns.duplicated()
+        for cell, value, count in zip(lost["cell"][shown], lost["value"][shown], counts[shown], strict=True):
+            more = f", nor are {count - 1:,} more cells of this column" if count > _MOST_IN_A_COLUMN else ""
+            yield Doubt(cell, f"{str(value)[:60]!r} is not in the tidy table{more}.")
+
+    def _close_calls(self) -> Iterator[Doubt]:
+        for number, other in enumerate(self.alternatives, start=1):
+            if other.gap < _CLOSE and not np.array_equal(_row_marks(other.tidy), _row_marks(self._tidy)):
+                shape = f"{len(other.tidy.codes):,} rows and {len(other.tidy.labels)} columns"
+                advice = "Color or type another row, or take it with"
+                reason = f"Alternative {number}, of {shape}, fits nearly as well. {advice} --pick {number}."
+                yield Doubt(_corner(self._tidy.blocks[0]), reason)
+
+    def _marked(self) -> Workbook:
+        book = _sketch_used(self._book, self._sketch) if self._sketch else self._book
+        if not self.model.changes_nothing:
+            book = editing.with_table_sheet(book, TIDY_SHEET, self.frame)
+            *_, sheet = book.sheets.values()
+            if strips := list(self._tidy.formatted_strips()):
+                book = book.with_sheet(replace(sheet, grid=sheet.grid.plus(strips)), book.tables_on(sheet.name))
+        return editing.with_report(book, VERB, list(self._report()))
+
+    def _report(self) -> Iterator[list[str]]:
+        looks = [[f"{doubt.cell}: {doubt.reason}"] for doubt in self.doubts[:_REPORTED_DOUBTS]]
+        lost = [[cell, str(value), kind] for cell, value, kind in self.dropped[:_MOST_REPORTED].to_numpy().tolist()]
+        sections = {
+            "Steps": [[line] for line in self.model.explain().splitlines()],
+            "Prolog": [[line] for line in self.model.prolog.splitlines()],
+            "Notes": [[note] for note in self.notes],
+            "Worth a look": looks + _rest(len(self.doubts) - len(looks)),
+            "Dropped": lost + _rest(len(self._dropped) - len(lost)),
+        }
+        for title, rows in sections.items():
+            yield from ([title if number == 0 else "", *row] for number, row in enumerate(rows))
+            yield []
+
+
+def _rest(count: int) -> list[list[str]]:
+    return [[f"... and {count:,} more"]] if count else []
+
+
+def _names(blocks: Sequence[Block]) -> str:
+    return ", ".join(block.sheet.name for block in blocks)
+
+
+def _corner(block: Block) -> str:
+    return address(block.sheet.name, int(block.rows[0]), int(block.columns[0]))
+
+
+def _row_marks(tidy: Tidy) -> "np.typing.NDArray[np.uint64]":
+    """The same for tables whose rows hold the same cells, in any order of rows and columns."""
+    marks = np.where(tidy.codes != 0, pd.util.hash_array(tidy.codes.ravel()).reshape(tidy.codes.shape), 0).sum(axis=1)
+    return np.sort(marks[marks != 0])
+
+
+def _sketch_used(book: Workbook, sketch: Sketch) -> Workbook:
+    """The colors now belong to this verb, and mean nothing to another."""
+    name = sketch.block.sheet.name
+    fills = [fill for fill in book.sheets[name].fills if (fill.origin, fill.verb) != (Origin.USED, VERB)]
+    colors = [color for color in sketch.groups if color.startswith("#")]
+    for color, places in sheet_strokes(book, name, VERB).items() if colors else ():
+        rows, columns = np.array(places).T
+        for column in np.unique(columns).tolist():
+            fills.append(Fill(color, rows[columns == column], range(column, column + 1), Origin.USED, VERB))
+    return book.with_fills(name, fills) if colors else book

@@ -1,0 +1,106 @@
+"""The model that `wrangle` learns."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+from cellogic.cells.errors import BadInput
+from cellogic.core.grammar import Grammar, checked
+from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.workbook import Data, Path, Workbook, as_workbook
+from cellogic.engines import Deadline, Term, ask
+from cellogic.tasks.wrangle.answer import Wrangled
+from cellogic.tasks.wrangle.raw import VERB, Block, blocks
+from cellogic.tasks.wrangle.tidy import Tidy
+
+LIBRARY = "wrangle/requests"
+
+# Each step is checked in Prolog, against the operators that are declared.
+_GRAMMAR: Grammar = {"<statement>": [Term("step", "declared"), Term("sheet", "<atom>"), Term("sheets", "stacked")]}
+_STACK_CLAUSE = """\
+tidy_sheets(Sheets, Table) :-
+    pairs_keys_values(Sheets, Names, Raw),
+    maplist(tidy, Raw, Tables),
+    pairs_keys_values(Named, Names, Tables),
+    stack_sheets(Named, Table)."""
+
+
+class Reshaping(Model):
+    """Table operators in order, the sheet that they were learned on, and whether like sheets are stacked."""
+
+    verb = VERB
+    grammar = _GRAMMAR
+
+    def __init__(self, steps: Sequence[object], sheet: str, stacks: bool = False) -> None:
+        self.steps, self.sheet, self.stacks = list(steps), sheet, stacks
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not self.stacks and self.steps in ([], [Term("set_header", 1)])
+
+    @cached_property
+    def _description(self) -> list[str]:
+        lines = ask(LIBRARY, Term("describing_steps", self.steps), Deadline(DEFAULT_TIMEOUT)).value
+        return [str(line) for line in lines]
+
+    @property
+    def prolog(self) -> str:
+        text = "\n\n".join([self._description[0], *[_STACK_CLAUSE] * self.stacks])
+        return text if text.isascii() else f":- encoding(utf8).\n\n{text}"
+
+    def explain(self) -> str:
+        stacking = f"{len(self.steps) + 1}. Stack the sheets that are alike, with each one's name in a column."
+        return "\n".join([*self._description[1:], *[stacking] * self.stacks]) or "Keep the table as it is."
+
+    def apply(
+        self, data: Data, *, table: str | None = None, sheet: str | None = None, timeout: float = DEFAULT_TIMEOUT
+    ) -> Wrangled[Self]:
+        """Reshape the sheet that has the name of the one learned on or, if there is none, the first that fits."""
+        deadline, book = Deadline(timeout), as_workbook(data)
+        candidates = blocks(book, sheet, table)
+        refusals = []
+        for block in [each for each in candidates if each.sheet.name == self.sheet] or candidates:
+            others = may_be_alike(block, candidates) if self.stacks else []
+            try:
+                return Wrangled(self, book, self.run(book, block, others, deadline), candidates, others)
+            except BadInput as refusal:
+                refusals.append(f"{block}: {refusal}")
+        raise BadInput(refusals[0])
+
+    def run(self, book: Workbook, block: Block, others: Sequence[Block], deadline: Deadline) -> Tidy:
+        stacking = "always" if self.stacks else "if_any"
+        goal = Term("reshaping", self.steps, block.for_prolog(), [each.for_prolog() for each in others], stacking)
+        answer = ask(LIBRARY, goal, deadline)
+        if answer.cut_short:
+            raise deadline.refusal()
+        return Tidy(answer.value, [block, *others], book.options)
+
+    def terms(self) -> list[Term]:
+        steps = [Term("step", step) for step in self.steps]
+        return [Term("sheet", self.sheet), *steps, *[Term("sheets", "stacked")] * self.stacks]
+
+    @classmethod
+    def from_file(cls, path: Path, statements: Sequence[object], background: Path | None) -> Self:
+        try:
+            checked(cls.grammar, [Term("step", "declared") if _is_step(each) else each for each in statements])
+            return cls.from_terms([each for each in statements if isinstance(each, Term)])
+        except BadInput as error:
+            raise BadInput(f"{path} is a damaged model: {error}") from None
+
+    @classmethod
+    def from_terms(cls, terms: Sequence[Term]) -> Self:
+        sheets = [term.args[0] for term in terms if term.name == "sheet"]
+        if len(sheets) != 1:
+            raise BadInput("it needs one sheet.")
+        model = cls([term.args[0] for term in terms if _is_step(term)], sheets[0], Term("sheets", "stacked") in terms)
+        model.explain()  # refuses what is no operator
+        return model
+
+
+def may_be_alike(block: Block, candidates: Sequence[Block]) -> list[Block]:
+    """The other sheets that are worth running a program on: those that share a label at the top."""
+    return [other for other in candidates if other is not block and other.top_texts & block.top_texts]
+
+
+def _is_step(statement: object) -> bool:
+    return isinstance(statement, Term) and (statement.name, len(statement.args)) == ("step", 1)
