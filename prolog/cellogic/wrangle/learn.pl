@@ -2,16 +2,16 @@
           [ learn_wrangle/4             % +Table, +Clues, +Options, -Learned
           ]).
 :- reexport(steps, [run_steps/3]).
-:- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, numlist/3, select/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, numlist/3, selectchk/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module('../support/search', [improved/1, refuse/3]).
+:- use_module('../support/search', [improved/1, refuse/3, time_left/1]).
 :- use_module(clues, [clue_fit/4, typed_columns/3]).
 :- use_module(exact/search, [exact_program/4]).
-:- use_module(grid, [column_reference/3, table_width/2]).
+:- use_module(grid, [column_reference/3, header_depth/2, table_width/2]).
 :- use_module(sample, [sampled_table/4]).
-:- use_module(search, [beam_search/4]).
+:- use_module(search, [beam_search/5]).
 :- use_module(steps, [steps_result/3]).
 :- use_module(typed, [clean_rows/2, respelled_rows/3]).
 
@@ -51,14 +51,35 @@ some_typed(Rows) :- ( Rows == [] -> refuse(bad_input, "The typed rows are empty.
 
 learned(Table, Clues, Rows, Width, learned(Score, Program, RunnersUp)) :-
     sampled_table(Table, Clues, Rows, Sample),
-    beam_search(Sample, Clues, Width, Solutions),
+    Problem = problem(Table, Sample, Clues),
+    get_time(Start),
+    beam_search(Sample, Clues, Width, early_answer(Problem, Start), Solutions),
     append(_, [Score-Best|Others], Solutions),
-    finished(Clues, Best, Program),
-    (   same_height(Sample, Table) -> true ; holds(Program, Table, Clues) ),
+    verified(Problem, Best, Program),
     !,
-    findall(Gap-Other,
-            limit(4, ( member(Worse-Solution, Others), finished(Clues, Solution, Other), Gap is Worse - Score )),
-            RunnersUp).
+    alternatives(Clues, Others, Offered),
+    findall(Gap-Other, ( member(Worse-Solution, Offered), finished(Clues, Solution, Other), Gap is Worse - Score ), RunnersUp).
+
+verified(problem(Table, Sample, Clues), Solution, Program) :-
+    finished(Clues, Solution, Program),
+    (   same_height(Sample, Table) -> true ; holds(Program, Table, Clues) ).
+
+% Checking an answer takes a pass over the whole table, which a search that will soon end can spare.
+early_answer(Problem, Start, Score-Solution) :-
+    get_time(Now),
+    time_left(Left),
+    once(( Now - Start > 0.25 ; Left < 1 )),
+    verified(Problem, Solution, Program),
+    improved(learned(Score, Program, [])).
+
+% With no clues, the sheet as it stands is always on offer.
+alternatives(Clues, Solutions, Offered) :-
+    (   Clues == none -> exclude(headless, Solutions, Headed) ; Headed = Solutions ),
+    findall(Solution, limit(4, member(Solution, Headed)), Best),
+    Plain = _-([set_header(1)]-_),
+    (   Clues == none, \+ memberchk(Plain, Best), memberchk(Plain, Headed) -> append(Best, [Plain], Offered) ; Offered = Best ).
+
+headless(_-(_-Result)) :- header_depth(Result, 0).
 
 same_height(table(_, Rows), table(_, Others)) :- length(Rows, Height), length(Others, Height).
 
@@ -84,12 +105,23 @@ refusal(Table, colors(Sets)) :-
 refusal(_, _) :-
     refuse(no_program, "No program gives the typed rows. Check that each of their values is on the sheet.", []).
 
+% A slip of the brush spoils one color or two. More than that are narrowed down by leaving each out in turn.
 fewest_in_conflict(Table, Numbered, Culprits) :-
-    (   select(_, Numbered, Fewer),
-        pairs_keys_values(Fewer, _, Sets),
-        Sets \== [],
-        once(round(Rows, Width)),
-        \+ learned(Table, colors(Sets), Rows, Width, _)
-    ->  fewest_in_conflict(Table, Fewer, Culprits)
-    ;   Culprits = Numbered
+    (   Numbered = [_, _|_], member(One, Numbered), in_conflict(Table, [One])
+    ->  Culprits = [One]
+    ;   length(Numbered, Count), between(3, 6, Count),
+        append(_, [One|Later], Numbered), member(Other, Later), in_conflict(Table, [One, Other])
+    ->  Culprits = [One, Other]
+    ;   foldl(without_bystander(Table), Numbered, Numbered, Culprits)
     ).
+
+without_bystander(Table, Color, Colors, Fewer) :-
+    (   selectchk(Color, Colors, Others), Others = [_, _|_], in_conflict(Table, Others) -> Fewer = Others ; Fewer = Colors ).
+
+in_conflict(Table, Numbered) :-
+    pairs_keys_values(Numbered, _, Sets),
+    once(round(Rows, Width)),
+    sampled_table(Table, colors(Sets), Rows, Sample),
+    catch(beam_search(Sample, colors(Sets), Width, any_will_do, []), satisfied, fail).
+
+any_will_do(_) :- throw(satisfied).

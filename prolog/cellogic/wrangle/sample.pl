@@ -23,7 +23,8 @@ sampled_table(table(Header, Rows), Clues, Usual, table(Header, Kept)) :-
     length(Rows, Height),
     length(Header, Width),
     most_cells(Most),
-    Top is max(Usual // 2, min(Usual, Most*Usual // (40*max(1, Width)))),
+    (   Clues == none -> Longest is Usual*max(1, min(3, 12 // max(1, Width))) ; Longest = Usual ),
+    Top is max(Usual // 3, min(Longest, Most*Usual // (40*max(1, Width)))),
     (   ( Height =< 3*Top // 2 ; Clues = exact(_) )
     ->  Kept = Rows
     ;   last_rows(Last),
@@ -41,6 +42,12 @@ sampled_table(table(Header, Rows), Clues, Usual, table(Header, Kept)) :-
 
 with_kind(Cell) :- cell_kind(Cell, _).
 
+% With no clues, a gap or a subtitle far down may be all that is wrong.
+clue_span(none, Rows, From, To) :-
+    member(Start, [[blank|_], [cell(_, _, _, _), blank|_]]),
+    limit(3, ( nth1(Index, Rows, Row), subsumes_term(Start, Row) )),
+    From is Index - 1,
+    To is Index + 1.
 % The rows between two cells of a color matter where they are few, as in a record that wraps.
 clue_span(colors(Sets), Rows, From, To) :-
     ord_union(Sets, Colored),

@@ -1,16 +1,18 @@
 :- module(cellogic_wrangle_search,
-          [ beam_search/4               % +Table, +Clues, +Width, -Solutions
+          [ beam_search/5               % +Table, +Clues, +Width, :Report, -Solutions
           ]).
 :- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [append/3, flatten/2, member/2, reverse/2]).
+:- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(clues, [clue_fit/4]).
 :- use_module(grid, [cell_origin/2, cell_text/2]).
 :- use_module(library, []).
 :- use_module(operators, [apply_operator/3]).
 :- use_module(tidiness, [findings/3, findings_weight/2]).
-:- use_module(tidiness/remedies, [priced_steps/5]).
+:- use_module(tidiness/remedies, [curable_weight/2, priced_steps/5]).
 :- set_prolog_flag(optimise, true).
+:- meta_predicate beam_search(+, +, +, 1, -).
 
 /** <module> Beam search for a short program of table operators
 
@@ -19,52 +21,85 @@ give the same table are merged.
 */
 
 most_steps(9).
-patience(2).                    % steps without a better solution, after which the search ends
 loss_weight(9.0).               % the cost of losing every filled cell
 most_cells(60000).              % of any table on the way
 
-%!  beam_search(+Table, +Clues, +Width, -Solutions:list(pair)) is det.
+%!  beam_search(+Table, +Clues, +Width, :Report, -Solutions:list(pair)) is det.
 %
 %   Solutions are pairs `Score-(Program-Result)` that agree with Clues, best first.
+%   Report is called with the best one so far whenever the search goes on past it.
 
-beam_search(Table, Clues, Width, Solutions) :-
+beam_search(Table, Clues, Width, Report, Solutions) :-
     filled(Table, Filled),
     trie_new(Seen),
     Search = search(Clues, Filled, Seen, Width),
     scored(Search, 0, [], Table, Start),
     include(solved, [Start], Found),
     most_steps(Most),
-    patience(Patience),
-    beam([Start], Search, Most, Patience, Found, Solved),
-    findall(Score-(Program-Result),
-            ( limit(8, distinct(Content, ( member(state(Score, _, _, Reversed, Result-_), Solved), content(Result, Content) ))),
-              reverse(Reversed, Steps), flatten(Steps, Program) ),
+    beam([Start], Search, Report, Most, stalled(0, 1.0e9), Found, Solved),
+    findall(Solution,
+            limit(12, distinct(Content, ( member(State, Solved), solution(State, Solution), content(Solution, Content) ))),
             Solutions).
 
+solution(state(Score, _, _, Reversed, Result-_), Score-(Program-Result)) :-
+    reverse(Reversed, Steps),
+    flatten(Steps, Program).
+
 % Tables that differ only in their names, or in the order of rows and columns, are no alternatives to each other.
-content(table(_, Rows), Hash) :-
-    findall(Sorted, ( member(Row, Rows), findall(Text, member(cell(Text, _, _, _), Row), Texts), msort(Texts, Sorted), Sorted \== [] ), Lines),
+content(_-(_-table(_, Rows)), Hash) :-
+    findall(Line,
+            ( member(Row, Rows), findall(Text, member(cell(Text, _, _, _), Row), Texts), msort(Texts, Line), Line \== [] ),
+            Lines),
     msort(Lines, Content),
     variant_hash(Content, Hash).
 
-beam(Open, Search, Steps, Patience, Solved0, Solved) :-
-    (   ( Open == [] ; Steps =:= 0 ; Patience =:= 0 )
-    ->  Solved = Solved0
-    ;   (   Solved0 = [state(Best, _, _, _, _)|_] -> true ; Best = 1.0e9 ),
-        foldl(children(Search, Best), Open, Children, []),
-        sort(1, @=<, Children, Ranked),
-        include(solved, Ranked, New),
-        append(Solved0, New, Both),
-        sort(1, @=<, Both, Solved1),
-        (   ( Solved1 == [] ; Solved1 = [state(Least, _, _, _, _)|_], Least < Best )
-        ->  patience(Left)
-        ;   Left is Patience - 1
+% In stalled(Steps, Least), the score has not been under Least for so many Steps.
+beam(Open, Search, Report, Steps, Stalled0, Solved0, Solved) :-
+    (   Solved0 = [state(Best, _, _, _, _)|_] -> true ; Best = 1.0e9 ),
+    foldl(children(Search, Best), Open, Children, []),
+    sort(1, @=<, Children, Ranked),
+    include(solved, Ranked, New),
+    append(Solved0, New, Both),
+    sort(1, @=<, Both, Solved1),
+    stalled(Solved1, Best, Ranked, Stalled0, Stalled),
+    Search = search(Clues, _, _, Width),
+    promising(Clues, Ranked, Solved1, Promising),
+    first(Width, Promising, Next),
+    (   Next \== [], Steps > 1, patient(Clues, Solved1, Stalled)
+    ->  (   Solved1 = [Leader|_], arg(1, Leader, Score), Score < Best
+        ->  solution(Leader, Solution), ignore(call(Report, Solution))
+        ;   true
         ),
-        arg(4, Search, Width),
-        first(Width, Ranked, Next),
         Fewer is Steps - 1,
-        beam(Next, Search, Fewer, Left, Solved1, Solved)
+        beam(Next, Search, Report, Fewer, Stalled, Solved1, Solved)
+    ;   Solved = Solved1
     ).
+
+stalled(Solved, Best, Ranked, stalled(Steps, Least), Stalled) :-
+    (   (   Solved = [state(Score, _, _, _, _)|_] -> Score < Best
+        ;   Ranked = [state(Score, _, _, _, _)|_], Score < Least
+        )
+    ->  Stalled = stalled(0, Score)
+    ;   More is Steps + 1, Stalled = stalled(More, Least)
+    ).
+
+% How many steps may pass without gain.
+patient(Clues, Solved, stalled(Steps, _)) :-
+    (   Solved \== [] -> Steps < 2 ; Clues = colors(_) -> Steps < 3 ; true ).
+
+% With no clues, a table is worth what it would score once its findings were put right.
+promising(none, Ranked, [state(Best, _, _, _, _)|_], States) :-
+    !,
+    map_list_to_pairs(prospect, Ranked, Pairs),
+    keysort(Pairs, Sorted),
+    Bound is Best + 2,
+    include(under(Bound), Sorted, Near),
+    pairs_values(Near, States).
+promising(_, States, _, States).
+
+prospect(state(Score, _, _, _, _-Findings), Prospect) :- curable_weight(Findings, Gain), Prospect is Score - Gain.
+
+under(Bound, Score-_) :- Score < Bound.
 
 solved(State) :- arg(2, State, 0).
 
@@ -75,7 +110,8 @@ first(Count, Items, First) :-
 children(Search, Best, State, Children, Tail) :-
     State = state(_, _, Spent, _, Table-Findings),
     arg(1, Search, Clues),
-    findall(Cost-Operator, ( priced_steps(Clues, Table, Findings, Operator, Cost), Spent + Cost < Best + 2 ), Proposals),
+    (   Clues == none -> Reach = 3 ; Reach = 2 ),           % far enough for runners-up
+    findall(Cost-Operator, ( priced_steps(Clues, Table, Findings, Operator, Cost), Spent + Cost < Best + Reach ), Proposals),
     sort(Proposals, Cheapest),
     foldl(child(Search, State), Cheapest, Children, Tail).
 

@@ -1,5 +1,6 @@
 :- module(cellogic_remedies,
-          [ priced_steps/5              % +Clues, +Table, +Findings, -Steps, -Cost
+          [ priced_steps/5,             % +Clues, +Table, +Findings, -Steps, -Cost
+            curable_weight/2            % +Findings, -Gain
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(lists), [flatten/2, member/2]).
@@ -50,6 +51,14 @@ adjustment(Operator, Operators, Findings, Own, Extra) :-
     ->  Extra = 0
     ;   surcharge(Extra)
     ).
+
+%!  curable_weight(+Findings, -Gain) is det.
+%
+%   Gain is what would be won, net of their cost, if every remedy worked.
+
+curable_weight(Findings, Gain) :-
+    remedy_cost(Cost),
+    aggregate_all(sum(max(0, Weight - Cost)), member(finding(_, Weight, [_|_]), Findings), Gain).
 
 % These are proposed only on evidence of their own, and leave each record as it is.
 housekeeping(Name) :- memberchk(Name, [set_header, drop_empty_rows, drop_empty_columns, drop_rows, stack_blocks]).
