@@ -128,7 +128,7 @@ first_header([Row, Next|Rows], Header) :-
     filled_cells(Under, Below),
     length(Cells, Count),
     length(Below, More),
-    (   Count >= 2, Count >= More, \+ captioned(Cells)
+    (   Count >= 2, ( Count >= More ; 2*Count > More, member(Cell, Below), cell_kind(Cell, number) ), \+ captioned(Cells)
     ->  Header = Row
     ;   first_header([Next|Rows], Header)
     ).

@@ -5,7 +5,7 @@
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [include/3, maplist/3]).
-:- use_module(library(lists), [append/2, last/2, member/2, nth1/3, selectchk/3]).
+:- use_module(library(lists), [append/2, last/2, member/2, nth1/3, select/3, selectchk/3]).
 :- use_module(library(ordsets), [ord_subtract/3, ord_union/2]).
 :- use_module('../../clues', [value_key/2]).
 :- use_module('../../grid').
@@ -85,8 +85,9 @@ example_columns(Example, table(Header, Rows), Value, Ids) :-
                   ( nth1(C, Header, Labels), taken(Labels, 1, Example, Rest, Found), length(Found, Count), Count > 0 ),
                   max(_, Value-Others)),
     aggregate_all(max(Count, Found),
-                  ( member(Row, Rows), nth1(Value, Row, Cell), without(Cell, Others, Rest),
-                    taken(Row, 1, Rest, _, Found), length(Found, Count) ),
+                  ( member(Row, Rows), nth1(Value, Row, Cell),
+                    (   without(Cell, Others, Rest) -> Own = 1 ; within(Cell, Others, Rest), Own = 0 ),
+                    taken(Row, 1, Rest, _, Found), length(Found, Beside), Count is Own + Beside ),
                   max(_, Ids)).
 
 taken([], _, Texts, Texts, []).
@@ -94,6 +95,8 @@ taken([Cell|Cells], Index, Texts, Rest, Indexes) :-
     (   without(Cell, Texts, Fewer) -> Indexes = [Index|More] ; Fewer = Texts, Indexes = More ),
     Next is Index + 1,
     taken(Cells, Next, Fewer, Rest, More).
+
+within(cell(Text, _, _, _), Texts, Rest) :- select(Part, Texts, Rest), Part \== "", sub_string(Text, 0, _, _, Part), !.
 
 without(cell(Text, _, Kind, _), Texts, Rest) :-
     (   selectchk(Text, Texts, Rest) -> true

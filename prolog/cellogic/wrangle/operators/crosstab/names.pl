@@ -2,15 +2,15 @@
           [ name_parts/4,               % +Part, +Name, -Key, -Measure
             part_english/2              % +Part, -English
           ]).
-:- use_module(library(lists), [member/2, nth1/3, reverse/2]).
+:- use_module(library(lists), [member/2, nth1/3, nth1/4, reverse/2]).
 :- use_module(labels, [label_words/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Column names that hold a key and a measure, as sales_2020 does
 
 ```
-Part = before(Cut) | after(Cut) | number(N)     % where the key is
-Cut  = word(N) | mark(Text, N) | character(N)   % a negative N counts from the right
+Part = before(Cut) | after(Cut) | number(N) | field(Mark, N)    % where the key is
+Cut  = word(N) | mark(Text, N) | character(N)                   % a negative N counts from the right
 ```
 */
 
@@ -18,6 +18,13 @@ Cut  = word(N) | mark(Text, N) | character(N)   % a negative N counts from the r
 
 name_parts(before(Cut), Name, Key, Measure) :- halves(Cut, Name, Key, Measure).
 name_parts(after(Cut), Name, Key, Measure) :- halves(Cut, Name, Measure, Key).
+name_parts(field(Mark, N), Name, Key, Measure) :-
+    split_string(Name, Mark, "", Fields),
+    length(Fields, Count),
+    Index is N mod (Count + 1),
+    nth1(Index, Fields, Key, [First|Others]),
+    atomic_list_concat([First|Others], Mark, Joined),
+    atom_string(Joined, Measure).
 name_parts(number(N), Name, Key, Measure) :-
     label_words(Name, Words),
     findall(From-To, member(word(From, To, digits), Words), Numbers),
@@ -69,6 +76,7 @@ bare(Text, Bare) :-
 %!  part_english(+Part, -English) is semidet.
 
 part_english(number(N), ["the", Which, "number of the name"]) :- ordinal(N, Which).
+part_english(field(Mark, N), ["the", Which, "part of the name, cut at", quoted(Mark)]) :- string(Mark), ordinal(N, Which).
 part_english(before(Cut), ["the name up to"|English]) :- cut_english(Cut, English).
 part_english(after(Cut), ["the name after"|English]) :- cut_english(Cut, English).
 

@@ -4,11 +4,11 @@
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, last/2, member/2, nth1/3, reverse/2]).
+:- use_module(library(lists), [append/2, append/3, flatten/2, last/2, member/2, nth1/3, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../../grid').
 :- use_module('../../operators', [apply_operator/3, operator_family/0]).
-:- use_module(groups, [grouping/4]).
+:- use_module(groupings, [grouping/4]).
 :- use_module(labels).
 :- use_module(marks).
 :- use_module(ranges, [folding/5]).
@@ -38,6 +38,9 @@ propose(Table, Clues, Steps, Cost) :-
 
 heading(_, _, set_header(1), 0.1).
 heading(Table, Clues, Steps, Cost) :-
+    ( Clues = colors(_) ; Clues = rows(_) ),
+    then_unpivoting([set_header(1)], 0.1, Table, Clues, Steps, Cost).
+heading(Table, Clues, Steps, Cost) :-
     Table = table(_, Rows),
     findall(Side-Levels-Own, levels(Rows, Clues, Side, Levels, Own), Found),
     msort(Found, Sorted),
@@ -45,9 +48,8 @@ heading(Table, Clues, Steps, Cost) :-
     member(Side-Levels-Base, Distinct),
     header_step(Table, Clues, Side, Levels, Step, Extra),
     (   takes_a_title(Side, Levels, Rows) -> Spent is Base + Extra + 2 ; Spent is Base + Extra ),
-    (   Step \== set_header(1), Steps = Step, Cost = Spent
-    ;   Step \== set_header(1), then_unpivoting([Step], Spent, Table, Clues, Steps, Cost)
-    ).
+    Step \== set_header(1),
+    (   Steps = Step, Cost = Spent ; then_unpivoting([Step], Spent, Table, Clues, Steps, Cost) ).
 
 %!  then_unpivoting(+First, +Spent, +Table, +Clues, -Steps, -Cost) is nondet.
 %
@@ -77,8 +79,7 @@ turning(Table, Clues, Steps, Cost) :-
     ;   apply_operator(transpose_table, Table, Turned),
         (   Clues \= exact(_), Turned = table(_, Columns), \+ plain_start(Columns), Steps = transpose_table, Cost = Spent
         ;   heading(Turned, Clues, Next, Own),
-            \+ is_list(Next),
-            Steps = [transpose_table, Next],
+            flatten([transpose_table, Next], Steps),
             Cost is Spent + Own
         )
     ).
@@ -96,7 +97,7 @@ marked_turn(Clues, Rows, Cost) :-
     aggregate_all(max(Count), ( member(Places, Marks), member(_-C, Places), aggregate_all(count, member(_-C, Places), Count) ), Down),
     aggregate_all(max(Count), ( member(Places, Marks), member(R-_, Places), aggregate_all(count, member(R-_, Places), Count) ), Along),
     Down > 1,
-    (   Down > Along -> Cost = 1.2 ; Clues = rows(_), Down > 2, Cost = 2 ).
+    (   Down > Along -> Cost = 1.2 ; Down > 2, Cost = 2 ).
 
 %   levels(+Rows, +Clues, -Side, -Levels, -Cost): how many rows at which side may be labels.
 
@@ -223,11 +224,13 @@ unpivoting(Table, Clues, Steps, Cost) :-
 
 % The levels of the row labels go from the sparsest column to the fullest.
 row_labels(Table, Clues, Ids, spread_row_labels(Columns, Direction), Cost) :-
-    Table = table(_, Rows),
-    findall(Count-Index, ( member(Index, Ids), filled_count(Rows, Index, Count), Count > 0 ), Counts),
+    Table = table(Header, Rows),
+    findall(Count-Index,
+            ( member(Index, Ids), \+ nth1(Index, Header, [cell(_, none, _, _)]), filled_count(Rows, Index, Count), Count > 0 ),
+            Counts),
     keysort(Counts, Ranked),
     last(Ranked, Most-_),
-    findall(Index, ( member(Count-Index, Ranked), 3*Count =< 2*Most ), Outer),
+    findall(Index, ( member(Count-Index, Ranked), 3*Count =< 2*Most, \+ measured(Rows, Index) ), Outer),
     Outer \== [],
     memberchk(Most-Innermost, Ranked),
     append(Outer, [Innermost], Levels),
@@ -248,5 +251,13 @@ nested(_, _, Lines, Found) :-
     maplist(last, Lines, Inner),
     repeats_a_label(Inner),
     once(( member(Texts-_, Found), exclude(maplist(==("")), Texts, Labelled), is_set(Labelled) )).
+
+% A gap among amounts is a missing amount.
+measured(Rows, Index) :-
+    maplist(picked([Index]), Rows, Cells),
+    column_contents(table([[]], Cells), [number]),
+    member([cell(Text, _, number, _)], Cells),
+    \+ sub_string(Text, _, 1, 0, "+"),
+    label_kind(Text, other).
 
 filled_count(Rows, Index, Count) :- aggregate_all(count, ( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)) ), Count).
