@@ -134,7 +134,7 @@ run(Columns, Seen, Run, Rest) :-
     ).
 
 headed(Side, Header, Run, [column(Index, Labels, value, Cell)|Run]) :-
-    (   Side == before -> Run = [column(Own, _, _, _)|_], Index is Own - 1
+    (   Side == before -> Run = [column(Own, _, _, _)|_], Index is Own - 1, Index > 0
     ;   last(Run, column(Own, _, _, _)), Index is Own + 1
     ),
     nth1(Index, Header, Labels),

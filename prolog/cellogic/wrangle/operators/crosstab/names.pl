@@ -21,6 +21,7 @@ name_parts(after(Cut), Name, Key, Measure) :- halves(Cut, Name, Measure, Key).
 name_parts(field(Mark, N), Name, Key, Measure) :-
     split_string(Name, Mark, "", Fields),
     length(Fields, Count),
+    abs(N) =< Count,
     Index is N mod (Count + 1),
     nth1(Index, Fields, Key, [First|Others]),
     atomic_list_concat([First|Others], Mark, Joined),
