@@ -24,7 +24,8 @@ sampled_table(table(Header, Rows), Clues, Usual, table(Header, Kept)) :-
     length(Header, Width),
     most_cells(Most),
     (   Clues == none -> Longest is Usual*max(1, min(3, 12 // max(1, Width))) ; Longest = Usual ),
-    Top is max(Usual // 3, min(Longest, Most*Usual // (40*max(1, Width)))),
+    Least is max(4, min(Usual // 3, 100*Usual // max(1, Width))),
+    Top is max(Least, min(Longest, Most*Usual // (40*max(1, Width)))),
     (   ( Height =< 3*Top // 2 ; Clues = exact(_) )
     ->  Kept = Rows
     ;   last_rows(Last),

@@ -22,7 +22,7 @@ give the same table are merged.
 
 most_steps(9).
 loss_weight(9.0).               % the cost of losing every filled cell
-most_cells(60000).              % of any table on the way
+most_cells(100000).             % of any table on the way
 
 %!  beam_search(+Table, +Clues, +Width, :Report, -Solutions:list(pair)) is det.
 %

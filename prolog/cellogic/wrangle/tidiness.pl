@@ -4,12 +4,11 @@
             findings_weight/2           % +Findings, -Mess
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(apply), [exclude/3, foldl/5, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, is_set/1, last/2, max_member/2, member/2, nth1/3]).
-:- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(grid).
 :- use_module(tidiness/gaps).
-:- use_module(tidiness/labels, [label_family/2, label_words/2]).
+:- use_module(tidiness/labels, [label_words/2, stem_and_key/4]).
 :- use_module(tidiness/lists).
 :- use_module(tidiness/looks).
 :- use_module(tidiness/wide).
@@ -68,7 +67,11 @@ sampled_column(Cells, Some, Cells-Looks) :- maplist(cell_look, Some, Looks).
 
 %   flaw(+View, -Name, -Weight, -Remedies) is nondet.
 
-flaw(view(Table, _, _, _), no_header, 2.5, []) :- header_depth(Table, 0).
+flaw(view(Table, table(Header, _), _, Sampled), Name, Weight, []) :-
+    (   header_depth(Table, 0)
+    ->  Name = no_header, ( record(Header, Sampled) -> Weight = 0.8 ; Weight = 2.5 )
+    ;   Name = record_as_header, record(Header, Sampled), Weight = 2
+    ).
 flaw(view(_, _, Columns, _), mixed_columns, Weight, []) :-
     spread(40, Columns, Some),
     maplist(mixture, Some, Mixtures),
@@ -82,10 +85,11 @@ flaw(view(_, _, Columns, _), gaps, Weight, []) :-
 flaw(view(table(_, Rows), _, _, _), empty_rows, 2, []) :- once(( member(Row, Rows), empty(Row) )).
 flaw(view(_, table(Header, _), Columns, _), empty_columns, 2, []) :- \+ maplist(holds_something, Header, Columns).
 flaw(view(_, table([_|Header], _), [_|Columns], _), unnamed_columns, Weight, []) :-
+    memberchk([_|_], Header),
     maplist(namelessness, Header, Columns, Counts),
     mean(Counts, Share),
     Weight is 2.4*Share.
-flaw(view(_, table(Header, Rows), _, _), header_among_rows, 2.5, [any(drop_rows)]) :-
+flaw(view(_, table(Header, Rows), _, _), header_among_rows, 2.5, [any(drop_repeated_headers)]) :-
     maplist(column_name, Header, Names),
     exclude(==(""), Names, [_, _|_]),
     once(( member(Row, Rows), maplist(cell_text, Row, Names) )).
@@ -94,11 +98,11 @@ flaw(view(_, table(Header, _), _, _), repeated_names, 2.5, [any(fold_groups)]) :
     exclude(==(""), Names, Given),
     Given = [_, _, _, _|_],
     variety(Given, Variety), Variety =< 0.7.
-flaw(view(_, table(_, Rows), _, _), lone_cells, Weight, Remedies) :-
+flaw(view(Table, table(_, Rows), _, _), lone_cells, Weight, Remedies) :-
     Rows = [[_, _|_]|_],
     lone_rows(Rows, _, _, Odds),
     Weight is max(0.8, 1 + Odds),
-    (   Odds > -1 -> Remedies = [any(lift_subtitles)] ; Remedies = [] ).
+    (   Odds > -1, \+ header_depth(Table, 0) -> Remedies = [any(lift_subtitles)] ; Remedies = [] ).
 flaw(view(_, Headed, Columns, _), ditto_gaps, Weight, [do([fill_down(References)])]) :-
     ditto_columns(Columns, Indexes),
     Indexes = [_|_],
@@ -108,6 +112,23 @@ flaw(view(_, Headed, Columns, _), ditto_gaps, Weight, [do([fill_down(References)
     maplist(column_reference(Headed), Indexes, References).
 
 empty(Row) :- \+ memberchk(cell(_, _, _, _), Row).
+
+% The labels over figures are such figures themselves, and no series of years or sizes.
+record(Header, Sampled) :-
+    foldl(over_figures, Header, Sampled, Pairs, []),
+    forall(member(Label-Look, Pairs), ( functor(Label, Form, _), functor(Look, Form, _) )),
+    (   member(code(Marks, Size)-code(Marks, Size), Pairs), string_upper(Marks, Upper), string_lower(Marks, Upper)
+    ->  true
+    ;   findall(Size, member(amount(_, Size, fraction)-_, Pairs), [First|Sizes]),
+        (   Sizes == [] -> true ; \+ msort([First|Sizes], [First|Sizes]) )
+    ).
+
+over_figures(Labels, _-Looks, Pairs, Tail) :-
+    (   once(( member(Look, Looks), Look \== blank )), Look \= words(_)
+    ->  Labels = [Cell], cell_look(Cell, Label), Label \= words(_),
+        (   Label == blank -> Pairs = Tail ; Pairs = [Label-Look|Tail] )
+    ;   Pairs = Tail
+    ).
 
 holds_something(Labels, Cells) :- \+ ( empty(Cells), empty(Labels) ).
 
@@ -129,6 +150,7 @@ kinds([Cell|Cells], Texts0, Others0, Texts, Others) :-
 
 guess(view(Table, Headed, _, Sampled), Name, Odds, Remedies) :-
     Headed = table(Header, _),
+    \+ record(Header, Sampled),
     maplist(described, Header, Sampled, Columns),
     findall(Own-(Reading-Cure), reading(Table, Headed, Columns, Reading, Own, Cure), Readings),
     max_member(Odds-(Name-Remedies), Readings).
@@ -140,36 +162,32 @@ guess(view(_, Headed, Columns, _), lists_in_cells, Odds, [do([explode([Column], 
                     column_name(Labels, Name), list_odds(Name, Cells, Mark, Own) ),
                   max(Odds, Best-Separator)),
     column_reference(Headed, Best, Column).
-guess(view(_, table(Header, _), Columns, _), names_beside_values, Odds, [any(pivot)]) :-
+guess(view(Table, table(Header, _), Columns, _), names_beside_values, Odds, Remedies) :-
     cycling_column(Columns, Index, Period),
     append(_, [Keys, Values], Columns),
     (   nth1(Index, Header, [cell(Text, _, _, _)]), memberchk(cell(Text, _, _, _), Keys)
-    ->  Odds = 4
-    ;   maplist(cell_look, Values, Looks),
+    ->  Odds = 4, Remedies = [any(pivot)]
+    ;   (   header_depth(Table, 0) -> Remedies = [] ; Remedies = [any(pivot)] ),
+        maplist(cell_look, Values, Looks),
         unlikeness_at(1, Looks, Unlike),
         unlikeness_at(Period, Looks, Alike),
         Odds is 6*(Unlike - Alike) - 1.5
     ).
-guess(view(Table, table(Header, _), _, Sampled), record_as_header, 2, []) :-
-    \+ header_depth(Table, 0),
-    pairs_keys_values(Pairs, Header, Sampled),
-    include(over_fractions, Pairs, Measured),
-    Measured \== [],
-    forall(member(Labels-_, Measured), ( Labels = [Label], cell_look(Label, amount(_, _, _)) )),
-    findall(Number, ( member([Label]-_, Measured), cell_look(Label, amount(_, Number, fraction)) ), [First|Numbers]),
-    (   Numbers == [] -> true ; \+ msort([First|Numbers], [First|Numbers]) ).
+guess(view(_, _, [Cells], _), records_down_a_column, Odds, [any(wrap_rows), any(wrap_records)]) :-
+    maplist(cell_look, Cells, Looks),
+    unlikeness_at(1, Looks, Unlike),
+    aggregate_all(min(Alike), ( between(2, 12, Period), length(Looks, Height), 2*Period < Height, unlikeness_at(Period, Looks, Alike) ), Least),
+    Odds is 8*(Unlike - Least) - 1.
 guess(view(_, Headed, _, _), groups_left_over, -0.2, []) :-
     folded(Headed),
     Headed = table(Header, _),
-    findall(Stem, ( member(Labels, Header), column_name(Labels, Name), label_words(Name, Words), label_family(Words, numbered(Stem)) ), Stems),
+    findall(Stem, ( member(Labels, Header), column_name(Labels, Name), label_words(Name, Words), stem_and_key(number, Words, Stem, _) ), Stems),
     \+ is_set(Stems).
 
 unlikeness_at(Lag, Looks, Distance) :-
     length(Skipped, Lag),
     append(Skipped, Later, Looks),
     unlikeness(Later, Looks, Distance).
-
-over_fractions(_-(_-Looks)) :- memberchk(amount(_, _, fraction), Looks).
 
 % Exploding a second column would pair items that have nothing to do with each other.
 exploded(Cells) :- append(_, [cell(Text, part(Id), _, _), cell(Other, part(Id), _, _)|_], Cells), Text \== Other, !.

@@ -43,7 +43,12 @@ list_odds(Name, Cells, Separator, Odds) :-
     findall(Weight, evidence(column(Name, Separator, Count-Share, Lists, Alone), _, Weight), Weights),
     sum_list([Prior|Weights], Odds).
 
-grouped_digits(Kind, Text) :- Kind == number, \+ sub_string(Text, _, _, _, ", ").
+grouped_digits(Kind, Text) :-
+    Kind == number,
+    split_string(Text, ",", "", [_|Groups]),
+    (   Groups = [Decimals], \+ sub_string(Decimals, 0, _, _, " ") -> true
+    ;   forall(member(Group, Groups), ( split_string(Group, ".", ")%", [Whole|_]), string_length(Whole, 3) ))
+    ).
 
 items(Separator, Text, Items) :- split_string(Text, Separator, " \r\n", Parts), exclude(==(""), Parts, Items).
 
@@ -52,7 +57,9 @@ several([_, _|_]).
 %   evidence(+Column, -Feature, -LogOdds) is nondet.
 
 evidence(column(_, _, _-Share, _, _), many_cells, Weight) :- Weight is 0.7*log(min(0.6, Share)/0.3).
-evidence(column(_, _, Count-_, Lists, _), a_few_categories, -2.5) :- length(Lists, Distinct), Distinct =< 3, Count > Distinct.
+evidence(column(_, _, Count-_, Lists, _), a_few_categories, Weight) :-
+    length(Lists, Distinct), Distinct =< 3,
+    Weight is max(-4, -3*log(Count/Distinct)).
 evidence(column(_, _, _, Lists, Alone), items_like_whole_cells, Weight) :-
     Alone = [_, _|_],
     append(Lists, Items),

@@ -42,15 +42,25 @@ too_early([First|_], Findings) :-
     functor(First, fold_columns, _),
     memberchk(finding(lone_cells, Weight, _), Findings),
     Weight > 1.
+% Turned on its side, a title would become the name of a column.
+too_early([transpose_table|_], Findings) :- memberchk(finding(unnamed_columns, Weight, _), Findings), Weight > 2.
 
 adjustment(Operator, Operators, Findings, Own, Extra) :-
     functor(Operator, Name, _),
-    (   member(finding(_, _, Remedies), Findings), memberchk(any(Name), Remedies)
+    (   refines(Operator, Plain), called_for(do([Plain]), Findings)
+    ->  remedy_cost(Cost), Extra is Cost - 0.01 - Own
+    ;   called_for(any(Name), Findings)
     ->  remedy_cost(Cost), ( Operators = [_] -> Extra is min(0, 0.8*(Cost - Own)) ; Extra = 0 )
     ;   ( housekeeping(Name) ; under_levels(Operators, Name) )
     ->  Extra = 0
     ;   surcharge(Extra)
     ).
+
+% A family may know better how: a fold that checks its columns on replay, or lists that run in step.
+refines(fold_columns(Columns, _), fold_columns(Columns)).
+refines(explode([First, Second|More], Separator), explode([Column], Separator)) :- member(Column, [First, Second|More]).
+
+called_for(Remedy, Findings) :- member(finding(_, _, Remedies), Findings), memberchk(Remedy, Remedies), !.
 
 %!  curable_weight(+Findings, -Gain) is det.
 %
@@ -61,7 +71,9 @@ curable_weight(Findings, Gain) :-
     aggregate_all(sum(max(0, Weight - Cost)), member(finding(_, Weight, [_|_]), Findings), Gain).
 
 % These are proposed only on evidence of their own, and leave each record as it is.
-housekeeping(Name) :- memberchk(Name, [set_header, drop_empty_rows, drop_empty_columns, drop_rows, stack_blocks]).
+housekeeping(Name) :-
+    memberchk(Name, [ set_header, drop_empty_rows, drop_empty_columns, drop_titles, drop_notes, drop_repeated_headers,
+                      drop_totals, stack_blocks ]).
 
 under_levels([Header|_], Name) :-
     ( Header = set_header(Levels) ; Header = set_header(_, Levels, _) ),
