@@ -9,7 +9,7 @@
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../grid').
 :- use_module('../operators', [operator_family/0]).
-:- use_module(crosstab/labels, [blank_line/1, column_contents/2]).
+:- use_module(crosstab/labels, [blank_line/1, column_contents/2, label_kind/2]).
 :- use_module(crosstab/spans).
 :- set_prolog_flag(optimise, true).
 :- operator_family.
@@ -68,13 +68,16 @@ spread_header(Direction, Table, Header) :-
     findall(Content, ( member(Labels-Content, Columns), append(Outer, [cell(_, _, _, _)], Labels), \+ blank_line(Outer) ), Under),
     findall(Text, ( member(Labels, Lines), last(Labels, cell(Text, _, _, _)) ), Innermost),
     Stub = unlike(Under, Innermost),
-    stubs(Columns, Stub, Left, Others),
+    (   mostly_recur(Innermost) -> Leading = unlike([], Innermost) ; Leading = Stub ),
+    stubs(Columns, Leading, Left, Others),
     reverse(Others, Reversed),
     stubs(Reversed, Stub, Outward, Inward),
     pairs_keys_values(Inward, Backward, _),
     maplist(reverse, [Outward, Backward], [Right, Middle]),
     spread_labels(Direction, Middle, Spread),
     append([Left, Spread, Right], Header).
+
+mostly_recur(Texts) :- sort(Texts, Distinct), length(Distinct, Few), length(Texts, Many), 3*Few =< 2*Many.
 
 stubs(Columns, Stub, Lines, Rest) :-
     (   Columns = [Line-Content|More], stub(Line, Content, Stub)
@@ -85,9 +88,10 @@ stubs(Columns, Stub, Lines, Rest) :-
 stub(Line, _, _) :- blank_line(Line), !.
 stub([_|Inner], Content, _) :- Content \== blank, blank_line(Inner), !.
 stub(Line, Content, unlike(Under, Innermost)) :-
-    memberchk(Content, [text, figures]),
-    \+ memberchk(Content, Under),
-    last(Line, cell(Text, _, _, _)),
+    append(Outer, [cell(Text, _, _, _)], Line),
+    blank_line(Outer),
+    \+ memberchk(Content, [blank|Under]),
+    ( Content == number -> label_kind(Text, other) ; true ),
     selectchk(Text, Innermost, Others),
     \+ memberchk(Text, Others).
 

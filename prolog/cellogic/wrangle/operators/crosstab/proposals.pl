@@ -3,7 +3,7 @@
             then_unpivoting/6           % +First, +Spent, +Table, +Clues, -Steps, -Cost
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
+:- use_module(library(apply), [exclude/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, flatten/2, last/2, member/2, nth1/3, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../../grid').
@@ -26,7 +26,7 @@ most_levels(5).
 
 propose(Table, Clues, Steps, Cost) :-
     (   header_depth(Table, 0)
-    ->  (   heading(Table, Clues, Steps, Cost) ; turning(Table, Clues, Steps, Cost) )
+    ->  opening(Table, Clues, Steps, Cost)
     ;   unpivoting(Table, Clues, Steps, Cost)
     ;   Clues = colors(_),                      % labels on both sides of the values
         Table = table(_, Rows),
@@ -34,6 +34,19 @@ propose(Table, Clues, Steps, Cost) :-
         marked_columns(Clues, Table, _, _),
         header_step(Table, Clues, bottom, Levels, Step, Own),
         then_unpivoting([Step], Own, Table, Clues, Steps, Cost)
+    ).
+
+% Titles and notes go first, where there are any.
+opening(Table, Clues, Steps, Cost) :-
+    Table = table(_, Rows),
+    findall(Step, ( member(Side-Step, [top-drop_titles(lone), bottom-drop_notes(lone)]), margin_cell(Side, Rows) ), Trim),
+    (   Trim \== [], Clues \= exact(_), apply_operator(Trim, Table, Trimmed)
+    ->  (   ( heading(Trimmed, Clues, Next, Own) ; turning(Trimmed, Clues, Next, Own) ),
+            flatten([Trim, Next], Steps),
+            Cost is Own + 0.1
+        ;   heading(Table, Clues, Steps, Cost), \+ is_list(Steps)
+        )
+    ;   ( heading(Table, Clues, Steps, Cost) ; turning(Table, Clues, Steps, Cost) )
     ).
 
 heading(_, _, set_header(1), 0.1).
@@ -47,7 +60,7 @@ heading(Table, Clues, Steps, Cost) :-
     sort(1, @<, Sorted, Distinct),
     member(Side-Levels-Base, Distinct),
     header_step(Table, Clues, Side, Levels, Step, Extra),
-    (   takes_a_title(Side, Levels, Rows) -> Spent is Base + Extra + 2 ; Spent is Base + Extra ),
+    (   Levels > 1, margin_cell(Side, Rows) -> Spent is Base + Extra + 4 ; Spent is Base + Extra ),
     Step \== set_header(1),
     (   Steps = Step, Cost = Spent ; then_unpivoting([Step], Spent, Table, Clues, Steps, Cost) ).
 
@@ -61,14 +74,14 @@ then_unpivoting(First, Spent, Table, Clues, Steps, Cost) :-
     append(First, Last, Steps),
     Cost is Spent + Own.
 
-% A lone cell that stands apart from the header, or before all its labels, is no level of it.
-takes_a_title(Side, Levels, Rows) :-
-    Levels > 1,
+% A lone cell that stands apart from the table, or above its corner, is no part of it.
+margin_cell(Side, Rows) :-
     (   Side == top -> Inward = Rows ; reverse(Rows, Inward) ),
     once(( append(_, [First, Second|_], Inward), filled_cells(First, Cells), Cells \== [] )),
     Cells = [_],
     (   blank_line(Second) -> true
-    ;   once(nth1(Start, First, cell(_, _, _, _))), \+ ( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)), Index < Start )
+    ;   Side == top,
+        once(nth1(Start, First, cell(_, _, _, _))), \+ ( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)), Index < Start )
     ).
 
 turning(Table, Clues, Steps, Cost) :-
@@ -80,7 +93,7 @@ turning(Table, Clues, Steps, Cost) :-
         (   Clues \= exact(_), Turned = table(_, Columns), \+ plain_start(Columns), Steps = transpose_table, Cost = Spent
         ;   heading(Turned, Clues, Next, Own),
             flatten([transpose_table, Next], Steps),
-            Cost is Spent + Own
+            (   is_list(Next) -> Cost is Spent + Own + 0.6 ; Cost is Spent + Own )      % most folds need no turning
         )
     ).
 
@@ -212,7 +225,9 @@ likely_direction(Found, Clues, Direction, Cost) :-
 
 unpivoting(Table, Clues, Steps, Cost) :-
     (   folding(Table, Clues, Fold, Ids, Own)
-    ;   grouping(Table, Clues, Fold, Own),
+    ;   grouping(Table, Clues, Fold, Base),
+        Table = table(_, Rows),
+        (   margin_cell(bottom, Rows) -> Own is Base + 1.5 ; Own = Base ),      % a note would make a row for each group
         column_contents(Table, Contents),
         findall(Index, ( nth1(Index, Contents, text), Index =< 3 ), Ids)
     ),
@@ -245,7 +260,14 @@ row_labels(Table, Clues, Ids, spread_row_labels(Columns, Direction), Cost) :-
     maplist(column_reference(Table), Levels, Columns),
     (   nested(Table, Levels, Lines, Found) -> Cost is 0.2 + Extra ; Cost is 1.0 + Extra ).
 
-% The columns have no names, or only the spread labels tell the rows apart.
+% The columns have no names, or a few labels stand left of the others, or only the spread labels tell the rows apart.
+nested(_, Levels, Lines, _) :-
+    sort(Levels, Levels),
+    Levels = [First|_], First =< 2,
+    findall(Text, member([cell(Text, _, _, _)|_], Lines), Labelled),
+    length(Labelled, Few), length(Lines, Many),
+    Few > 1, 2*Few =< Many,
+    !.
 nested(table(Header, _), Levels, _, _) :- picked(Levels, Header, Names), maplist(blank_line, Names), !.
 nested(_, _, Lines, Found) :-
     maplist(last, Lines, Inner),
