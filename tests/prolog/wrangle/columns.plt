@@ -21,8 +21,12 @@ test(wrap_notices_a_new_column, fail) :-
 test(fold_with_gaps, Rows == [["x", "a", ""], ["x", "b", "2"]]) :-
     gives([set_header(1), fold_with_gaps(all_but([at(1)]))], [["k", "a", "b"], ["x", "", "2"]], Rows).
 test(close_gaps, Rows == [["a", "b"], ["c", ""]]) :- gives([close_gaps], [["", "a", "b"], ["", "", "c"]], Rows).
-test(gather_in_order_of_appearance, Rows == [["z", "1", "3"], ["a", "2", ""]]) :-
-    gives([gather_rows([at(1)], once)], [["z", "1"], ["a", "2"], ["z", "3"]], Rows).
+test(first_rows_in_order, Rows == [["z", "1"], ["a", "2"]]) :-
+    gives([first_rows_by([at(1)])], [["z", "1"], ["a", "2"], ["z", "3"]], Rows).
+test(divide, Rows == [["a,b", "", "1"], ["", "c", "2"]]) :-
+    gives([divide_column(at(1), has_pattern(",", 1))], [["a,b", "1"], ["c", "2"]], Rows).
+test(only_declared_tests, [forall(member(Test, [writeln, upper_case, _])), fail]) :-
+    operator_english(sift_rows(keep, at(1), Test), _).
 test(split_at_the_last, Rows == [["a-b", "c"], ["d", ""]]) :- gives([split_column(at(1), "-", last)], [["a-b-c"], ["d"]], Rows).
 test(split_names_the_parts, Names == ["City", "State"]) :-
     names([set_header(1), split_column(at(1), "/", every)], [["City/State"], ["Reno/NV"]], Names).

@@ -5,9 +5,10 @@
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3, numlist/3, subtract/3]).
 :- use_module('../clues', [chosen_columns/2, value_key/2]).
-:- use_module('../derivation', [column_from_left/3, column_likeness/3, column_recipe/5]).
+:- use_module('../derivation', [column_likeness/3, column_recipe/5]).
 :- use_module('../grid').
 :- use_module('../operators', [apply_operator/3]).
+:- use_module(scene, [references/3]).
 :- use_module(target, [aligned_rows/3, target_rows/2]).
 
 /** <module> From a table with the right rows to the wanted columns
@@ -31,15 +32,18 @@ column_plan(Target, Table, plan(Texts, Choices, Order), Estimate) :-
     ( arg(2, Table, Own), Own == Rows -> Order = 0 ; reordering_cost(Order) ),
     maplist(maplist(cell_text), Rows, Texts),
     transposed(Texts, Present),
-    maplist(maplist(value_key), Present, Keys),
+    maplist(maplist(shown_key), Present, Keys),
     maplist(choice(Keys), Columns, All),
     exclude(needless, All, Choices),
     foldl(estimated(Texts), Choices, Order, Estimate).
 
 choice(Present, Texts, Choice) :-
-    maplist(value_key, Texts, Keys),
+    maplist(shown_key, Texts, Keys),
     findall(Index, ( nth1(Index, Present, Own), Own == Keys ), Indexes),
     (   Indexes == [] -> Choice = made(Texts) ; Choice = Indexes ).
+
+% The sample shows whether numbers are to have commas.
+shown_key(Text, Key) :- value_key(Text, Value), ( number(Value), sub_string(Text, _, _, _, ",") -> Key = Text ; Key = Value ).
 
 needless(made(Texts)) :- maplist(==(""), Texts).
 
@@ -97,5 +101,3 @@ selection(Table, Indexes, Extent, Steps, Cost) :-
 moves(Table, Places, Moves) :-
     once(( append(Front, Rest, Places), msort(Rest, Rest) )),
     (   Front == [] -> Moves = [] ; references(Table, Front, Columns), Moves = [columns_first(Columns)] ).
-
-references(Table, Indexes, Columns) :- maplist(column_from_left(Table), Indexes, Columns).

@@ -3,13 +3,15 @@
             extent_after/3              % +Operator, +Extent0, -Extent
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, last/2, member/2, memberchk/2, nth1/3, numlist/3, reverse/2, subtract/3]).
+:- use_module(library(lists), [append/3, last/2, member/2, memberchk/2, nth1/3, numlist/3, subtract/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
-:- use_module('../derivation', [column_from_left/3, split_step/4]).
+:- use_module('../derivation', [split_step/4]).
 :- use_module('../grid').
 :- use_module('../library', []).
 :- use_module('../operators', [proposed_operator/4]).
-:- use_module(target, [cell_use/3, lacking_values/3, target_rows/2, target_size/3]).
+:- use_module(filters, [filter_move/3]).
+:- use_module(scene, [references/3, table_scene/3]).
+:- use_module(target, [lacking_values/3, target_rows/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The steps worth trying on the way to a whole wanted output
@@ -26,21 +28,14 @@ counting fits it by chance more often than content does, and costs more.
 move(Target, _, Table, Move, Cost) :-
     target_rows(Target, Wanted),
     proposed_operator(Table, exact(Wanted), Proposal, Own),
+    \+ aimed_here(Proposal),
     ( is_list(Proposal) -> Move = Proposal ; Move = [Proposal] ),
     Cost is max(0.1, Own) + 0.2.
 move(Target, Steps, Table, Move, Cost) :-
-    Table = table(Header, Rows),
-    length(Rows, Height),
-    length(Header, Width),
-    target_size(Target, Wanted, _),
-    maplist(maplist(cell_use(Target)), Rows, Uses),
-    transposed(Uses, ColumnUses),
-    findall(Index, ( nth1(Index, ColumnUses, Own), \+ maplist(==(none), Own) ), Used),
-    transposed(Rows, Cells),
-    maplist(maplist(cell_text), Cells, Columns),
-    Scene = scene(Table, Height, Width, Wanted, Uses, Used, Columns),
+    table_scene(Target, Table, Scene),
+    Scene = scene(_, Height, _, Wanted, _, _, _),
     (   header_move(Scene, Steps, Move, Cost)
-    ;   row_move(Scene, Move, Cost)
+    ;   filter_move(Scene, Move, Cost)
     ;   \+ foldl(extent_after, Steps, fixed, open), column_move(Scene, Move, Cost)
     ;   fill_move(Scene, Move, Cost)
     ;   Height < 3*Wanted + 3, fold_move(Scene, Move, Cost)
@@ -48,42 +43,31 @@ move(Target, Steps, Table, Move, Cost) :-
     ;   lacking_values(Target, Table, Lacking), text_move(Scene, Lacking, Move, Cost)
     ).
 
+aimed_here(set_header(_)).
+aimed_here(drop_rows(Which)) :- Which \== lone.
+aimed_here(wrap_rows(_)).
+
 header_move(scene(Table, Height, _, _, Uses, _, _), Steps, Move, Cost) :-
     (   header_depth(Table, 0)
-    ->  (   Height > 1,
-            Table = table(_, [[_|Labels]|_]),
-            Move = [set_header(1)],
-            ( memberchk(blank, Labels) -> Cost = 1.5 ; Uses = [First|_], maplist(==(none), First) -> Cost = 0.3 ; Cost = 0.6 )
-        ;   Height > 2, Move = [set_header(2)], Cost = 1.3
+    ->  Table = table(_, Rows),
+        (   Height > 1, Rows = [First|Body], Uses = [Use|_], Move = [set_header(1)], label_cost(First, Use, Body, Cost)
+        ;   Height > 2, Uses = [Upper, Lower|_], Move = [set_header(2)],
+            ( ( maplist(==(none), Upper) ; maplist(==(none), Lower) ) -> Cost = 3 ; Cost = 1.3 )
         )
     ;   \+ last(Steps, set_header(_)), Move = [header_as_rows], Cost = 0.8
     ).
 header_move(_, Steps, [transpose_table], 1.3) :- \+ last(Steps, transpose_table).
 
-% Dropping rows
-
-row_move(scene(_, _, _, _, Uses, _, _), [skip_rows(End, Count)], Cost) :-
-    (   End = top, Ordered = Uses, Base = 1.3 ; End = bottom, reverse(Uses, Ordered), Base = 1.6 ),
-    append(Skipped, [Next|_], Ordered),
-    length(Skipped, Count),
-    between(1, 12, Count),
-    ( Count =:= 1 -> true ; \+ maplist(==(none), Next), \+ ( member(Row, Skipped), memberchk(whole, Row) ) ),
-    Cost is Base + 0.1*Count.
-row_move(scene(_, Height, _, Wanted, _, _, _), [every_nth_row(Period, Place)], 2.6) :-
-    Wanted > 1,
-    Period is (Height + Wanted - 1) // Wanted,
-    between(2, 30, Period),
-    between(1, Period, Place).
-row_move(scene(Table, Height, Width, Wanted, _, Used, Columns), [first_rows_by(Keys)], Cost) :-
-    Height > Wanted,
-    (   Width > 1, Keys = all_but([]), Cost = 1.8, transposed(Columns, Items)
-    ;   member(Index, Used), nth1(Index, Columns, Items), references(Table, [Index], Keys), Cost = 2.3
-    ),
-    sort(Items, Distinct),
-    length(Distinct, Wanted).
-row_move(Scene, [Operator], Cost) :- filter(Scene, Operator, Cost).
-
-filter(scene(_, _, _, _, _, _, _), _, _) :- fail.
+% A first row that is unwanted, and has gaps or numbers like the last one, may be data that a rule should drop.
+label_cost([Corner|Labels], Use, Body, Cost) :-
+    last(Body, Last),
+    maplist(cell_kind, [Corner|Labels], Kinds),
+    maplist(cell_kind, Last, Others),
+    (   memberchk(blank, Labels) -> Cost = 1.5
+    ;   \+ maplist(==(none), Use) -> Cost = 0.5
+    ;   Kinds == Others, memberchk(number, Kinds) -> Cost = 2
+    ;   Cost = 0.3
+    ).
 
 % Dropping and moving cells
 
@@ -133,19 +117,24 @@ fold_move(scene(Table, Height, Width, Wanted, _, _, Columns), [wrap_columns(Fixe
     ),
     ( (Width - Fixed) mod Count =:= 0 -> Short = 0 ; Short = 1 ),
     ( header_depth(Table, 0) -> Base = 1.3 ; Base = 1.5 ),
-    Cost is Base + 0.2*log(Count) + Extra + Short.
+    Cost is Base + 0.2*log(Count) + 0.2*max(0, Fixed - 2) + Extra + Short.
 
 % Making fewer rows
 
-wrap_move(scene(_, Height, _, Wanted, _, _, _), [wrap_rows(Count)], Cost) :-
+wrap_move(scene(table(_, Rows), Height, _, Wanted, _, _, _), Move, Cost) :-
     distinct(Count,
-             (   Count is (Height + Wanted - 1) // Wanted, Cost = 2
-             ;   between(2, 6, Count), Height mod Count =:= 0, Cost = 2.4
+             (   Count is (Height + Wanted - 1) // Wanted, Cost = 2.2
+             ;   Count is (Height + Wanted - 1) // Wanted + 1, Wanted > 1, Count*(Wanted - 1) < Height, Cost = 2.6
+             ;   between(2, 8, Count), Height mod Count =:= 0, Cost = 2.5
              )),
     Count > 1,
-    Count < Height + 1.
-wrap_move(scene(_, _, _, Wanted, _, _, _), [join_all_rows], Cost) :- ( Wanted =:= 1 -> Cost = 1.6 ; Cost = 2.8 ).
-wrap_move(scene(Table, Height, _, Wanted, _, Used, Columns), [gather_rows(Keys, Repeat)], Cost) :-
+    Count =< Height,
+    (   ( Height mod Count > 0 ; member(Row, Rows), maplist(==(blank), Row) )
+    ->  Move = [pad_rows(Count), wrap_rows(Count)]
+    ;   Move = [wrap_rows(Count)]
+    ).
+wrap_move(scene(_, _, _, Wanted, _, _, _), [wrap_records(all)], Cost) :- ( Wanted =:= 1 -> Cost = 1.6 ; Cost = 2.8 ).
+wrap_move(scene(Table, Height, _, Wanted, _, Used, Columns), Move, Cost) :-
     Height > Wanted,
     findall(Index, ( nth1(Index, Columns, Texts), group_count([Texts], Count), Count < Height, Count =< Wanted ), Repeating),
     (   member(Index, Repeating), Indexes = [Index], Extra = 0.05
@@ -155,7 +144,14 @@ wrap_move(scene(Table, Height, _, Wanted, _, Used, Columns), [gather_rows(Keys, 
     picked(Indexes, Columns, Keyed),
     group_count(Keyed, Wanted),
     references(Table, Indexes, Keys),
-    (   Repeat = once, Cost is 1.5 + Extra ; Repeat = each, Cost is 1.8 + Extra ).
+    Gather = gather_values(Keys, all_but(Keys)),
+    (   Move = [Gather], Cost is 1.6 + Extra
+    ;   Indexes = [_], Move = [gather_values(Keys, all_but([])), keep_columns(all_but([at(1)]))], Cost is 1.9 + Extra
+    ;   Indexes = [_], Columns = [_, _],
+        member(Separator, [", ", ",", " ", "; ", ";", "|", "\n"]),
+        Move = [Gather, join_columns(all_but([at(1)]), Separator), keep_columns([at(1), at(-1)])],
+        Cost = 2.6
+    ).
 wrap_move(scene(Table, Height, Width, _, _, Used, Columns), Move, Cost) :-
     between(2, 12, Width),
     nth1(Key, Columns, Texts),
@@ -170,14 +166,14 @@ wrap_move(scene(Table, Height, Width, _, _, Used, Columns), Move, Cost) :-
     subtract(Every, [Key|Used], Unused),
     ( Value > Key -> Cost = 1.3 ; Cost = 1.6 ),
     (   Unused == []
-    ->  references(Table, [Key, Value], [KeyColumn, ValueColumn]), Move = [pivot(KeyColumn, ValueColumn)]
+    ->  references(Table, [Key, Value], [KeyColumn, ValueColumn]), Move = [pivot(KeyColumn, [ValueColumn])]
     ;   references(Table, Unused, Dropped),
         subtract(Every, Unused, Kept),
         Table = table(Header, _),
         picked(Kept, Header, Narrow),
         maplist(place_in(Kept), [Key, Value], Places),
         references(table(Narrow, []), Places, [KeyColumn, ValueColumn]),
-        Move = [keep_columns(all_but(Dropped)), pivot(KeyColumn, ValueColumn)]
+        Move = [keep_columns(all_but(Dropped)), pivot(KeyColumn, [ValueColumn])]
     ).
 
 group_count(Columns, Count) :- transposed(Columns, Rows), sort(Rows, Distinct), length(Distinct, Count).
@@ -192,8 +188,6 @@ text_move(scene(Table, Height, _, Wanted, _, _, _), Lacking, Move, Cost) :-
     ;   Height < Wanted, Split = split_column(Column, Separator, every), Move = [explode([Column], Separator)]
     ).
 
-references(Table, Indexes, Columns) :- maplist(column_from_left(Table), Indexes, Columns).
-
 %!  extent_after(+Operator, +Extent0, -Extent) is det.
 %
 %   Extent is `open` if a larger sheet will give more columns, `loose` if it may, and else `fixed`.
@@ -205,15 +199,16 @@ extent_after(Operator, Extent0, Extent) :-
     ;   Extent = Extent0
     ).
 
-opens(gather_rows(_, _)).
-opens(join_all_rows).
+opens(gather_values(_, _)).
+opens(wrap_records(_)).
+opens(transpose_table).
 
 loosens(pivot(_, _)).
-loosens(transpose_table).
 loosens(split_column(_, _, every)).
 loosens(close_gaps).
 
 closes(fold_columns(_, _)).
+closes(keep_columns([_|_])).
 closes(wrap_columns(_, _, _)).
 closes(fold_columns(_)).
 closes(fold_with_gaps(_)).

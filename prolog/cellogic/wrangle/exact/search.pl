@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(heaps), [add_to_heap/4, empty_heap/1, get_from_heap/4]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2, memberchk/2]).
 :- use_module('../operators', [apply_operator/3]).
 :- use_module(finish, [column_plan/4, finishing_steps/5]).
 :- use_module(moves, [extent_after/3, move/5]).
@@ -18,7 +18,7 @@ The effort is counted in inferences, so that every machine finds the same one.
 */
 
 most_inferences(30000000).
-inferences_to_improve(400000).  % once there is a program
+inferences_to_improve(600000).  % once there is a program
 slack(2.5).                     % by which the estimate of what is left may be too high
 most_steps(8).
 growth(40).                     % how many times the sheet's cells a table on the way may have
@@ -73,13 +73,22 @@ taken(node(Spent, Steps, Extent, Table), Search, Queue0, Queue, none) :-
     foldl(moved(Search, node(Spent, Steps, Extent, Table)), Cheapest, Queue0, Queue).
 
 moved(Search, node(Spent, Steps, Extent0, Table), Own-Move, Queue0, Queue) :-
-    Cost is Spent + Own,
+    repetition_cost(Steps, Move, Again),
+    Cost is Spent + Own + Again,
     append(Steps, Move, Longer),
     (   foldl(apply_operator, Move, Table, Result),
         foldl(extent_after, Move, Extent0, Extent),
         reached(Search, node(Cost, Longer, Extent, Result), Queue0, Queue1)
     ->  Queue = Queue1
     ;   Queue = Queue0
+    ).
+
+% Reshaping twice in one way is mostly how chance fits a small sample.
+repetition_cost(Steps, Move, Cost) :-
+    (   member(Step, Move), functor(Step, Name, _), memberchk(Name, [wrap_columns, wrap_rows, gather_values]),
+        member(Earlier, Steps), functor(Earlier, Name, _)
+    ->  Cost = 1
+    ;   Cost = 0
     ).
 
 reached(search(Target, Seen, Largest), Node, Queue0, Queue) :-

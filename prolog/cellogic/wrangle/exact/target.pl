@@ -120,11 +120,15 @@ target_distance(Target, table(Header, Rows), Together, Distance) :-
     maplist(row_mask(Bits), Rows, Masks),
     foldl(either, Masks, 0, InRows),
     maplist(row_mask(Bits), Header, Labels),
-    foldl(either, Labels, InRows, Present),
+    foldl(either, Labels, 0, InHeader),
+    Present is InRows \/ InHeader,
     Words /\ \Present =:= 0,
     foldl(probe_gap(Words), Probes, Masks-0, _-Gaps),
     length(Probes, Count),
-    (   Gaps =:= 0 -> Together = true, Apart = 0 ; Together = false, Apart is 1 + 2.5*Gaps/Count ),
+    (   Gaps =:= 0 -> Together = true, Apart = 0
+    ;   InHeader =\= 0, foldl(probe_gap(Words), Probes, [InHeader|Masks]-0, _-Left), Left =:= 0 -> Together = false, Apart = 0.2
+    ;   Together = false, Apart is 1 + 2.5*Gaps/Count
+    ),
     Absent is popcount(Values /\ \Present),
     (   Absent =:= 0 -> Text = 0 ; Text is 1.2 + Absent/popcount(Values) ),
     target_size(Target, Height, _),

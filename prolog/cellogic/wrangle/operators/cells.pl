@@ -12,8 +12,8 @@
 :- use_module('../../synthesis/replay', [replay/3]).
 :- use_module('../derivation', [typed_text_step/4]).
 :- use_module('../grid').
+:- use_module('../lines', [column_term/1, columns_term/1]).
 :- use_module('../operators', [operator_family/0]).
-:- use_module(references, [are_columns/1, is_column/1]).
 :- operator_family.
 :- set_prolog_flag(optimise, true).
 
@@ -23,23 +23,22 @@ The text itself is cut and joined by the library of `transform`.
 */
 
 operator(split_column(Column, Separator, Where), ["split", column(Column), "at", Words, quoted(Separator)]) :-
-    is_column(Column),
+    column_term(Column),
     string(Separator),
     atom(Where),
     memberchk(Where-Words, [every-"every", first-"the first", last-"the last"]),
     string_length(Separator, Length),
     ( Where == every -> Length =:= 1 ; Length >= 1 ).
 operator(join_columns(Columns, Separator), ["add a column that joins", columns(Columns), "with", quoted(Separator)]) :-
-    some_columns(Columns),
+    columns_term(Columns),
     string(Separator).
 operator(derive_column(Columns, Program), ["add a column that holds", Phrase]) :-
-    some_columns(Columns),
+    columns_term(Columns),
+    Columns = [_|_],
     maplist(spoken, Columns, Names),
     Input =.. [row|Names],
     catch(program_clauses(Program, derived, Input, as_declared, _), error(_, _), fail),
     program_english(Program, Input, Phrase).
-
-some_columns(Columns) :- are_columns(Columns), Columns = [_|_].
 
 spoken(named(Name), Name).
 spoken(at(N), Name) :-

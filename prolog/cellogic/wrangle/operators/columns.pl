@@ -7,22 +7,22 @@
             close_gaps/2,               % +Table, -Result
             header_as_rows/2            % +Table, -Result
           ]).
-:- reexport(runs).
+:- reexport(sieves).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../grid').
+:- use_module('../lines', [columns_term/1]).
 :- use_module('../operators', [operator_family/0]).
 :- use_module(folds, [fold_columns/3]).
 :- use_module(headers, [transpose_table/2]).
-:- use_module(references, [are_columns/1]).
 :- operator_family.
 :- set_prolog_flag(optimise, true).
 
 /** <module> Operators on whole columns */
 
-operator(keep_columns(Columns), ["keep", columns(Columns)]) :- are_columns(Columns).
-operator(columns_first(Columns), ["put", columns(Columns), "first"]) :- is_list(Columns), are_columns(Columns).
+operator(keep_columns(Columns), ["keep", columns(Columns)]) :- columns_term(Columns).
+operator(columns_first(Columns), ["put", columns(Columns), "first"]) :- is_list(Columns), columns_term(Columns).
 operator(wrap_columns(Fixed, Count, Gaps), English) :-
     integer(Fixed), Fixed >= 0,
     integer(Count), Count > 0,
@@ -31,7 +31,7 @@ operator(wrap_columns(Fixed, Count, Gaps), English) :-
     (   Count =:= 1 -> Start = ["make a row of each cell"] ; Start = ["make a row of every", Count, "cells"] ),
     (   Fixed =:= 0 -> Rest = End ; Rest = ["after the first", Fixed, "of a row"|End] ),
     append(Start, Rest, English).
-operator(fold_with_gaps(Columns), ["make a row of each cell, filled or not, in", columns(Columns)]) :- are_columns(Columns).
+operator(fold_with_gaps(Columns), ["make a row of each cell, filled or not, in", columns(Columns)]) :- columns_term(Columns).
 operator(close_gaps, ["move the filled cells of each row to the left"]).
 operator(header_as_rows, ["make the header a row"]).
 operator(drop_empty_columns, ["drop the empty columns"]).
