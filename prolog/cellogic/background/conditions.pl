@@ -31,7 +31,10 @@ primitive(longer_than(Count),   [text], test, 3.0, [input, "has over", Count, "c
 forward(text, Values, [], Step, Cost) :-
     distinct(Step, ( limit(6, member(Text, Values)), test_of(Text, Step, Cost) )).
 
-test_of(Text, is_text(Text), 0) :- Text \== "", string_length(Text, Length), Length =< 30.
+% A text with digits is one row's data, and seldom a case of its own.
+test_of(Text, is_text(Text), Cost) :-
+    Text \== "", string_length(Text, Length), Length =< 30,
+    ( pattern_span(digits, 1, Text, _, _) -> Cost is 0.7*Length ; Cost = 0 ).
 test_of(Text, longer_than(Count), 0) :- string_length(Text, Length), ( Count is Length - 1 ; Count = Length ).
 test_of(Text, Step, Cost) :-
     (   pattern_class(Pattern, Base)

@@ -55,6 +55,11 @@ count_words(Which, Count, Of, English) :-
 % The first and last few parts, and any other that occurs in an answer.
 forward(text, Values, Wanted, Step, Cost) :-
     distinct(Step, ( limit(2, member(Text, Values)), part(Text, Wanted, Step, Cost) )).
+% Dropping the last part is too common to wait for spans.pl, which not every round runs.
+forward(text, [Text|_], [Output|_], text_until(Separator, -1), 0.8) :-
+    string_concat(Output, Rest, Text),
+    once(separator_in(Rest, Separator, _)),
+    text_before(Separator, -1, Text, Output).
 
 part(Text, Wanted, Step, Cost) :-
     (   Step = word(N), Extra = 0, words(Text, Parts), Near = 3
@@ -66,7 +71,8 @@ part(Text, Wanted, Step, Cost) :-
         findall(Part, ( member(Start-End, Spans), between_offsets(Text, Start, End, Part) ), Parts)
     ),
     length(Parts, Count),
-    limit(40, nth1(Index, Parts, Part)),
+    nth1(Index, Parts, Part),
+    ( Index =< 12 -> true ; Index > Count - 12 ),
     (   Part \== "", string_lower(Part, Lower), member(Output, Wanted), sub_atom_icasechk(Output, _, Lower)
     ->  place_of(Index, Count, N, Place)
     ;   place_of(Index, Count, N, Place), between(-1, Near, N)

@@ -1,6 +1,7 @@
 :- module(cellogic_dates, []).
 :- reexport(dates/reading, except([parts_moment/4, short_year/1])).
 :- reexport(dates/writing, except([field/3, item_value/3])).
+:- reexport(dates/styles, except([styled_by_cell/8])).
 :- reexport(dates/arithmetic).
 :- reexport(dates/checking).
 :- reexport(dates/zones, except([zone_like/1])).

@@ -11,7 +11,7 @@
 :- autoload(library(sha), [hash_atom/2, sha_hash/3]).
 :- use_module('../synthesis/registry').
 :- use_module(editing/evidence).
-:- use_module(editing/strings).
+:- use_module(strings).
 :- use_module(encodings/escapes).
 :- background(encodings).
 :- set_prolog_flag(optimise, true).

@@ -5,17 +5,15 @@
             sample/3,                   % +Count, +Values, -Sample
             spelling_key/2,             % +Text, -Key
             all_digits/1,               % +Text
-            has_digit/1,                % +Text
-            has_any/2,                  % +Characters, +Text
             hex_number/2,               % +Text, -Number
             without/3,                  % +Characters, +Text, -Rest
             pieces/4,                   % +Text, +Separators, +Padding, -Pieces
-            joined/3,                   % +Pieces, +Separator, -Text
             around_first/4,             % +Mark, +Text, -Before, -After
             around_last/4               % +Marks, +Text, -Before, -After
           ]).
 :- encoding(utf8).
 :- use_module(library(lists), [last/2, memberchk/2]).
+:- reexport(strings, [has_any/2, has_digit/1, joined/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What the readers of names, contacts and web addresses have in common */
@@ -95,14 +93,8 @@ spelling_key(Text, Key) :-
     atomic_list_concat(Parts, Key).
 
 %!  all_digits(+Text) is semidet.
-%!  has_digit(+Text) is semidet.
-%!  has_any(+Characters, +Text) is semidet.
 
 all_digits(Text) :- Text \== "", split_string(Text, "", "0123456789", [""]).
-
-has_digit(Text) :- has_any("0123456789", Text).
-
-has_any(Characters, Text) :- split_string(Text, Characters, "", [_, _|_]).
 
 %!  without(+Characters, +Text, -Rest) is det.
 
@@ -122,16 +114,6 @@ not_empty([], []).
 not_empty([Piece|All], Pieces) :-
     ( Piece == "" -> Pieces = Rest ; Pieces = [Piece|Rest] ),
     not_empty(All, Rest).
-
-%!  joined(+Pieces, +Separator, -Text) is det.
-
-joined([], _, "").
-joined([Piece|Pieces], Separator, Text) :-
-    separated(Pieces, Separator, Rest),
-    atomics_to_string([Piece|Rest], Text).
-
-separated([], _, []).
-separated([Piece|Pieces], Separator, [Separator, Piece|Rest]) :- separated(Pieces, Separator, Rest).
 
 %!  around_first(+Mark, +Text, -Before, -After) is det.
 %

@@ -4,6 +4,7 @@
 :- reexport(cuts).
 :- reexport(joins).
 :- reexport(conditions).
+:- reexport(blanks).
 :- use_module(spans).
 :- reexport(editing).
 :- reexport(lists).
@@ -12,6 +13,7 @@
 :- reexport(units).
 :- reexport(dates).
 :- reexport(names).
+:- reexport(companies).
 :- reexport(contacts).
 :- reexport(web).
 :- reexport(categories).

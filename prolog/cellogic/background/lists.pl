@@ -17,7 +17,7 @@
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../synthesis/registry').
 :- use_module(editing/evidence).
-:- use_module(editing/strings).
+:- use_module(strings).
 :- background(lists).
 :- set_prolog_flag(optimise, true).
 

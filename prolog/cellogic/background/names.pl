@@ -6,7 +6,7 @@
             capitalized_name/3          % +Part, +Text, -Piece
           ]).
 :- encoding(utf8).
-:- use_module(library(apply), [include/3, maplist/3, partition/4]).
+:- use_module(library(apply), [exclude/3, include/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/2, append/3, last/2, member/2, memberchk/2]).
 :- use_module('../synthesis/registry').
 :- use_module(entities).
@@ -38,7 +38,7 @@ english(Part, English) :- ( atom(Part) -> part(Part, English, _) ; true ).
 part(first,      "first name",                     0).
 part(last,       "surname",                        0).
 part(middle,     "middle name",                    0.4).
-part(title,      "title or degree",                0).
+part(title,      "title or degree",                -0.5).
 part(salutation, "title",                          0.3).
 part(suffix,     "suffix",                         0.1).
 part(nickname,   "nickname",                       0).
@@ -63,6 +63,9 @@ forward(text, Values, Wanted, Step, Cost) :-
     part_step(Part, Sample, Values, Wanted, Step),
     (   Step = capitalized_name(_), member(Name, Sample), inner_capital(Name)
     ->  ( Part == whole -> Cost = 0 ; Cost = 0.3 )
+    ;   Step == name_part(first),
+        forall(example(Values, Wanted, Name, _), ( name_part(first, Name, First), initial(First) ))
+    ->  Cost is ColumnCost + 1.5        % the examples show only initials
     ;   Cost is ColumnCost + PartCost
     ).
 
@@ -72,13 +75,15 @@ inner_capital(Text) :-
 
 column_cost(People, Texts, Cost) :-
     (   member(Person, People), telling(Person)
-    ->  Cost = 0
-    ;   partition(has_any(","), Texts, [_|_], Straight)
+    ->  Cost = -0.7                     % titles and initials show that these are people
+    ;   partition(has_comma, Texts, [_|_], Straight)
     ->  ( Straight == [] -> Cost = 3.2 ; Cost = 0.4 )      % "Lyon, France" has this shape too
     ;   memberchk(person(_, [_, _|_], _, _, _), People), memberchk(person(_, [_], [_], _, _), People)
     ->  Cost = 1.1
     ;   Cost = 2.1
     ).
+
+has_comma(Text) :- has_any(Text, ",").
 
 two_names(person(Titles, Given, [_|_], _, _)) :- ( Given \== [] -> true ; Titles \== [] ).
 
@@ -124,7 +129,7 @@ name_part(whole, Text, Name) :-
 name_part(Part, Text, Piece) :-
     person(Text, Person),
     words(Part, Person, Words),
-    joined(Words, " ", Piece).
+    joined(" ", Words, Piece).
 
 words(first,      person(_, [First|_], _, _, _), [First]).
 words(last,       person(_, _, [Word|Words], _, _), [Word|Words]).
@@ -149,12 +154,13 @@ name_initial(Part, Text, Initial) :-
 %!  name_login(+Style, +Text, -Login) is semidet.
 %
 %   Login is in small letters, with no spaces or apostrophes. Style is `starts(Count)`, the first letters
-%   of each name, or `like(Model)`, where Model is the login of somebody called First Last.
+%   of each name but a middle initial, or `like(Model)`, where Model is the login of somebody called First Last.
 
 name_login(starts(Count), Text, Login) :-
     integer(Count),
-    login_words(plain, Text, Words),
-    maplist(word_start(Count), Words, Starts),
+    login_words(plain, Text, [First|Later]),
+    exclude(initial, Later, Names),
+    maplist(word_start(Count), [First|Names], Starts),
     atomics_to_string(Starts, Login).
 name_login(like(Model), Text, Login) :-
     once(login(Model, Left, Separator, Right)),
@@ -195,7 +201,7 @@ name_initials(Part, Mark, Separator, Text, Initials) :-
               member(Name, Names),
               initial(Mark, Name, Initial) ),
             Letters),
-    joined(Letters, Separator, Initials).
+    joined(Separator, Letters, Initials).
 
 initial(Mark, Word, Initial) :-
     sub_string(Word, 0, 1, _, Letter),
@@ -214,7 +220,7 @@ capitalized_name(Part, Text, Name) :-
     split_string(Piece, " ", "", Words),
     ( memberchk(Part, [last, surnames]) -> Place = inside ; Place = start ),
     capitals(Words, Place, Capitalized),
-    joined(Capitalized, " ", Name).
+    joined(" ", Capitalized, Name).
 
 capitals([], _, []).
 capitals([Word|Words], Place, [Name|Names]) :-
@@ -226,7 +232,7 @@ capitals([Word|Words], Place, [Name|Names]) :-
     ;   Lower == "phd" -> Name = "PhD"
     ;   split_string(Lower, "-", "", Halves),
         maplist(word_capitals, Halves, Capitalized),
-        joined(Capitalized, "-", Name)
+        joined("-", Capitalized, Name)
     ),
     ( word_is(title, Word) -> Next = Place ; Next = inside ),
     capitals(Words, Next, Names).
@@ -249,7 +255,7 @@ person(Text, Person) :-
         in_order(Words, [], "", Person)
     ;   unwrapped(Text, Bare),
         nickname(Bare, Rest, Nickname),
-        \+ has_any("<0123456789@/\\:;=_|[{$%#*+?!&", Rest),
+        \+ has_any(Rest, "<0123456789@/\\:;=_|[{$%#*+?!&"),
         pieces(Rest, ",", " ", Fields),
         maplist(name_words, Fields, [Head|Groups]),
         partition(all_suffixes, Groups, SuffixGroups, Others),

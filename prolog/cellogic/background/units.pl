@@ -40,7 +40,7 @@ primitive(written_quantity(Dimension), [text], text, 2.4, ["the", Kind, "in", in
 
 unit_words(Unit, Name) :- ( atom(Unit), unit_facts(Unit, _, _, _, _, _, Plural) -> Name = Plural ; Name = "a unit" ).
 
-form_words(written,   "the unit written in", 0).
+form_words(written,   "the unit written in", -0.5).
 form_words(symbol,    "the symbol of the unit in", 0.3).
 form_words(singular,  "the name of the unit in", 0.2).
 form_words(agreeing,  "the name, singular or plural, of the unit in", 0.1).
@@ -210,7 +210,8 @@ backward(View, Tails, Sources, [Step|Writing], Cost) :-
         maplist(convert_quantity, Texts, Units, Results)
     ;   limit(4, known(View, number, Source, Numbers)),
         (   unit_column(View, Target, Targets), Target \== Column,
-            Sources = [Source, Column, Target], Step = convert_number, Price = 0,
+            Sources = [Source, Column, Target], Step = convert_number,
+            Price = -1.5,               % two columns of units are no accident
             maplist(convert_number, Numbers, Units, Targets, Results)
         ;   Units = [Written|_], text_unit(Written, From),
             once(unit_facts(From, Dimension, _, _, _, _, _)),

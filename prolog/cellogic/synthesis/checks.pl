@@ -6,7 +6,7 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
-:- use_module(library(pairs), [pairs_values/2]).
+:- use_module(library(pairs), [pairs_keys_values/3, pairs_values/2]).
 :- use_module(pieces, [best_candidates/3, spelling_cost/2]).
 :- use_module(registry, [declared/6, domain_module/2]).
 :- use_module(run, [run_on_all/3]).
@@ -28,15 +28,20 @@ with_checks(Examples, Candidates, Checked) :-
         run_on_all(Step, Outputs, Passed),
         aggregate_all(count, ( member(Output, Passed), Output \== none ), Count),
         length(Outputs, Size),
-        2*Count >= Size
+        2*Count >= Size,
+        ( Type == text -> Examples = [_, _|_], turns_away(Outputs, Passed) ; true )
     ->  maplist(checked(Type, Step), Candidates, Rescored),
         best_candidates(Rescored, inf, Checked)
     ;   Checked = Candidates
     ).
 
+turns_away(Outputs, Passed) :-
+    pairs_keys_values(Pairs, Outputs, Passed),
+    once(( member(Output-none, Pairs), Output \== none, Output \== "" )).
+
 checked(Type, Step, Candidate, Checked) :-
     Candidate = candidate(_, Cost0, Program, Outputs0),
-    (   sub_term(Part, Program), compound(Part), declared(Part, _, _, Type, _, _)
+    (   Type \== text, sub_term(Part, Program), compound(Part), declared(Part, _, _, Type, _, _)
     ->  Checked = Candidate
     ;   run_on_all(Step, Outputs0, Outputs),
         failure_cost(Outputs, Failures),
@@ -50,7 +55,7 @@ checked(Type, Step, Candidate, Checked) :-
 %   The program is no shorter than a list of the examples' answers, so it says nothing of other rows.
 
 only_recites(Examples, candidate(_, Cost, _, _)) :-
-    Cost > 20,
+    Cost > 14,
     Examples = [_, _|_],
     aggregate_all(sum(Own), ( member(_-Output, Examples), spelling_cost(Output, Own) ), Spelled),
     Cost > Spelled.

@@ -57,7 +57,9 @@ roots([First|Inputs], Roots) :-
 worth_reading(entry(text, _, Program, [Value|_])) :-
     Value \== none,
     Value \== "",
-    \+ ( Program = chain(_, Step), memberchk(Step, [upper_case, lower_case, title_case, sentence_case]) ).
+    \+ ( Program = chain(_, Step), changes_case(Step) ).
+
+changes_case(Step) :- memberchk(Step, [upper_case, lower_case, title_case, sentence_case]).
 
 grow(Steps, Frontier, Bias, Wanted, Seen, Entries) :-
     (   ( Steps =:= 0 ; Frontier == [] )
@@ -81,7 +83,8 @@ stepped(Bias, Wanted, entry(Type, Cost0, Program, Values), entry(Output, Cost, L
     \+ maplist(==(none), Own),
     run_on_all(Step, Others, Rest),
     append(Own, Rest, Results),
-    Cost is Cost0 + StepCost,
+    % No example asks for a change of case that none of them shows.
+    ( Own == Examples, changes_case(Step) -> Cost is Cost0 + StepCost + 2 ; Cost is Cost0 + StepCost ),
     chained(Program, Step, Longer).
 
 proposal(Bias, Type, _, _, Step, Output, Cost) :-

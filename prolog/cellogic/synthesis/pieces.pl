@@ -1,13 +1,15 @@
 :- module(cellogic_pieces,
           [ piece_group/4,              % +Scene, +Tails, -Rests, -Least
             group_pieces/5,             % +Scene, +Tails, +Rests, +Budget, -Candidates
+            framing_piece/6,            % +Scene, +Wanted, +Side, -Rests, -Program, -Cost
             best_candidates/3,          % +Candidates, +Budget, -Best
             spelling_cost/2             % +Text, -Cost
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3, sum_list/2]).
+:- use_module(library(lists), [append/3, last/2, member/2, memberchk/2, nth1/3, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../background/editing/identifiers', [reversed_text/3]).
 :- use_module('../background/letters', [char_class/2, recased/3]).
 :- use_module('../background/patterns', [run_edges/2]).
 :- use_module(bias).
@@ -162,6 +164,7 @@ constant_cost(Scene, Tails, Text, Cost) :-
 
 spelling_cost(Text, Cost) :- string_codes(Text, Codes), foldl(add_character, Codes, 0, Cost).
 
+add_character(0'0, Cost0, Cost) :- !, Cost is Cost0 + 0.8.     % by far the commonest digit in a fixed text
 add_character(Code, Cost0, Cost) :-
     char_class(Code, Class),
     memberchk(Class-Own, [space-0.2, other-0.4, digit-2.2, upper-1.5, lower-1.1]),
@@ -234,6 +237,40 @@ column_read(Program, View, Texts, Others) :-
     !.
 
 then(Step, Program, Longer) :- chained(Program, Step, Longer).
+
+%!  framing_piece(+Scene, +Wanted, +Side, -Rests, -Program, -Cost) is nondet.
+%
+%   Program gives the `start` or the `end` of Wanted, and is plain enough to stand beside a
+%   list or a choice: a whole column, or all the fixed text that several examples share there.
+
+framing_piece(Scene, Wanted, start, Rests, Program, Cost) :-
+    scene_view(Scene, View),
+    known_column(View, source(Cost, Program, _, _), Values),
+    \+ memberchk("", Values),
+    maplist(rest_after, Values, Wanted, Rests),
+    \+ memberchk("", Rests).
+framing_piece(Scene, Wanted, Side, Rests, constant(Text), Cost) :-
+    Wanted = [_, _|_],
+    (   Side == start
+    ->  longest_constant(Wanted, Text), maplist(string_concat(Text), Rests, Wanted)
+    ;   maplist(mirrored, Wanted, Mirrored), longest_constant(Mirrored, Back), mirrored(Back, Text),
+        maplist(rest_before(Text), Wanted, Rests)
+    ),
+    \+ maplist(==(""), Rests),
+    constant_cost(Scene, Wanted, Text, Cost).
+
+% It ends with a space or a mark, since letters may agree by chance.
+longest_constant(Texts, Longest) :-
+    findall(Text,
+            ( constant_start(Texts, Text),
+              string_length(Text, Length), string_code(Length, Text, Code),
+              char_class(Code, Class), memberchk(Class, [space, other]) ),
+            Starts),
+    last(Starts, Longest).
+
+rest_before(End, Text, Rest) :- string_concat(Rest, End, Text).
+
+mirrored(Text, Back) :- reversed_text(characters, Text, Back).
 
 %!  best_candidates(+Candidates, +Budget, -Best) is det.
 %

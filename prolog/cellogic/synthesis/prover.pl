@@ -3,13 +3,13 @@
             with_effort/2               % +Inferences, :Goal
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/2, member/2, memberchk/2, same_length/2]).
+:- use_module(library(lists), [append/2, append/3, member/2, memberchk/2, same_length/2]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(bias).
 :- use_module(guards, [branching/7, separating_test/5]).
-:- use_module(pieces, [best_candidates/3, group_pieces/5, piece_group/4]).
-:- use_module(registry, [known/4, known_column/3]).
+:- use_module(pieces, [best_candidates/3, framing_piece/6, group_pieces/5, piece_group/4]).
+:- use_module(registry, [known/4, known_column/3, memo/4]).
 :- use_module(run, [before_cut/3, run_on_all/3]).
 :- use_module(scene).
 :- use_module(shapes, [failure_cost/2, misfit/4]).
@@ -25,14 +25,16 @@ whose holes become subgoals and so invented predicates. Three things differ:
     for a known value, and few ways to go on remain.
   - Goals are tabled, with the best few programs that behave differently.
 
-Depth bounds the nesting of metarules. At depth 0 only those that cost less than
-a step are tried, which is concatenation. Budget bounds a program's score.
+Depth bounds the nesting of metarules. At depth 0 only concatenation is tried.
+Deeper, it only frames another metarule with plain pieces. Budget bounds a program's score.
 */
 
 :- meta_predicate with_effort(+, 0).
 
 rival_margin(2.5).              % how much worse than the best a program may be, and still be looked for
 least_piece(0.7).
+framed_budget(5, 25).           % the least and the most for a map, filter or conditional inside a concatenation
+framed_effort(1500000).
 
 %!  with_effort(+Inferences, :Goal) is semidet.
 %
@@ -81,7 +83,48 @@ open_goal(Scene, Wanted, Depth, Budget, Found) :-
            ( arg(1, Best, Before),
              best_candidates([Candidate|Before], Budget, After),
              nb_setarg(1, Best, After) )),
-    arg(1, Best, Found).
+    arg(1, Best, Whole),
+    (   Depth =:= 1, scene_wanted(Scene, Wanted), bias_breadth(Bias, narrow)
+    ->  framed_candidates(Scene, Wanted, Whole, Framed),
+        append(Whole, Framed, Found)
+    ;   Found = Whole
+    ).
+
+% This is tried once, and on an effort of its own, so that it takes none from the larger budgets to come.
+framed_candidates(Scene, Wanted, Known, Candidates) :-
+    scene_view(Scene, View),
+    framed_budget(_, Most),
+    ( Known = [candidate(Score, _, _, _)|_] -> Budget is min(Most, Score) ; Budget = Most ),
+    framed_effort(Effort),
+    b_getval(cellogic_effort, Limit),
+    statistics(inferences, Before),
+    memo(View, framed, Candidates, with_effort(Effort, findall(Each, framed(Scene, Wanted, Budget, Each), Candidates))),
+    statistics(inferences, After),
+    Later is Limit + After - Before,
+    b_setval(cellogic_effort, Later).
+
+framed(Scene, Wanted, Budget, candidate(Score, Cost, Program, Outputs)) :-
+    scene_bias(Scene, Bias),
+    once(bias_metarule(Bias, concatenation(_, _), Join, _)),
+    frame(Scene, Join, Wanted, Rests, Inner, Program, Own),
+    Rests \== Wanted,
+    Left is Budget - Own,
+    framed_budget(Least, _), Left > Least,
+    prove(Scene, Rests, 1, Left, Candidates),
+    member(candidate(_, InnerCost, Inner, _), Candidates),
+    checked(Scene, Wanted, Program, Outputs),
+    failure_cost(Outputs, Failures),
+    Cost is Own + InnerCost,
+    Score is Cost + Failures.
+
+% Program is Inner with all the pieces round it that can be taken off Wanted, which leaves Rests.
+frame(Scene, Join, Wanted, Rests, Inner, Program, Cost) :-
+    (   member(Side-Program, [start-concatenation(Piece, Within), end-concatenation(Within, Piece)]),
+        framing_piece(Scene, Wanted, Side, Shorter, Piece, Own)
+    ->  frame(Scene, Join, Shorter, Rests, Inner, Within, More),
+        Cost is Join + Own + More
+    ;   Rests = Wanted, Program = Inner, Cost = 0
+    ).
 
 at_depth(Depth, _-Clauses) :-
     (   Clauses = [(_ :- Body)], comma_list(Body, Literals), memberchk(string_concat(_, _, _), Literals),
@@ -116,8 +159,12 @@ instance(Module-Clauses, Program, Cost0, Goal, candidate(Score, Cost, Program, O
     Goal = goal(Scene, Wanted, _, _),
     \+ calls_itself(Clauses),
     clauses(Clauses, Module, Goal, Cost0, Cost, Known),
-    (   nonvar(Known) -> Outputs = Known ; checked(Scene, Wanted, Program, Outputs) ),
-    failure_cost(Outputs, Failures),
+    (   nonvar(Known)
+    ->  Outputs = Known, Answers = Known
+    ;   checked(Scene, Wanted, Program, Outputs),
+        ( memberchk("", Wanted) -> Answers = Outputs ; maplist(answer, Outputs, Answers) )
+    ),
+    failure_cost(Answers, Failures),
     Score is Cost + Failures.
 instance(_-Clauses, Program0, Cost0, Goal, candidate(Score, Cost, Program, Outputs)) :-
     % A recursion cannot be run backward, so its step is drawn from those that are known, and the whole is tested.
@@ -137,6 +184,9 @@ instance(_-Clauses, Program0, Cost0, Goal, candidate(Score, Cost, Program, Outpu
     failure_cost(Outputs, Failures),
     Cost is Cost0 + StepCost + Misfit,
     Score is Cost + Failures.
+
+% To filter every part away is no better than to fail.
+answer(Output, Answer) :- ( Output == "" -> Answer = none ; Answer = Output ).
 
 calls_itself(Clauses) :- member((_ :- Body), Clauses), comma_list(Body, Literals), memberchk(p(_, _), Literals), !.
 

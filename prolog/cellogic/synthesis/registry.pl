@@ -56,6 +56,7 @@ which it would give the examples' whole Outputs. Those are then learned in turn.
 
 names a Step that gives back a text if it is a well-formed Type, and else fails.
 Where the answers pass it, it is put after any program that does not use Type.
+A check of the type `text` is added only where it turns away some row's answer.
 
 Parameters come from saved models too. So a primitive never calls one, evaluates
 one that it has not checked to be a number, or uses one as a template of format/2.

@@ -64,7 +64,7 @@ numeral([digit, 0'., digit]).
 % A sign or a fraction is nothing new among numbers, but a leading zero is where an example has a single digit.
 numeral_distance(Shapes, Sizes, Shape, Text, Distance) :-
     string_length(Text, Length),
-    (   Shape == [digit], Length > 1, string_code(1, Text, 0'0), memberchk(1, Sizes) -> Distance = 0.6
+    (   Shape == [digit], Length > 1, string_code(1, Text, 0'0), memberchk(1, Sizes) -> Distance = 0.8
     ;   memberchk(Shape, Shapes) -> distance(like(Shapes, [], Sizes), Shape, Length, Distance)
     ;   Distance = 0.1
     ).
@@ -77,9 +77,12 @@ distance(like(Shapes, Classes, Sizes), Shape, Length, Distance) :-
         )
     ;   Shape == []
     ->  Distance = 1.2
-    ;   Shapes = [_, _|_], \+ ( member(Class, [digit, lower, upper]), memberchk(Class, Shape), memberchk(Class, Classes) ),
+    ;   ( Shapes = [_, _|_] -> true ; memberchk(digit, Classes) ),
+        \+ ( member(Class, [digit, lower, upper]), memberchk(Class, Shape), memberchk(Class, Classes) ),
         member(Usual, [digit, lower, upper]), memberchk(Usual, Classes)
     ->  Distance = 2.6                  % a word among numbers is worse than no answer
+    ;   Classes == [digit], Shape = [digit, Mark, digit, Mark, digit|_], Mark \== 0',
+    ->  Distance = 0.8                  % several numbers in place of one
     ;   sort(Shape, Own),
         ord_subtract(Own, Classes, Foreign),
         foldl(add_foreign, Foreign, 0, Novelty),

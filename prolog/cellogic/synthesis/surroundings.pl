@@ -1,6 +1,7 @@
 :- module(cellogic_surroundings,
           [ misplacement/6              % +View, +Inputs, +Pieces, +OtherInputs, +Outputs, -Cost
           ]).
+:- encoding(utf8).
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(lists), [max_list/2, member/2, memberchk/2, reverse/2]).
 :- use_module(library(solution_sequences), [limit/2]).
@@ -35,7 +36,7 @@ shared_traits([Input|Inputs], [Piece|Pieces], Traits) :-
     findall(Trait,
             ( once(( occurrence(Input, Piece, Place), has_trait(whole, Place) ; occurrence(Input, Piece, Place) )),
               trait(Place, Trait),
-              ( Trait = beside(_, word, _) -> Inputs \== [] ; true ),
+              ( Trait = beside(_, label, _) -> Inputs \== [] ; true ),
               maplist(shows(Trait), Inputs, Pieces) ),
             Traits),
     Traits \== [].
@@ -50,14 +51,21 @@ add_breach(View, Traits, Input, Output, Sum0, Sum) :-
     ).
 
 breach(Traits, Input, Output, Breach) :-
-    findall(Cost, ( member(Trait, Traits), \+ shows(Trait, Input, Output), breach_cost(Trait, Input, Cost) ), Costs),
+    findall(Cost, ( member(Trait, Traits), \+ shows(Trait, Input, Output), breach_cost(Trait, Input, Output, Cost) ),
+            Costs),
     max_list([0|Costs], Breach).
 
-breach_cost(whole, _, 0.8).
-breach_cost(edge(_), _, 0.15).
-breach_cost(beside(_, Kind, Landmark), Input, Cost) :-
-    (   sub_string(Input, _, _, _, Landmark) -> Present = true ; Present = false ),
-    memberchk(Kind-Present-Cost, [mark-true-0.45, word-true-0.9, word-false-0.6]).
+breach_cost(whole, _, _, 0.8).
+breach_cost(edge(_), _, _, 0.15).
+breach_cost(beside(_, mark, Mark), Input, _, 0.45) :- once(sub_string(Input, _, _, _, Mark)).
+% Some other number out of a sentence is worse than no answer. A cell that holds little else has just lost its label.
+breach_cost(beside(_, label, Label), Input, Output, Cost) :-
+    string_length(Input, Whole),
+    string_length(Output, Part),
+    (   Whole - Part > 3, string_code(1, Output, Code), char_class(Code, digit) -> Cost = 2.4
+    ;   sub_string(Input, _, _, _, Label) -> Cost = 0.9
+    ;   Cost = 0.6
+    ).
 
 % A place is the text on each side of a piece, and the piece.
 occurrence(Input, Piece, place(Left, Piece, Right)) :-
@@ -90,17 +98,18 @@ torn(Side, Place) :-
         ;   Next == 0'., Further = [Digit|_] -> char_class(Digit, digit)
         ;   Side-Next == left-0'-, ( Further = [] ; Further = [0'\s|_] )
         )
-    ;   Class == lower, NextClass == lower
+    ;   Class == lower, ( NextClass == lower -> true ; Side-NextClass == left-upper )
     ).
 
 neighbor(Side, Place, Kind, Landmark) :-
     outward(Side, Place, Outside, _),
     past_spaces(Outside, [Code|Codes]),
     (   char_class(Code, other)
-    ->  Kind = mark, string_codes(Landmark, [Code])
+    ->  string_codes(Landmark, [Code]),
+        ( Kind = mark ; memberchk(Code, `$€£%#`), Kind = label )
     ;   letters([Code|Codes], Letters),
         Letters = [_|_],
-        Kind = word,
+        Kind = label,
         ( Side == left -> reverse(Letters, Word) ; Word = Letters ),
         string_codes(Landmark, Word)
     ).

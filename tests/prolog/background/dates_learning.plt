@@ -1,8 +1,7 @@
 :- module(test_dates_learning, []).
 :- encoding(utf8).
 :- use_module(library(plunit)).
-:- use_module('../../../prolog/cellogic/synthesis/learn').
-:- use_module('../../../prolog/cellogic/synthesis/run').
+:- use_module('../synthesis/filling').
 
 % task(Name, Examples, Rows): a bar separates columns, and `none` is a row that stays empty.
 task(order_from_column, ["06/06/2020"-"6 June 2020"],
@@ -28,21 +27,21 @@ task(shift_length, ["09:15|17:45"-"8:30"], ["22:00|06:05"-"8:05"]).
 task(zone_column, ["2021-07-01 12:00|Europe/Paris"-"2021-07-01 10:00"],
      ["2021-01-01 22:00|America/New_York"-"2021-01-02 03:00"]).
 task(daylight_saving, ["2021-07-01T12:00:00Z"-"2021-07-01 08:00 EDT"], ["2021-01-01T02:00:00Z"-"2020-12-31 21:00 EST"]).
+task(century_kept, ["04/27/88"-"27.04.88"], ["05/16/1991"-"16.05.1991", "12/30/02"-"30.12.02"]).
+task(stated_weekday, ["Friday, 4 June 2021"-"Friday"],
+     ["3 June 2021, Monday"-"Monday", "Sunday, 6 June 2021"-"Sunday", "Monday, 7 June 2021"-"Monday"]).
+task(whole_weekday, ["2021-06-04"-"Friday 4", "2021-06-07"-"Monday 7"], ["2021-06-09"-"Wednesday 9"]).
+task(cut_weekday, ["2021-06-02"-"We", "2021-06-05"-"Sa"], ["2021-06-06"-"Su"]).
+task(nearest_minute, ["16:20:50"-"16:21", "07:39:11"-"07:39", "08:59:45"-"09:00"], ["12:00:10"-"12:00"]).
+task(shared_half, ["09:12"-"8-10AM", "14:29"-"2-4PM"], ["18:40"-"6-8PM", "10:05"-"10-12PM"]).
+task(quarter_months, ["2021-03-10"-"Jan-Mar", "2021-05-21"-"Apr-Jun"], ["2020-11-09"-"Oct-Dec"]).
+task(named_clock, ["2:47 PM|24h"-"14:47"], ["17:05|12h"-"05:05 PM", "3:40 PM|24h"-"15:40"]).
+task(hour_alone, ["1:30 PM"-"13:30"], ["9am"-"09:00", "2:15 AM"-"02:15"]).
+task(lost_zeros, ["338"-"3:38 AM", "1940"-"7:40 PM"], ["12"-"12:12 AM"]).
 task(three_columns, ["2021|5|20"-"Thursday"], ["2020|2|29"-"Saturday"]).
-
-cells(Text-Output, Cells-Output) :- split_string(Text, "|", "", Cells).
-
-filled(Program, Cells, Output) :-
-    Row =.. [row|Cells],
-    ( run_program(Program, Row, Text) -> Output = Text ; Output = none ).
 
 :- begin_tests(dates_learning).
 
-test(learned, [forall(task(_, Given, Rest)), Got == Wanted]) :-
-    maplist(cells, Given, Examples),
-    maplist(cells, Rest, Rows),
-    pairs_keys_values(Rows, Others, Wanted),
-    once(learn_transform(Examples, Others, [], learned(_, Program, _, _))),
-    maplist(filled(Program), Others, Got).
+test(learned, [forall(task(_, Given, Rest)), Got == Wanted]) :- filled_rows(Given, Rest, Got, Wanted).
 
 :- end_tests(dates_learning).

@@ -78,7 +78,7 @@ evident(Text) :-
 
 address_part(Part, Text, Piece) :- address(Text, Address), piece(Part, Address, Piece).
 
-piece(Part, Address, Piece) :- once(words(Part, Address, Words)), joined(Words, " ", Piece).
+piece(Part, Address, Piece) :- once(words(Part, Address, Words)), joined(" ", Words, Piece).
 
 words(number,      address(street(Number, _, _, _, _), _, _, _, _, _, _), Number).
 words(line,        address(street(_, Line, _, _, _), _, Box, _, _, _, _), Words) :-
@@ -163,7 +163,7 @@ street_field(Fields, street(Number, Line, Name, Suffix, Direction), Rest) :-
 house_number(Word) :-
     string_length(Word, Length), Length < 8,
     sub_string(Word, 0, 1, _, First), all_digits(First),
-    \+ has_any(":.%", Word),
+    \+ has_any(Word, ":.%"),
     \+ ( sub_string(Word, _, 2, 0, Ending), string_lower(Ending, Lower), memberchk(Lower, ["st", "nd", "rd", "th"]) ).
 
 street_after(Words, Later, Street, Name, Suffix, Direction, After) :-
@@ -204,7 +204,7 @@ usual_suffix(Word) :-
 is_a(Kind, Word) :- spelling_key(Word, Key), once(street_word(Key, Kind, _, _)).
 
 locality(Fields, City, State, Postal, Country) :-
-    (   append(Before, [Last], Fields), Before \== [], joined(Last, " ", Name),
+    (   append(Before, [Last], Fields), Before \== [], joined(" ", Last, Name),
         \+ state_as(code, Name, _), country_as(name, alpha2, Name, _)
     ->  Country = Last
     ;   Before = Fields, Country = []
@@ -232,7 +232,7 @@ state_at(Fields, State, City) :-
     append(_, [Field|Earlier], Reversed),
     append(Before, State, Field),
     State \= [_, _, _, _|_],
-    joined(State, " ", Name),
+    joined(" ", State, Name),
     state_as(code, Name, _),
     ( Before == [] -> Earlier = [City|_] ; City = Before ),
     !.
@@ -265,7 +265,7 @@ street_words(Form, Text, Address) :-
     findall(Kind-Word, member(Kind-[Word|_], [direction-Direction, suffix-Suffix, unit-Unit]), Changes),
     split_string(Text, " ", "", Words),
     respelled(Words, Name, Changes, Form, Respelled),
-    joined(Respelled, " ", Address).
+    joined(" ", Respelled, Address).
 
 respelled([], _, _, _, []).
 respelled([Word|Words], Name, Changes, Form, [New|Rest]) :-

@@ -49,7 +49,7 @@ plain_to_see(Text) :-
     phone(Text, phone(Written, Code, National, _)),
     (   Code \== "" -> true
     ;   string_length(National, Length),
-        ( Length =:= 10 -> true ; Length =\= 8, has_any("-( ", Written) )
+        ( Length =:= 10 -> true ; Length =\= 8, has_any(Written, "-( ") )
     ).
 
 phone_step(Values, Wanted, phone_part(Part), Cost) :-
@@ -218,14 +218,14 @@ gap_codes(Rest, [], Rest).
 
 evident(Run, Groups, Rest) :-
     Run = [group(Gap, First, _)|_],
-    (   ( has_any("+", Gap) ; Gap == "", string_concat("00", _, First), Run = [_, _|_] ),
+    (   ( has_any(Gap, "+") ; Gap == "", string_concat("00", _, First), Run = [_, _|_] ),
         \+ ( First == "1", three_three_four(Run, _, _) )
     ->  possible(Run, Groups, Rest)
     ;   three_three_four(Run, Groups, Rest)
     ->  true
     ;   append(_, [group(Space, Digits, After)|Later], Run),
         sub_string(Space, _, _, _, " "),
-        ( has_any("(", Space) -> Opening = "(" ; Opening = "" ),
+        ( has_any(Space, "(") -> Opening = "(" ; Opening = "" ),
         three_three_four([group(Opening, Digits, After)|Later], Groups, Rest),
         Groups = [_, group(Inner, _, _)|_], Inner \== " "
     ->  true
@@ -261,7 +261,7 @@ like_a_date([A, B, C|_], [_, group(Gap, _, _), group(Gap, _, _)|_]) :-
 written_phone(Groups, Rest, phone(Written, Code, National, After)) :-
     findall(Piece, ( member(group(Gap, Digits, _), Groups), member(Piece, [Gap, Digits]) ), Pieces),
     atomics_to_string(Pieces, Whole),
-    (   string_concat("(", Open, Whole), \+ has_any(")", Open) -> Written = Open ; Written = Whole ),
+    (   string_concat("(", Open, Whole), \+ has_any(Open, ")") -> Written = Open ; Written = Whole ),
     string_codes(After, Rest),
     around_first("(0)", Written, Head, Tail),
     string_concat(Head, Tail, Dialed),

@@ -57,8 +57,8 @@ forward(text, Values, Wanted, Step, Cost) :-
     sample(1, Values, [Text]),
     string_length(Text, Length), Length < 60,
     (   has_digit(Text)
-    ->  once(( member(Output, Wanted), \+ split_string(Output, "", "0123456789 .,:/+-()%$", [""]) )),
-        reading(From, _, ReadingCost), From \== name,
+    ->  reading(From, _, ReadingCost),
+        once(( From == name ; member(Output, Wanted), \+ split_string(Output, "", "0123456789 .,:/+-()%$", [""]) )),
         country_id(From, Text, _),
         Kind = country, Step = country_as(From, Form)
     ;   ReadingCost = 0,
@@ -66,7 +66,11 @@ forward(text, Values, Wanted, Step, Cost) :-
     ),
     form(Kind, Form, _, FormCost),
     explains(Step, Values, Wanted),
-    Cost is ReadingCost + FormCost.
+    % A name that is found inside the text is likelier to have been copied than translated.
+    (   Step = country_as(name, _), call(Step, Text, Piece), Piece \== Text, sub_string(Text, _, _, _, Piece)
+    ->  Cost is FormCost + 2.5
+    ;   Cost is ReadingCost + FormCost
+    ).
 
 named(country,  Text, Form, country_as(name, Form)) :- country_id(name, Text, _).
 named(state,    Text, Form, state_as(Form))         :- state_as(code, Text, _).
@@ -88,7 +92,7 @@ country_as(From, Form, Text, Piece) :-
     chosen(Form, [ name-Name, alpha2-Id, alpha3-Alpha3, calling_code-Calling, iso_name-IsoName, numeric-Numeric,
                    currency-Currency, currency_name-Value, language-Value ], Piece).
 
-country_id(name, Text, Id) :- spelling_key(Text, Key), country_key(Key, Id).
+country_id(name, Text, Id) :- country_name(Text, Name), spelling_key(Name, Key), country_key(Key, Id), !.
 country_id(phone, Text, Id) :- phone_part(country, Text, Code), atom_string(Id, Code).
 country_id(calling_code, Text, Id) :-
     without(" +()", Text, Digits),
@@ -101,6 +105,14 @@ country_id(numeric, Text, Id) :-
     string_concat("00", Text, Padded),
     sub_atom(Padded, _, 3, 0, Numeric),
     once(country(Id, _, Numeric, _, _, _, _, _)).
+
+% The whole text, "Korea, South" turned round, or the end of an address. There, two letters may be a state.
+country_name(Text, Text).
+country_name(Text, Name) :- split_string(Text, ",", " ", [Main, Kind]), string_concat(Kind, Main, Name).
+country_name(Text, Name) :-
+    around_last(",;&|/0123456789", Text, _, End),
+    split_string(End, "", " -", [Name]),
+    string_length(Name, Length), Length > 2.
 
 chosen(Form, Pairs, Piece) :- memberchk(Form-Value, Pairs), Value \== '', atom_string(Value, Piece).
 

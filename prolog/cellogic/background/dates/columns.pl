@@ -5,6 +5,7 @@
 :- use_module('../facts/date_names').
 :- use_module(grammar).
 :- use_module(reading).
+:- use_module(writing, [write_date/3]).
 :- background(dates).
 :- set_prolog_flag(optimise, true).
 
@@ -29,6 +30,12 @@ forward(date, [Moment|_], Wanted, date_part(Part), 0.5) :-
     ;   ( Numbers = [_] ; Numbers = [_, _] ),
         member(Part, [year, month, day, hour, minute, second])
     ).
+% A name that is cut to a letter or two.
+forward(date, [Moment|_], [Output|_], write_date(Pattern), 0.5) :-
+    string_length(Output, Length), between(1, 2, Length),
+    member(Pattern, ["{Weekday}", "{Month}"]),
+    write_date(Pattern, Moment, Name),
+    sub_atom_icasechk(Name, 0, Output).
 
 is_number(n(_, _)).
 
@@ -64,9 +71,14 @@ reader(Leading, Sample, _, Wanted, read_calendar(time), 1.2) :-
            (   decimal(_, Tokens, Rest), ( Rest == [] ; Rest = [w(_)] ), some_wanted(Wanted, clock_like)
            ;   tokens_parts(Tokens, none, _), member(Text, Sample), plain_number(Text)
            ) )).
+% Among times such as 227 and 1825, a 15 has lost its leading zeros.
+reader(_, Sample, _, Wanted, read_calendar(hours_and_minutes), 1.1) :-
+    forall(member(Text, Sample), read_calendar(hours_and_minutes, Text, _)),
+    once(( member(Long, Sample), string_length(Long, Length), Length > 2 )),
+    some_wanted(Wanted, clock_like).
 reader(Leading, Sample, _, _, read_calendar(Kind), Cost) :-
     ( forall(member(Text, Sample), read_calendar(time, Text, _)) -> Elapsed = 1.9 ; Elapsed = 1.0 ),
-    member(Kind-Cost, [duration-Elapsed, weekday-0, month-0.5]),
+    member(Kind-Cost, [duration-Elapsed, weekday-(-0.6), month-0.5]),
     once(( member(Tokens, Leading), mentions(Kind, Tokens) )).
 
 % One bare number may look like a date by chance, and a whole column hardly does.
@@ -148,7 +160,7 @@ parts_order(Dates, Values, Wanted, Order, Cost) :-
         ;   length(Wanted, Examples), first_few(Examples, Dates, Shown),
             mixed_orders(Best, Open, Shown),
             Order = mostly(Usual),
-            ( Own == Most -> Cost is Prior + 0.5 ; Cost is Prior + 1.5 )
+            ( Own == Most -> Cost is Prior - 0.2 ; Cost is Prior + 0.8 )
         )
     ).
 

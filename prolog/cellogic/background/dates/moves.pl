@@ -49,12 +49,24 @@ tail_parts(Moment, Tail, Parts) :-
         (   Moment = moment(none, none, none, _, _, _, _), Tokens = [n(Digits, Width)|_], between(3, 4, Width)
         ->  Hour is Digits // 100, Minute is Digits mod 100,
             Parts = parts(none, time(Hour, Minute, none, none, none))
+        ;   shared_half(Tokens, Time)
+        ->  Parts = parts(none, Time)
         ;   tokens_parts(Tokens, Date, Time)
         ->  Parts = parts(Date, Time)
         ;   Tokens = [n(Hour, _)|_], Hour =< 24, clock_seconds(Moment, _),
             Parts = parts(none, time(Hour, none, none, none, none))
         )
     ).
+
+% The start of a range that says AM or PM once, at its end: 2-4PM, or 11:30-1:00PM.
+shared_half([n(Hour, _)|Tokens], time(Start, Minute, none, none, none)) :-
+    ( Tokens = [0':, n(Minute, 2), Dash|Rest] -> true ; Tokens = [Dash|Rest], Minute = none ),
+    memberchk(Dash, [0'-, 0x2013, w(to)]),
+    Rest = [n(Last, _)|_],
+    tokens_parts(Rest, none, time(Last, _, _, Half, _)),
+    memberchk(Half-Noon, [am-0, pm-12]),
+    between(1, 12, Hour),
+    Start is (Last mod 12 + Noon - (Last - Hour) mod 12) mod 24.
 
 target(Order, Parts, Moment) :-
     ( Parts = parts(Date, Time) -> parts_moment(Order, Date, Time, Moment) ; Moment = Parts ).
@@ -164,7 +176,7 @@ rounding(Moments, Targets, Gaps, Step, step(Size), Cost) :-
     ;   Common > 0, \+ usual_step(Common, _), Size = Common, Own = 3
     ),
     Common mod Size =:= 0,
-    Highest < Size, Lowest > -Size,
+    Highest =< Size, Lowest > -Size,
     (   Highest =< 0, Way = down, WayCost = 0
     ;   Way = off, WayCost = 0.2
     ;   Lowest >= 0, Way = up, WayCost = 0.4
@@ -233,7 +245,12 @@ column_move(View, Source, Moments, Targets, Sources, Step, Cost) :-
         zone_column(View, Zone),
         (   zone_column(View, Second), Second \== Zone, Sources = [Zone, Second], Step = between_named_zones, Cost = 0
         ;   usual_zone(Fixed, Own), member(Step, [from_named_zone(Fixed), to_named_zone(Fixed)]),
-            Sources = [Zone], Cost is 0.5 + 2 * Own
+            Sources = [Zone],
+            % A time that states its zone can only be going to the one in the column.
+            (   Step = to_named_zone("UTC"), Moments = [moment(_, _, _, _, _, _, zone(_, _))|_]
+            ->  Cost = -0.6
+            ;   Cost is 0.5 + 2 * Own
+            )
         )
     ).
 

@@ -265,6 +265,8 @@ unusual(":", _, Role, _, _) :- memberchk(Role, [year, month, day]).
 unusual(":", Previous, _, _, _) :- memberchk(Previous, [month, day]).
 unusual(Before, _, month, _, Slots) :- memberchk(slot(_, month_name, _, _), Slots), Before \== "".
 unusual("", second, fraction, _, _).
+unusual(Before, Name, _, _, _) :-       % "Mon" and "day" spell Monday, but no Wednesday
+    memberchk(Name, [weekday, month_name]), string_code(1, Before, Code), char_class(Code, lower).
 
 has_iso_week(Slots) :- memberchk(slot(_, week, [field(Name)|_], _), Slots), memberchk(Name, ['WW', 'W']).
 

@@ -12,6 +12,7 @@
 :- use_module(moves).
 :- use_module(patterns).
 :- use_module(reading).
+:- use_module(styles, [styled_by_cell/8]).
 :- use_module(writing, [date_part/3]).
 :- background(dates).
 
@@ -23,8 +24,10 @@ backward(View, Tails, Sources, Steps, Cost) :-
     ( Code == 0'- -> true ; char_class(Code, Class), Class \== other, Class \== space ),
     \+ memberchk("", Tails),
     (   read_source(View, Source, Moments),
-        source_others(Source, Others),
+        other_moments(Source, Others),
         (   Sources = [Source], moved_and_written(Moments, Others, Tails, Steps, Cost)
+        ;   styled_by_cell(View, Source, Moments, Others, Tails, Column, Step, Cost),
+            Sources = [Source, Column], Steps = [Step]
         ;   moved_by_column(View, Source, Moments, Others, Tails, Sources, Steps, Cost)
         ;   compared(View, Source, Moments, Tails, Sources, Steps, Cost)
         )
@@ -36,6 +39,18 @@ backward(View, Tails, Sources, Steps, Cost) :-
 % The learner also pairs dates blindly, such as two readings of one cell. Pairs are chosen here instead.
 read_source(View, Source, Moments) :-
     limit(12, ( known(View, date, Source, Moments), \+ source_program(Source, combination(_, _, _)) )).
+
+% A bare "03" has no minutes, but "9am" is 9:00.
+other_moments(Source, Others) :-
+    source_others(Source, Read),
+    source_program(Source, Program),
+    ( sub_term(read_calendar(time), Program) -> Others = Read ; maplist(with_minutes, Read, Others) ).
+
+with_minutes(Moment, Full) :-
+    (   Moment = moment(Year, Month, Day, Hour, none, Second, Zone), integer(Hour)
+    ->  Full = moment(Year, Month, Day, Hour, 0, Second, Zone)
+    ;   Full = Moment
+    ).
 
 moved_and_written(Moments, Others, Tails, Steps, Cost) :-
     findall(Moved-move(Own, Move, Kind), moved(Moments, Tails, Move, Kind, Own, Moved), Moves),
@@ -67,6 +82,14 @@ moved(Moments, [Tail|_], [shift_date(Count, months)], other, 2.0, Moved) :-     
     ( sub_string(Tail, 0, _, _, "FY") -> true ; sub_string(Tail, 0, _, _, "Q") ),
     member(Count, [3, 6, 9, -3, -6]),
     maplist(shift_date(Count, months), Moments, Moved).
+moved(Moments, [Tail|_], [Step], other, 1.0, Moved) :-                          % a quarter as its months: Jan-Mar
+    read_calendar(month, Tail, moment(_, Month, _, _, _, _, _)),
+    Place is Month mod 3,
+    memberchk(Place-Step, [1-start_of(quarter), 0-end_of(quarter)]),
+    maplist(Step, Moments, Moved),
+    \+ maplist(same_month, Moments, Moved).
+
+same_month(Moment, Other) :- arg(2, Moment, Month), arg(2, Other, Month).
 
 step_goal_closure(Step, Module:Step) :- once(declared(Step, Module, _, _, _, _)).
 
@@ -75,7 +98,7 @@ reached(Closures, Moment, Target, Moved) :- foldl(call, Closures, Moment, Moved)
 % A range: the rest, after a dash, is a later time by the same length on every example.
 period(Starts, Fits, Length, write_period(Count, Unit, StartPattern, EndPattern), Cost) :-
     Starts = [First|_], clock_seconds(First, _),
-    limit(2, ( member(fit(StartCost, Pattern, Rests), Fits),
+    limit(4, ( member(fit(StartCost, Pattern, Rests), Fits),
                member(Dash, ["-", " - ", " to ", "–", " – ", "~", " ~ ", ", ", ","]),
                maplist(string_concat(Dash), Tails, Rests),
                once(tail_targets(Starts, Tails, Targets)) )),
@@ -84,7 +107,10 @@ period(Starts, Fits, Length, write_period(Count, Unit, StartPattern, EndPattern)
     seconds_amount(Length, Count, Unit),
     maplist(shift_date(Count, Unit), Starts, Ends),
     fitting_patterns(Ends, [], Tails, EndFits),
-    (   memberchk(fit(_, Pattern, _), EndFits)
+    (   sub_string(Pattern, 0, _, _, "{h"), member(Half, ["{AM}", " {AM}", "{am}", " {am}"]),
+        string_concat(Pattern, Half, EndPattern), memberchk(fit(_, EndPattern, _), EndFits)
+    ->  EndCost = -2.2                  % the start's 12-hour clock has its AM or PM after all
+    ;   memberchk(fit(_, Pattern, _), EndFits)
     ->  EndPattern = Pattern, EndCost = 0.2
     ;   telling_fits(EndFits, [fit(EndCost, EndPattern, _)|_])
     ),

@@ -12,6 +12,7 @@
           ]).
 :- use_module(library(lists), [append/3, member/2, memberchk/2]).
 :- use_module('../../synthesis/registry').
+:- use_module('../editing/evidence', [spoken/2]).
 :- use_module('../facts/date_names').
 :- use_module(calendar).
 :- use_module(grammar).
@@ -36,7 +37,7 @@ primitive(read_number_as(Meaning), [text], date, 2.0, [input, "read as", Words])
 primitive(date_from_parts, [text, text, text], date, 1.5,
           ["the date with year", input(1), "month", input(2), "and day", input(3)]).
 primitive(date_at_time, [date, date], date, 1.5, [input(1), "at", input(2)]).
-primitive(read_calendar(Kind), [text], date, 0.3, ["the", Kind, "in", input]).
+primitive(read_calendar(Kind), [text], date, 0.3, ["the", Words, "in", input]) :- spoken(Kind, Words).
 primitive(time_as_written, [text], text, 1.8, ["the time in", input, "as it is written"]).
 
 order_words(Order, Words) :-
@@ -224,9 +225,14 @@ read_serial_date(Order, Text, Moment) :-
 %!  read_calendar(+Kind, +Text, -Date) is semidet.
 %
 %   Kind is `time`, even with no colon, as in 7, 227 (for 2:27), 17.30 or 143005;
-%   `duration`; or the first `weekday` or `month` that is named, whatever stands around it.
+%   `hours_and_minutes`, where 7 is 0:07; `duration`; or the first `weekday` or `month`
+%   that is named, whatever stands around it.
 
 read_calendar(time, Text, Moment) :- read_time(Text, Moment).
+read_calendar(hours_and_minutes, Text, Moment) :-
+    date_tokens(Text, [n(Value, Width)]), Width =< 4,
+    digits_time(Value, 4, Time),
+    parts_moment(unambiguous, none, Time, Moment).
 read_calendar(duration, Text, Moment) :- read_duration(Text, Moment).
 read_calendar(weekday, Text, Moment) :- read_weekday(Text, Moment).
 read_calendar(month, Text, Moment) :- read_month(Text, Moment).

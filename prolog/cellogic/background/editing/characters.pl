@@ -12,7 +12,7 @@
 :- use_module('../../synthesis/registry').
 :- use_module('../letters', [char_class/2]).
 :- use_module(evidence).
-:- use_module(strings).
+:- use_module('../strings').
 :- autoload('../facts/plain_letters', [unaccented/2, transliterated/2]).
 :- background(editing).
 :- set_prolog_flag(optimise, true).

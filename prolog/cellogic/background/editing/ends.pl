@@ -11,7 +11,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../../synthesis/registry').
 :- use_module(evidence).
-:- use_module(strings).
+:- use_module('../strings').
 :- background(editing).
 :- set_prolog_flag(optimise, true).
 

@@ -3,7 +3,6 @@
             changed_example/3,          % +Examples, -Input, -Output
             some_input_has/2,           % +Examples, +Characters
             some_output_has/2,          % +Examples, +Characters
-            has_any/2,                  % +Text, +Characters
             contains/2,                 % +Text, +Part
             ascii/1,                    % +Text
             gives_outputs/2,            % :Step, +Examples
@@ -17,6 +16,7 @@
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../letters', [char_class/2]).
+:- use_module('../strings', [has_any/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Whether the examples speak for an edit, and what its parameters cost
@@ -48,15 +48,12 @@ changed_example(Examples, Input, Output) :-
 
 %!  some_input_has(+Examples, +Characters) is semidet.
 %!  some_output_has(+Examples, +Characters) is semidet.
-%!  has_any(+Text, +Characters) is semidet.
 %!  contains(+Text, +Part) is semidet.
 %!  ascii(+Text) is semidet.
 
 some_input_has(Examples, Characters) :- member(example(Text, _, _), Examples), has_any(Text, Characters), !.
 
 some_output_has(Examples, Characters) :- member(example(_, Text, _), Examples), has_any(Text, Characters), !.
-
-has_any(Text, Characters) :- split_string(Text, Characters, "", [_, _|_]).
 
 contains(Text, Part) :- sub_string(Text, _, _, _, Part), !.
 

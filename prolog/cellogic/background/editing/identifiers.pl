@@ -12,7 +12,7 @@
 :- use_module('../letters', [char_class/2, sentence_case/2, upper_case/2]).
 :- use_module(characters, [keep_only/3, plain_letters/3]).
 :- use_module(evidence).
-:- use_module(strings).
+:- use_module('../strings').
 :- background(editing).
 :- set_prolog_flag(optimise, true).
 

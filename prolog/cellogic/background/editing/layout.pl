@@ -14,7 +14,7 @@
 :- use_module('../letters', [char_class/2]).
 :- use_module(ends, [strip_characters/4]).
 :- use_module(evidence).
-:- use_module(strings).
+:- use_module('../strings').
 :- background(editing).
 :- set_prolog_flag(optimise, true).
 
@@ -36,11 +36,13 @@ primitive(tally_of(Mark), [number], text, 2.5, [quoted(Mark), "repeated as often
 %!  padded_text(+Side, +Width, +Character, +Text, -Padded) is semidet.
 %
 %   Side is `the_left`, `the_right`, `both_sides`, or `both_sides_left_first`, where an odd
-%   character goes to the left. A longer text is kept whole. Zeros go after a minus sign.
+%   character goes to the left. A longer text is kept whole. Zeros go after a minus sign,
+%   and are not put before a word such as "n/a".
 
 padded_text(Side, Width, Character, Text, Padded) :-
     integer(Width),
     Text \== "",
+    ( Character == "0" -> holds_figures(Text) ; true ),
     string_length(Text, Length),
     Missing is max(0, Width - Length),
     left_share(Side, Missing, Left),
@@ -51,6 +53,8 @@ padded_text(Side, Width, Character, Text, Padded) :-
     ->  atomics_to_string([-, Before, Digits, After], Padded)
     ;   atomics_to_string([Before, Text, After], Padded)
     ).
+
+holds_figures(Text) :- ( has_digit(Text) -> true ; split_string(Text, "", "abcdefABCDEF", [""]) ).
 
 left_share(the_left, Missing, Missing).
 left_share(the_right, _, 0).
@@ -162,7 +166,8 @@ layout_step(Input, Output, Examples, padded_text(Side, Width, Character), Cost) 
     ;   Left > 0, Right > 0, member(Side, [both_sides, both_sides_left_first]), Added is Left + Right
     ),
     Width is Shortest + Added,
-    padding_cost(Character, Added, Own, Cost).
+    % Zeros after a whole number are likelier to be a change of scale.
+    ( Character == "0", Right > 0, marks(Value, "") -> Cost = 3 ; padding_cost(Character, Added, Own, Cost) ).
 layout_step(Input, Output, _, Step, Cost) :-
     member(Mark, ["...", "…", " ...", " …", ".."]),
     string_concat(Start, Mark, Output),

@@ -11,7 +11,7 @@
 :- use_module('../letters', [char_class/2]).
 :- use_module('../encodings/escapes', [without_entities/2]).
 :- use_module(evidence).
-:- use_module(strings).
+:- use_module('../strings').
 :- background(editing).
 :- set_prolog_flag(optimise, true).
 

@@ -14,7 +14,7 @@
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
 :- use_module('../../synthesis/registry').
 :- use_module(evidence).
-:- use_module(strings).
+:- use_module('../strings').
 :- background(editing).
 :- set_prolog_flag(optimise, true).
 
@@ -117,7 +117,7 @@ swapped(Pairs, Code, New) :- ( memberchk(Code-Found, Pairs) -> New = Found ; \+ 
 forward(text, Values, Wanted, Step, Cost) :-
     shown(Values, Wanted, Examples),
     changed_example(Examples, Input, Output),
-    (   mark_step(Examples, Input, Output, Step, Own),
+    (   mark_step(Examples, Values, Input, Output, Step, Own),
         edits(Step, Examples, Doubt),
         Cost is Own + Doubt
     ;   whole_step(Examples, Input, Output, Step, Pairs),
@@ -129,7 +129,7 @@ forward(text, Values, Wanted, Step, Cost) :-
 
 % Steps on punctuation may give a part of the output. The new separator is read
 % off the output, between two words that are neighbors in the input.
-mark_step(Examples, Input, Output, Step, Cost) :-
+mark_step(Examples, Values, Input, Output, Step, Cost) :-
     marks(Input, Marks),
     pieces(Marks, Input, [First, Second|Words]),
     string_lower(Output, Lower),
@@ -140,7 +140,10 @@ mark_step(Examples, Input, Output, Step, Cost) :-
         Cost is Typing + 0.3 * Length
     ;   New \== "",
         (   Step = replace_separators(New),
-            ( several_marks(Examples) -> Cost = Typing ; Cost is Typing + 2.2 )
+            (   several_marks(Examples) -> Cost = Typing
+            ;   \+ has_any(New, ".,"), grouped_variously(Values) -> Cost is Typing - 0.9
+            ;   Cost is Typing + 2.2
+            )
         ;   marks(Old, Run),
             ( Characters = Run ; Marks \== Run, Characters = Marks ),
             string_length(Characters, Count),
@@ -152,6 +155,14 @@ mark_step(Examples, Input, Output, Step, Cost) :-
 several_marks(Examples) :-
     findall(Input, member(example(Input, _, _), Examples), Inputs),
     atomics_to_string(Inputs, All), marks(All, Marks), string_length(Marks, Count), Count > 1.
+
+% Long codes of digits, such as phone numbers, that the column parts in more than one way.
+grouped_variously(Values) :-
+    forall(member(Value, Values),
+           ( string_length(Value, Length), Length >= 7, split_string(Value, "", "0123456789 ./()-", [""]),
+             \+ string_code(1, Value, 0'-) )),
+    maplist(marks, Values, Marks),
+    sort(Marks, [_, _|_]).
 
 new_separator([First, Second|Words], Input, Output, Old, New) :-
     string_lower(First, Left),

@@ -11,8 +11,8 @@
 :- encoding(utf8).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [memberchk/2, nth0/3]).
-:- use_module('../editing/evidence', [ascii/1, has_any/2]).
-:- use_module('../editing/strings', [around_first/4]).
+:- use_module('../editing/evidence', [ascii/1]).
+:- use_module('../strings', [around_first/4, has_any/2]).
 :- autoload('../facts/html_entities', [entity_text/2, entity_name/2]).
 :- set_prolog_flag(optimise, true).
 

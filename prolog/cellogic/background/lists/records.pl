@@ -9,7 +9,7 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../../synthesis/registry').
 :- use_module('../editing/evidence').
-:- use_module('../editing/strings').
+:- use_module('../strings').
 :- use_module('../encodings/escapes', [unescaped//1]).
 :- background(lists).
 :- set_prolog_flag(optimise, true).

@@ -77,6 +77,8 @@ fit(View, Shown, fit(Sources, computed, Steps, Results, Cost)) :-
         maplist(foldl(call, Steps), Numbers, Results)
     ;   operands(View, Reach, Operands),
         combination(Operands, Shown, Sources, Steps, Results, Cost)
+    ;   Reach == all,
+        distant_pair(View, Shown, Sources, Steps, Results, Cost)
     ).
 
 % A number that is read cheaply equals the one shown, so no formula could compete.
@@ -152,6 +154,22 @@ combination(Operands, Shown, [A, B, C], [combine_three(Operation)], Results, Cos
     combine_three(Operation, X, Y, Z, Result),
     shows(First, Result),
     maplist(combine_three(Operation), As, Bs, Cs, Results).
+
+% In a wide table, the everyday operations are tried on the columns that operands/3 leaves out too.
+distant_pair(View, [First, Second|Shown], [A, B], [combine_numbers(Operation)], Results, Cost) :-
+    findall(Source-Numbers,
+            ( known(View, number, Source, Numbers), source_program(Source, chain(column(_), text_number)) ),
+            Columns),
+    length(Columns, Count), Count > 6,
+    member(Operation, [sum, product, difference, ratio]),
+    pair_operation(Operation, Kind, Cost),
+    member(A-[X|Xs], Columns),
+    member(B-[Y|Ys], Columns),
+    ( Kind == symmetric -> A @< B ; A \== B ),
+    combine_numbers(Operation, X, Y, Result),
+    shows(First, Result),
+    maplist(combine_numbers(Operation), [X|Xs], [Y|Ys], Results),
+    maplist(shows, [First, Second|Shown], Results).
 
 pair_operation(sum, symmetric, 0.6).
 pair_operation(product, symmetric, 0.6).

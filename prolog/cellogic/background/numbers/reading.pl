@@ -46,7 +46,7 @@ note(Notation, Note) :-
 %!  text_number(+Text, -Number) is semidet.
 %
 %   Text is one number, with a decimal point: 1,234.5, ($87.25), 12-, 3e-4,
-%   1 1/2, 12% (which is 0.12), 1.2k, EUR 40 or 482[1].
+%   1 1/2, 12% (which is 0.12), 1.2k, EUR 40, 482[1], or a ledger's 5 CR (which is -5).
 
 text_number(Text, Number) :-
     (   split_string(Text, "", "0123456789.-", [""]),
@@ -90,7 +90,10 @@ amount(Notation, Number) -->
     ->  gap, priced(Notation, Size), { Number is -Size }
     ;   ( "+" -> gap ; [] ),
         priced(Notation, Size),
-        ( [Code], { minus_code(Code) } -> { Number is -Size } ; { Number = Size } )
+        (   [Code], { minus_code(Code) } -> { Number is -Size }
+        ;   ( "CR" ; "Cr" ) -> { Number is -Size }
+        ;   ( "DR" ; "Dr" ; [] ), { Number = Size }
+        )
     ),
     footnotes.
 

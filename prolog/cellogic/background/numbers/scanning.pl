@@ -7,13 +7,13 @@
             minus_code/1,               % ?Code
             currency_code/1,            % +Code
             letter_code/1,              % +Code
-            has_digit/1,                % +Text
             example_values/3            % +Values, +Wanted, -Examples
           ]).
 :- encoding(utf8).
 :- use_module(library(lists), [append/3]).
 :- use_module('../letters', [char_class/2]).
 :- use_module(decimals, [ten_to/2]).
+:- reexport('../strings', [has_digit/1]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Find the numerals in a text
@@ -177,7 +177,3 @@ letter_code(Code) :- char_class(Code, Class), ( Class == lower -> true ; Class =
 
 example_values([Value|Values], [_|Wanted], [Value|Examples]) :- !, example_values(Values, Wanted, Examples).
 example_values(_, _, []).
-
-%!  has_digit(+Text) is semidet.
-
-has_digit(Text) :- split_string(Text, "0123456789", "", [_, _|_]).

@@ -60,6 +60,7 @@ reading(Heads, Marks, reading(Shown, Dress, Cost)) :-
     notation(Marks, Group, Point, Cost),
     maplist(written(Group, Point), Heads, Shown, Looks),
     ( Group == none -> true ; any_look(Looks, grouped) ),
+    ( Group == lakhs -> once(( member(shown(Value, _, _, _), Shown), abs(Value) >= 100000 )) ; true ),
     ( Point == 0',, Group == none -> once(( member(shown(_, _, Places, _), Shown), Places > 0 )) ; true ),
     padding(Looks, Shown, Padding),
     marking(Group, Point, Marking),
@@ -70,6 +71,7 @@ reading(Heads, Marks, reading(Shown, Dress, Cost)) :-
 notation(_, none, 0'., 0).
 notation(Marks, none, none, 1.0) :- memberchk(0'., Marks).
 notation(Marks, none, 0',, 0.7) :- memberchk(0',, Marks).
+notation(Marks, lakhs, 0'., 0.5) :- memberchk(0',, Marks).
 notation(Marks, Group, Point, Cost) :-
     member(Group, Marks),
     (   Group == 0', -> Point = 0'., Cost = 0
@@ -128,6 +130,12 @@ closing(plus, plus, false) --> [].
 closing(none, Sign, Negative) -->
     ( "-", \+ [_] -> { Sign = trailing, Negative = true } ; { Sign = none, Negative = false } ).
 
+thousands(lakhs, Digits) -->
+    !,
+    (   ",", digit_run([A, B]), thousands(lakhs, More), { More \== [] } -> { Digits = [A, B|More] }
+    ;   ",", digit_run([A, B, C]) -> { Digits = [A, B, C] }
+    ;   { Digits = [] }
+    ).
 thousands(Group, Digits) -->
     (   [Group], digit_run([A, B, C]) -> { Digits = [A, B, C|More] }, thousands(Group, More) ; { Digits = [] } ).
 
@@ -168,6 +176,7 @@ decimal_padding(Looks, Shown, [pad_decimals(Width, Point)]) :-
 
 decimal_width(shown(_, _, Places, _), After, Width) :- Width is Places + After.
 
+marking(lakhs, _, [lakh_marks]) :- !.
 marking(none, Point, []) :- Point \== 0',, !.
 marking(Group, Point, [number_marks(GroupText, PointText)]) :-
     ( Group == none -> GroupText = "" ; string_codes(GroupText, [Group]) ),

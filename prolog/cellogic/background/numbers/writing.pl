@@ -9,6 +9,7 @@
             digits_in_all/3,            % +Count, +Number, -Text
             scientific_text/6,          % +Least, +Most, +Mark, +Width, +Number, -Text
             number_marks/4,             % +Group, +Point, +Numeral, -Text
+            lakh_marks/2,               % +Numeral, -Text
             pad_whole/4,                % +Width, +Fill, +Numeral, -Text
             pad_decimals/4,             % +Width, +Point, +Numeral, -Text
             start_at_point/3,           % +Point, +Numeral, -Text
@@ -45,6 +46,7 @@ primitive(number_marks(Group, Point), [text], text, 0.5, English) :-
     ;   Point == "." -> English = [input, "with", quoted(Group), "between thousands"]
     ;   English = [input, "with", quoted(Group), "between thousands and", quoted(Point), "before the decimals"]
     ).
+primitive(lakh_marks, [text], text, 1.2, [input, "with commas between thousands, lakhs and crores"]).
 primitive(pad_whole(Width, Fill), [text], text, 0.8, [input, "padded with", quoted(Fill), "to", Width, "whole digits"]).
 primitive(pad_decimals(Width, _), [text], text, 1.2, [input, "padded with spaces to", Width, "decimals"]).
 primitive(start_at_point(Point), [text], text, 1.5, [input, "with no zero before the", quoted(Point)]).
@@ -149,6 +151,26 @@ thousands(Left, Whole, Group, End, [Group, Digits|Parts]) :-
     After is Left - 3,
     sub_string(Whole, _, 3, After, Digits),
     thousands(After, Whole, Group, End, Parts).
+
+%!  lakh_marks(+Numeral, -Text) is semidet.
+%
+%   Digits are grouped as in India: 12,34,567.
+
+lakh_marks(Numeral, Text) :-
+    split_string(Numeral, ".", "", [Whole|_]),
+    string_length(Whole, Length),
+    Place is Length - 3,
+    commas_before(Place, Numeral, Text).
+
+commas_before(Place, Numeral, Text) :-
+    (   Place > 0, string_code(Place, Numeral, Code), code_type(Code, digit)
+    ->  sub_string(Numeral, 0, Place, Left, Lead),
+        sub_string(Numeral, Place, Left, 0, Rest),
+        atomics_to_string([Lead, ",", Rest], Marked),
+        Next is Place - 2,
+        commas_before(Next, Marked, Text)
+    ;   Text = Numeral
+    ).
 
 %!  pad_whole(+Width, +Fill, +Numeral, -Text) is semidet.
 %

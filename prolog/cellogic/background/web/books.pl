@@ -32,7 +32,7 @@ forward(text, Values, Wanted, isbn_as(Form), Cost) :-
 isbn_as(completed, Text, Code) :-
     without("- ", Text, Digits), all_digits(Digits),
     check_digit(Digits, Check),
-    ( has_any("-", Text), \+ string_concat(_, "-", Text) -> Gap = "-" ; Gap = "" ),
+    ( has_any(Text, "-"), \+ string_concat(_, "-", Text) -> Gap = "-" ; Gap = "" ),
     atomics_to_string([Text, Gap, Check], Code).
 isbn_as(isbn13, Text, Isbn) :-
     isbn(Text, Prefix, Gap, Body),
@@ -51,7 +51,7 @@ isbn(Text, Prefix, Gap, Body) :-
     checked(Start, Valid),
     string_lower(Valid, Number),
     without("- ", Start, Digits),
-    ( has_any("-", Start) -> Gap = "-" ; has_any(" ", Start) -> Gap = " " ; Gap = "" ),
+    ( has_any(Start, "-") -> Gap = "-" ; has_any(Start, " ") -> Gap = " " ; Gap = "" ),
     (   string_length(Digits, 9)
     ->  Prefix = "978", Body = Start
     ;   string_length(Digits, 12),

@@ -28,7 +28,7 @@ forward(text, Values, Wanted, color_as(Form), Cost) :-
     sample(1, Values, [Text]),
     color(Text, _),
     form(Form, _, Cost),
-    ( Cost > 2 -> \+ has_any(", ", Text), \+ all_digits(Text) ; true ),
+    ( Cost > 2 -> \+ has_any(Text, ", "), \+ all_digits(Text) ; true ),
     explains(color_as(Form), Values, Wanted).
 
 %!  color_as(+Form, +Text, -Color) is semidet.
@@ -42,13 +42,13 @@ written(name, [R, G, B], Text) :- once(named_color(Name, R, G, B)), atom_string(
 written(red, [R, _, _], Text) :- number_string(R, Text).
 written(green, [_, G, _], Text) :- number_string(G, Text).
 written(blue, [_, _, B], Text) :- number_string(B, Text).
-written(rgb(Separator), Rgb, Text) :- joined(Rgb, Separator, Text).
+written(rgb(Separator), Rgb, Text) :- joined(Separator, Rgb, Text).
 written(cmyk(Separator), [R, G, B], Text) :-
     Max is max(R, max(G, B)),
     findall(Ink, ( member(Light, [R, G, B]), Ink is (Max - Light) rdiv max(Max, 1) ), [C, M, Y]),
     K is 1 - Max rdiv 255,
     maplist(hundredths, [C, M, Y, K], Inks),
-    joined(Inks, Separator, Text).
+    joined(Separator, Inks, Text).
 written(hsl(Separator), [R, G, B], Text) :-
     Max is max(R, max(G, B)), Min is min(R, min(G, B)), Range is Max - Min,
     (   Range =:= 0 -> Sector = 0
@@ -95,7 +95,7 @@ mixed(Model, [R, G, B|Alpha], _, [R, G, B]) :-
 mixed(Model, [C, M, Y, K], Text, Rgb) :-
     memberchk(Model, ["", "cmyk"]),
     Max is max(max(C, M), max(Y, K)), Max =< 100,
-    ( ( Max > 1 ; has_any("%", Text) ) -> Full = 100 ; Full = 1 ),
+    ( ( Max > 1 ; has_any(Text, "%") ) -> Full = 100 ; Full = 1 ),
     findall(Light, ( member(Ink, [C, M, Y]), Light is round(255 * (1 - Ink rdiv Full) * (1 - K rdiv Full)) ), Rgb).
 mixed("hsl", [Hue, Saturation, Lightness], _, Rgb) :-
     Saturation =< 100, Lightness =< 100,

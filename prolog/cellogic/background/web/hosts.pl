@@ -30,7 +30,7 @@ host_name(Text) :-
     last([Second|More], Top),
     string_length(Top, Length), Length > 1,
     \+ has_digit(Top),
-    \+ has_any(",;:/()[]{}=+*&%$#!?'|", Text).
+    \+ has_any(Text, ",;:/()[]{}=+*&%$#!?'|").
 
 %!  host_piece(+Part, +Host, -Piece) is semidet.
 
@@ -39,10 +39,10 @@ host_piece(site, Host, Site) :-
     ( around_first(".", Host, First, Rest), string_lower(First, "www") -> Site = Rest ; Site = Host ).
 host_piece(first_label, Host, Label) :- host_piece(site, Host, Site), around_first(".", Site, Label, _).
 host_piece(top_level, Host, Top) :- host_name(Host), around_last(".", Host, _, Top).
-host_piece(registered, Host, Domain) :- labels(Host, _, Name, Suffix), joined([Name|Suffix], ".", Domain).
+host_piece(registered, Host, Domain) :- labels(Host, _, Name, Suffix), joined(".", [Name|Suffix], Domain).
 host_piece(organization, Host, Name) :- labels(Host, _, Name, _).
-host_piece(suffix, Host, Ending) :- labels(Host, _, _, Suffix), joined(Suffix, ".", Ending).
-host_piece(subdomain, Host, Subdomain) :- labels(Host, Labels, _, _), joined(Labels, ".", Subdomain).
+host_piece(suffix, Host, Ending) :- labels(Host, _, _, Suffix), joined(".", Suffix, Ending).
+host_piece(subdomain, Host, Subdomain) :- labels(Host, Labels, _, _), joined(".", Labels, Subdomain).
 
 labels(Host, Subdomain, Name, Suffix) :-
     host_name(Host),

@@ -37,21 +37,21 @@ forward(text, Values, Wanted, ip_address_as(Form), 0) :-
 
 ip_address_as(Form, Text, Address) :- ip(Text, Ip), written(Form, Ip, Address).
 
-written(dotted, Ip, Text) :- octets(Ip, Octets), joined(Octets, ".", Text).
-written(padded, Ip, Text) :- octets(Ip, Octets), maplist(digits(10, 3), Octets, Parts), joined(Parts, ".", Text).
-written(binary, Ip, Text) :- octets(Ip, Octets), maplist(digits(2, 8), Octets, Parts), joined(Parts, ".", Text).
+written(dotted, Ip, Text) :- octets(Ip, Octets), joined(".", Octets, Text).
+written(padded, Ip, Text) :- octets(Ip, Octets), maplist(digits(10, 3), Octets, Parts), joined(".", Parts, Text).
+written(binary, Ip, Text) :- octets(Ip, Octets), maplist(digits(2, 8), Octets, Parts), joined(".", Parts, Text).
 written(hex, Ip, Text) :- ( version_4(Ip, Number) -> digits(16, 8, Number, Text) ; digits(16, 32, Ip, Text) ).
 written(integer, Ip, Text) :- ( version_4(Ip, Number) -> true ; Number = Ip ), number_string(Number, Text).
-written(groups, Ip, Text) :- groups(1, Ip, Groups), joined(Groups, ":", Text).
-written(full, Ip, Text) :- groups(4, Ip, Groups), joined(Groups, ":", Text).
+written(groups, Ip, Text) :- groups(1, Ip, Groups), joined(":", Groups, Text).
+written(full, Ip, Text) :- groups(4, Ip, Groups), joined(":", Groups, Text).
 written(short, Ip, Text) :-
     groups(1, Ip, Groups),
     (   member(Length, [8, 7, 6, 5, 4, 3, 2]),
         length(Zeros, Length), maplist(=("0"), Zeros),
         append(Before, Rest, Groups), append(Zeros, After, Rest)
-    ->  joined(Before, ":", Head), joined(After, ":", Tail),
+    ->  joined(":", Before, Head), joined(":", After, Tail),
         atomics_to_string([Head, "::", Tail], Text)
-    ;   joined(Groups, ":", Text)
+    ;   joined(":", Groups, Text)
     ).
 
 version_4(Ip, Number) :- Ip >> 32 =:= 0xffff, Number is Ip /\ 0xffffffff.

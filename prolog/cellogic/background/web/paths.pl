@@ -31,7 +31,7 @@ forward(text, Values, Wanted, path_part(Part), Cost) :-
     once(( member(Text, Sample), like_a_path(Text) )),
     part(Part, _, PartCost),
     overlaps(path_part(Part), Values, Wanted),
-    ( has_any("/\\", Text) -> Cost = PartCost ; Cost is PartCost + 1 ).
+    ( has_any(Text, "/\\") -> Cost = PartCost ; Cost is PartCost + 1 ).
 forward(text, Values, Wanted, media_type_as(Form), 0) :-
     member(Form-Texts, [type-Wanted, extension-Values]),
     sample(1, Texts, [Text]),
@@ -40,8 +40,8 @@ forward(text, Values, Wanted, media_type_as(Form), 0) :-
     explains(media_type_as(Form), Values, Wanted).
 
 like_a_path(Text) :-
-    \+ has_any("@,", Text),
-    (   has_any("\\", Text) -> true
+    \+ has_any(Text, "@,"),
+    (   has_any(Text, "\\") -> true
     ;   path_part(extension, Text, Extension),
         string_length(Extension, Length), between(1, 5, Length),
         string_lower(Extension, Extension), \+ all_digits(Extension)
@@ -70,7 +70,7 @@ piece(unextended,   Path, _, Name, Piece) :-
     string_concat(Folder, Stem, Piece).
 
 stem_extension(Name, Stem, Extension) :-
-    (   around_last(".", Name, Before, After), Before \== "", \+ has_any(" ", After)
+    (   around_last(".", Name, Before, After), Before \== "", \+ has_any(After, " ")
     ->  Stem = Before, Extension = After
     ;   Stem = Name, Extension = ""
     ).

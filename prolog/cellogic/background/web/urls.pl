@@ -92,10 +92,10 @@ parameter(Query, Name, Value) :-
 
 url(Text, Url) :-
     pieces(Text, " \t\n\r\"<>", "", Words),
-    (   member(Word, Words), has_any(".:", Word),
+    (   member(Word, Words), has_any(Word, ".:"),
         trimmed(Word, Address),
         (   sub_string(Address, _, _, _, "://") -> Full = Address
-        ;   ( Words = [_] ; string_concat("www.", _, Address) ), \+ has_any("@\\", Address)
+        ;   ( Words = [_] ; string_concat("www.", _, Address) ), \+ has_any(Address, "@\\")
         ->  string_concat("//", Address, Full)
         ),
         components(Address, Full, Url)

@@ -8,14 +8,16 @@
             blanks/1,                   % -Characters
             repeated/3,                 % +Character, +Count, -Text
             alphanumeric/1,             % +Code
+            has_any/2,                  % +Text, +Characters
+            has_digit/1,                % +Text
             marks/2,                    % +Text, -Marks
             word_tokens/2               % +Text, -Tokens
           ]).
 :- use_module(library(apply), [exclude/3, maplist/2]).
-:- use_module('../letters', [char_class/2]).
+:- use_module(letters, [char_class/2]).
 :- set_prolog_flag(optimise, true).
 
-/** <module> Small operations on strings that the edits share */
+/** <module> Small operations on strings that the domains share */
 
 %!  split_at(+Separator, +Text, -Parts) is semidet.
 %
@@ -91,6 +93,13 @@ repeated(Character, Count, Text) :-
 %!  alphanumeric(+Code) is semidet.
 
 alphanumeric(Code) :- char_class(Code, Class), Class \== other, Class \== space.
+
+%!  has_any(+Text, +Characters) is semidet.
+%!  has_digit(+Text) is semidet.
+
+has_any(Text, Characters) :- split_string(Text, Characters, "", [_, _|_]).
+
+has_digit(Text) :- has_any(Text, "0123456789").
 
 %!  marks(+Text, -Marks) is det.
 %
