@@ -14,6 +14,11 @@
 :- reexport(cellogic/extract/program, except([document_rows/3])).
 :- reexport(cellogic/extract/records, except([numbered_records/3, text_document/3])).
 :- reexport(cellogic/extract/marks, except([mark_step/4])).
+:- reexport(cellogic/wrangle/learn).
+:- reexport(cellogic/wrangle/library).
+:- reexport(cellogic/wrangle/loading, except([block_table/2])).
+:- reexport(cellogic/wrangle/printing, except([step_english/2])).
+:- reexport(cellogic/wrangle/stacking, except([like_tables/2])).
 
 /** <module> Learn short logic programs from spreadsheets
 
@@ -23,6 +28,8 @@ Export a workbook with `cellogic facts sales.xlsx -o kb.pl`, and then:
 ?- pack_attach('path/to/cellogic', []), use_module(library(cellogic)), consult('kb.pl').
 ?- learn_selection(user, Queries), print_selection(user, Queries).
 ?- learn_column(user, sales, 'Label', Rule), print_column_rule(Rule).
+?- raw_sheet(user, raw, Sheet), sheet_clues(user, raw, Clues),
+   learn_wrangle(Sheet, Clues, [], learned(_, Steps, _)), print_steps(Steps).
 ```
 
 A learner takes the module that holds the tables as its first argument, and

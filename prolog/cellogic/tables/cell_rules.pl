@@ -2,6 +2,7 @@
 % These rules are part of every knowledge base, and need no library.
 
 :- dynamic column_place/5, loose_cell/4, color_run/5.
+:- dynamic merged_cells/5, bold_run/4, indent/4, row_sketch/3.
 
 %!  cell(?Sheet, ?Row, ?Column, ?Value) is nondet.
 %   A cell that is not blank, in a table or outside. Rows and columns count from 1.

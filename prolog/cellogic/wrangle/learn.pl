@@ -10,6 +10,7 @@
 :- use_module(clues, [clue_fit/4, typed_columns/3]).
 :- use_module(exact/search, [exact_program/4]).
 :- use_module(grid, [column_reference/3, header_depth/2, table_width/2]).
+:- use_module(operators/totals, [with_far_totals/3]).
 :- use_module(sample, [sampled_table/4]).
 :- use_module(search, [beam_search/5]).
 :- use_module(steps, [steps_result/3]).
@@ -25,19 +26,23 @@ and the search is widened if there is none that holds.
 round(40, 4).
 round(120, 14).
 
+widest_gap(6).                  % of a runner-up that is worth a look
+
 %!  learn_wrangle(+Table, +Clues, +Options, -Learned) is det.
 %
 %   Table is as grid.pl has it, and Clues as operators.pl has them. Learned is
 %   `learned(Score, Program, RunnersUp)`, where a program is a list of operators,
-%   and RunnersUp are pairs `Gap-Program` that score worse by Gap.
+%   and RunnersUp are pairs `Gap-Program` that score worse by Gap. The option
+%   result(Result) is bound to Program's table where checking it made that anyway.
 %
 %   @error conflict or no_program, as refuse/3 throws them.
 
-learn_wrangle(Table, Given, _Options, Learned) :-
+learn_wrangle(Table, Given, Options, Learned) :-
+    ignore(memberchk(result(Result), Options)),
     ready_clues(Given, Table, Clues),
     (   Clues = exact(Wanted), exact_program(Table, Wanted, Cost, Program)
     ->  Learned = learned(Cost, Program, [])
-    ;   round(Rows, Width), learned(Table, Clues, Rows, Width, Learned)
+    ;   round(Rows, Width), learned(Table, Clues, Rows, Width, Learned, Result)
     ->  improved(Learned)
     ;   refusal(Table, Clues)
     ).
@@ -49,33 +54,37 @@ ready_clues(exact(Typed), _, exact(Rows)) :- clean_rows(Typed, Rows), some_typed
 
 some_typed(Rows) :- ( Rows == [] -> refuse(bad_input, "The typed rows are empty.", []) ; true ).
 
-learned(Table, Clues, Rows, Width, learned(Score, Program, RunnersUp)) :-
+learned(Table, Clues, Rows, Width, learned(Score, Program, RunnersUp), Result) :-
     sampled_table(Table, Clues, Rows, Sample),
     Problem = problem(Table, Sample, Clues),
     get_time(Start),
     beam_search(Sample, Clues, Width, early_answer(Problem, Start), Solutions),
     append(_, [Score-Best|Others], Solutions),
-    verified(Problem, Best, Program),
+    (   \+ same_height(Sample, Table), Best = Steps-Part, with_far_totals(Steps, Table, Longer), Chosen = Longer-Part
+    ;   Chosen = Best
+    ),
+    verified(Problem, Chosen, Program, Result),
     !,
-    alternatives(Clues, Others, Offered),
+    alternatives(Clues, Score, Others, Offered),
     findall(Gap-Other, ( member(Worse-Solution, Offered), finished(Clues, Solution, Other), Gap is Worse - Score ), RunnersUp).
 
-verified(problem(Table, Sample, Clues), Solution, Program) :-
+verified(problem(Table, Sample, Clues), Solution, Program, Result) :-
     finished(Clues, Solution, Program),
-    (   same_height(Sample, Table) -> true ; holds(Program, Table, Clues) ).
+    (   same_height(Sample, Table) -> true ; steps_result(Program, Table, Result), holds(Clues, Result) ).
 
 % Checking an answer takes a pass over the whole table, which a search that will soon end can spare.
 early_answer(Problem, Start, Score-Solution) :-
     get_time(Now),
     time_left(Left),
     once(( Now - Start > 0.25 ; Left < 1 )),
-    verified(Problem, Solution, Program),
+    verified(Problem, Solution, Program, _),
     improved(learned(Score, Program, [])).
 
 % With no clues, the sheet as it stands is always on offer.
-alternatives(Clues, Solutions, Offered) :-
+alternatives(Clues, Score, Solutions, Offered) :-
     (   Clues == none -> exclude(headless, Solutions, Headed) ; Headed = Solutions ),
-    findall(Solution, limit(4, member(Solution, Headed)), Best),
+    widest_gap(Gap),
+    findall(Worse-Solution, limit(4, ( member(Worse-Solution, Headed), Worse < Score + Gap )), Best),
     Plain = _-([set_header(1)]-_),
     (   Clues == none, \+ memberchk(Plain, Best), memberchk(Plain, Headed) -> append(Best, [Plain], Offered) ; Offered = Best ).
 
@@ -93,7 +102,10 @@ finished(Clues, Steps-Result, Program) :-
     ;   Program = Steps
     ).
 
-holds(Program, Table, Clues) :- \+ \+ ( steps_result(Program, Table, Result), clue_fit(Clues, Result, 0, _) ).
+% What people color or type is mostly near the top, and then the other rows need no look.
+holds(Clues, table(Header, Rows)) :-
+    \+ \+ ( (   Clues \= exact(_), length(Part, 2000), append(Part, _, Rows) ; Part = Rows ),
+            clue_fit(Clues, table(Header, Part), 0, _) ).
 
 refusal(Table, colors(Sets)) :-
     !,

@@ -1,6 +1,6 @@
 :- module(cellogic_wrangle_loading,
           [ block_table/2,              % +Block, -Table
-            sheet_table/3,              % +Db, +Sheet, -Table
+            raw_sheet/3,                % +Db, +Sheet, -Table
             sheet_clues/3,              % +Db, +Sheet, -Clues
             table_texts/3               % +Table, -Names, -Rows
           ]).
@@ -92,11 +92,11 @@ row_array(Grid, R, Array) :- arg(R, Grid, Row), ( Row = [_|_] -> Array =.. [row|
 
 row_list(Row, Cells) :- ( Row = [_|_] -> Cells = Row ; Row =.. [_|Cells] ).
 
-%!  sheet_table(+Db, +Sheet, -Table) is det.
+%!  raw_sheet(+Db, +Sheet, -Table) is det.
 %
 %   Table holds the cell/4 facts that module Db has for Sheet.
 
-sheet_table(Db, Sheet, Table) :-
+raw_sheet(Db, Sheet, Table) :-
     sheet_number(Db, Sheet, Number),
     findall((Row-Column)-Text, ( Db:cell(Sheet, Row, Column, Value), value_text(Value, Text), Text \== "" ), Unsorted),
     sort(1, @<, Unsorted, Filled),

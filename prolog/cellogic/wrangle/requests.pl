@@ -1,21 +1,26 @@
 :- module(cellogic_wrangle_requests,
           [ wrangling/4,                % +Block, +Clues, +Others, -Answer
             reshaping/5,                % +Program, +Block, +Others, +Stacking, -Packed
+            giving_rows/4,              % +Program, +Sheet, +Typed, -Answer
+            checking_totals/3,          % +Program, +Sheet, -Checked
             describing_steps/2          % +Program, -Description
           ]).
 :- use_module(library(apply), [convlist/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(checking, [checked_totals/4]).
+:- use_module(clues, [clue_fit/4]).
 :- use_module(grid, [cell_origin/2, column_name/2]).
 :- use_module(learn, [learn_wrangle/4]).
 :- use_module(loading, [block_table/2]).
 :- use_module(printing, [steps_english/2, steps_text/2]).
 :- use_module(stacking, [like_tables/2, stack_sheets/2]).
 :- use_module(steps, [run_steps/3, steps_result/3]).
+:- use_module(typed, [respelled_rows/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What the Python side of `wrangle` asks
 
-A sheet arrives as `Name-Block`. A table goes back as the ids of its cells, since
+A sheet arrives as `(Number-Name)-Block`. A table goes back as the ids of its cells, since
 Python has their values, and only the text that operators derived goes as text:
 
 ```
@@ -96,6 +101,18 @@ codes([Cell|Cells], [Code, ' '|Codes], Tail, Derived0, Derived) :-
     ;   Code = 0, Derived1 = Derived0
     ),
     codes(Cells, Codes, Tail, Derived1, Derived).
+
+%!  giving_rows(+Program, +Sheet, +Typed, -Answer) is semidet.
+
+giving_rows(Program, _-Block, Typed, yes) :-
+    block_table(Block, Table),
+    respelled_rows(Table, Typed, Rows),
+    steps_result(Program, Table, Result),
+    clue_fit(rows(Rows), Result, 0, _).
+
+%!  checking_totals(+Program, +Sheet, -Checked) is semidet.
+
+checking_totals(Program, _-Block, Right-Wrong) :- block_table(Block, Table), checked_totals(Program, Table, Right, Wrong).
 
 %!  describing_steps(+Program, -Description) is det.
 %

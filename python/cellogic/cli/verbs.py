@@ -1,7 +1,7 @@
 """What all verbs share: a command gives `run_verb` a call on the facade, and gets the same files, report and JSON."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -22,6 +22,13 @@ saves_model: options.Decorator = click.option(
 )
 
 
+class Extra(NamedTuple):
+    """What a verb's result has besides the usual: more keys for the JSON, and more for people to read."""
+
+    as_json: Callable[[Any], dict[str, object]]
+    show: Callable[[Any], None]
+
+
 def run_verb(
     verb: Callable[["cl.Workbook"], "cl.Result[Any]"],
     source: Input,
@@ -30,6 +37,7 @@ def run_verb(
     save_model: str | None = None,
     models: Sequence[str] = (),
     sql: bool = False,
+    extra: Extra | None = None,
 ) -> None:
     """`models` are the files that the verb reads besides its input."""
     book = source.read(for_engines=True)
@@ -57,6 +65,7 @@ def run_verb(
         terminal.print_json(
             {"verb": model.verb, "status": result.status, **program, **frames.as_json(frame), "sheet_rows": lines}
             | {"doubts": [{"cell": doubt.cell, "reason": doubt.reason} for doubt in doubts]}
+            | (extra.as_json(result) if extra else {})
             | {"notes": [*notes, *output.notes], "written": output.written}
         )
         return
@@ -65,6 +74,8 @@ def run_verb(
         terminal.say(terminal.counted(len(frame), "row"), style="bold")
         frames.preview(frame, lines=lines)
         terminal.say()
+        if extra:
+            extra.show(result)
         _show_doubts(doubts)
         if output.path is None:
             terminal.say(f"{'No result' if save_model else 'Nothing'} was written. Add -o OUT.xlsx to save the result.")

@@ -16,6 +16,7 @@ from cellogic.cells.errors import BadInput, EngineError, Error, OutOfTime
 from cellogic.core import sheet_facts
 from cellogic.core.knowledge import book_database, declarations, predicate_names
 from cellogic.core.predicates import SKETCH
+from cellogic.core.raw_sheets import raw_facts
 from cellogic.core.signature import Signature
 from cellogic.core.sketch import row_examples
 from cellogic.core.workbook import Data, Workbook, as_workbook
@@ -134,6 +135,7 @@ def kb(data: Data) -> KnowledgeBase:
         *sheet_facts.loose_cells(book),
         *sheet_facts.color_runs(book),
         *sheet_facts.sketch_facts(book, sketch),
+        *raw_facts(book),
     ]
     cell_rules = (prolog_root() / "cellogic" / "tables" / "cell_rules.pl").read_text(encoding="utf-8")
     sheets = Database(facts=facts, clauses=f"{declarations(SKETCH)}\n{cell_rules}", base=book_database(book))

@@ -14,6 +14,7 @@ from cellogic.schema.names import words
 DESCRIPTION = {"sheet_table": 3, "table_size": 2, "table_column": 4, "table_key": 2, "foreign_key": 4}
 SKETCH = {"wanted_row": 2, "unwanted_row": 2, "colored_column": 2}
 _CELLS = {"cell": 4, "color": 4, "loose_cell": 4, "column_place": 5, "color_run": 5}
+_RAW_SHEETS = {"merged_cells": 5, "bold_run": 4, "indent": 4, "row_sketch": 3}
 
 
 def name_tables(tables: Mapping[str, Table]) -> dict[str, str]:
@@ -48,7 +49,7 @@ def _is_taken(name: str, arity: int) -> bool:
 def _taken() -> frozenset[str]:
     # A list, and not a question to Prolog, so that a name is the same on every version.
     built_in = Path(__file__).with_name("taken_names.txt").read_text(encoding="ascii").split()
-    ours = (f"{name}/{arity}" for name, arity in (DESCRIPTION | SKETCH | _CELLS).items())
+    ours = (f"{name}/{arity}" for name, arity in (DESCRIPTION | SKETCH | _CELLS | _RAW_SHEETS).items())
     return frozenset((*built_in, *ours, *_exports(prolog_root() / "cellogic.pl")))
 
 

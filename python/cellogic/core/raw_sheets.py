@@ -39,12 +39,12 @@ def filled_places(sheet: Sheet, places: list[Place]) -> list[Place]:
     for row, column in places:
         around = (area for area in sheet.structure.merged if row in area.rows and column in area.columns)
         corners.add(next(((area.top, area.left) for area in around), (row, column)))
-    filled = sheet.grid.visible_rows
-    return sorted(
-        (row, column)
-        for row, column in corners
-        if (rows := filled.get(column)) is not None and rows[min(rows.searchsorted(row), len(rows) - 1)] == row
-    )
+    filled: list[Place] = []
+    for column in {column for _, column in corners}:
+        rows = np.array(sorted(row for row, own in corners if own == column))
+        cells = zip(rows.tolist(), sheet.grid.cells(column, rows).to_numpy(object, na_value="").tolist(), strict=True)
+        filled += [(row, column) for row, value in cells if str(value).strip()]
+    return sorted(filled)
 
 
 def row_sketch(book: Workbook, name: str) -> dict[str, list[Place]]:

@@ -14,9 +14,10 @@ from cellogic.cli.commands import (
     select,
     tables,
     transform,
+    wrangle,
 )
 
+_VERBS = (select, transform, extract, wrangle)
 COMMANDS = [
-    module.command
-    for module in (select, transform, extract, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
+    module.command for module in (*_VERBS, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
 ]

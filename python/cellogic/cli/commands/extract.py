@@ -1,13 +1,18 @@
 import csv
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import cellogic as cl
 from cellogic.cli import options
+from cellogic.cli.preloading import preload
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import run_verb, saves_model
 from cellogic.cli.writing import Output, writes
+
+if TYPE_CHECKING:
+    from cellogic.tasks.extract.document import Document
 
 
 class TextInput(Input):
@@ -23,6 +28,11 @@ class TextInput(Input):
         book.source = Source((Path(self.file).expanduser().absolute(),), ())
         return book
 
+    def document(self) -> "Document":
+        from cellogic.tasks.extract.document import as_document
+
+        return as_document(Path(self.file), self.encoding)
+
 
 @click.command("extract")
 @click.argument("file")
@@ -30,7 +40,6 @@ class TextInput(Input):
     "-e", "--example", "examples", metavar="VALUES", multiple=True, help="A record, as a line of CSV. May be repeated."
 )
 @options.names("--columns", "The names of the fields, such as time,user.")
-@click.option("--model", metavar="MODEL", help="Use a saved model in place of examples.")
 @click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1252.")
 @saves_model
 @writes("The records go to an .xlsx, .csv or .parquet file, or to - (standard output).")
@@ -39,7 +48,6 @@ def command(
     file: str,
     examples: tuple[str, ...],
     columns: list[str],
-    model: str | None,
     encoding: str | None,
     save_model: str | None,
     output: Output,
@@ -49,20 +57,15 @@ def command(
 
     FILE is a log, a report or any text. Give its first records in order, with an -e for each.
     """
-    if bool(examples) == bool(model):
-        raise click.UsageError("Give the first records with -e, or a saved model with --model.")
+    if not examples:
+        raise click.UsageError("Give the first records with -e. To run a saved model, use `cellogic apply`.")
+
+    wait_for_prolog = preload("extract/requests")
+    source = TextInput(file, (), None, None, None, None, encoding, (), ())
 
     def extract(_: "cl.Workbook") -> "cl.Result[object]":
-        from cellogic.tasks.extract.document import as_document
-        from cellogic.tasks.extract.model import Extraction
+        rows = [next(csv.reader(line.splitlines(keepends=True), skipinitialspace=True), [""]) for line in examples]
+        wait_for_prolog()
+        return cl.extract(source.document(), rows, columns=columns or None, timeout=timeout)
 
-        document = as_document(Path(file), encoding)
-        if model is None:
-            rows = [next(csv.reader(line.splitlines(keepends=True), skipinitialspace=True), []) for line in examples]
-            return cl.extract(document, rows, columns=columns or None, timeout=timeout)
-        if not isinstance(loaded := cl.load(model), Extraction):
-            raise cl.BadInput(f"{model} is a {loaded.verb} model. Run it with `cellogic apply`.")
-        return loaded.apply(document, timeout=timeout)
-
-    source = TextInput(file, (), None, None, None, None, encoding, (), ())
-    run_verb(extract, source, output, save_model=save_model, models=[model] if model else [])
+    run_verb(extract, source, output, save_model=save_model)

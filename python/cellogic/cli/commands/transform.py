@@ -5,6 +5,7 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options
+from cellogic.cli.preloading import preload
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import gives_result, run_verb, saves_model
 from cellogic.cli.writing import STANDARD_OUTPUT, Output
@@ -71,9 +72,11 @@ def command(
 
     The filled cells of a partly filled column of FILE are the examples.
     """
+    wait_for_prolog = preload("synthesis/requests")
 
     def transform(book: "cl.Workbook") -> "cl.Result[object]":
         output.check(book, models=[background] if background else (), other_output=save_model)
+        wait_for_prolog()
         return cl.transform(
             book,
             target or None,

@@ -40,6 +40,21 @@ _ORDERS = [
     ("Ana Novak", "pending", None),
     ("Eva Gruber", "2026-08-21", None),
 ]
+_SEASON: list[list[object]] = [
+    ["Tubs sold, summer 2026"],
+    [],
+    ["City", "Flavor", "June", "July", "August"],
+    ["Florence", "Pistachio", 140, 185, 170],
+    ["", "Vanilla", 180, 205, 215],
+    ["", "Lemon", 125, "", 160],
+    ["Rome", "Pistachio", 95, 130, 115],
+    ["", "Hazelnut", 85, 90, 105],
+    ["Milan", "Vanilla", 210, 240, 190],
+    ["", "Chocolate", 145, 150, 135],
+    ["All shops", "", 980, 1000, 1090],
+    [],
+    ["Florence had no lemons in July."],
+]
 FREEZER_LOG = """\
 06:00 night check started
 06:02 WARN freezer north at -14.5 C, door open
@@ -70,3 +85,9 @@ def colored_sales() -> Workbook:
     """The blue sales are of organic milk, which only the other sheet tells."""
     blue, red = ([f"sales!A{row}:D{row}" for row in rows] for rows in ((2, 4, 7), (3, 5, 8)))
     return sales().paint("blue", *blue).paint("red", *red)
+
+
+def colored_season() -> Workbook:
+    """A report for people to read, in which two rows of the tidy table are colored."""
+    book = Workbook({"season": _SEASON})
+    return book.paint("blue", "A4:C4", "C3").paint("orange", "A7", "B8", "D3", "D8")

@@ -31,4 +31,9 @@ STEPS = [
         "extract {folder}/freezers.log -e 06:02,north,-14.5 -e 07:41,counter,-9.0 --columns time,freezer,degrees "
         "-o {folder}/warnings.xlsx",
     ),
+    Step(
+        "In a report, the cells of one sale are blue and those of another are orange. What is the tidy table?",
+        {"season.xlsx": ice_cream.colored_season},
+        "wrangle {folder}/season.xlsx -o {folder}/tidy.xlsx --save-model {folder}/tidy.pl",
+    ),
 ]

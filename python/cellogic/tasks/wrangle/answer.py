@@ -81,6 +81,7 @@ class Wrangled(Result[StepsType]):
         del self.notes  # so that the property below answers
         self.alternatives = list(alternatives)
         self._book, self._tidy, self._sketch = book, tidy, sketch
+        self._is_left_alone = model.changes_nothing and not tidy.blocks[0].sheet.structure.merged
         self._unread = [block for block in candidates if block not in tidy.blocks]
         self._unlike = [block for block in similar if block not in tidy.blocks and model.stacks]
 
@@ -106,7 +107,7 @@ class Wrangled(Result[StepsType]):
     @cached_property
     def notes(self) -> list[str]:  # type: ignore[override]
         notes = list(self._sketch.notes) if self._sketch else []
-        if self.model.changes_nothing:
+        if self._is_left_alone:
             notes.append(f"{self._tidy.blocks[0]} is tidy already, and was left alone.")
         if self.model.stacks:
             notes.append(f"These sheets were stacked: {_names(self._tidy.blocks)}.")
@@ -145,7 +146,7 @@ class Wrangled(Result[StepsType]):
 
     def _marked(self) -> Workbook:
         book = _sketch_used(self._book, self._sketch) if self._sketch else self._book
-        if not self.model.changes_nothing:
+        if not self._is_left_alone:
             book = editing.with_table_sheet(book, TIDY_SHEET, self.frame)
             *_, sheet = book.sheets.values()
             if strips := list(self._tidy.formatted_strips()):

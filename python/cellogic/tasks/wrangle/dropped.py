@@ -26,7 +26,7 @@ def dropped_cells(tidy: Tidy, right_totals: Collection[int], wrong_totals: Colle
     kept = labels | (uses > 0)
     lost = np.flatnonzero(filled & ~kept)
     ids = np.concatenate([block.ids(np.arange(len(block.values))) for block in tidy.blocks]) if len(lost) else lost
-    kinds = _kinds(tidy, ids, lost, kept, labels, right_totals, wrong_totals) if len(lost) else []
+    kinds = _kinds(tidy, ids, lost, kept, labels, right_totals, wrong_totals) if len(lost) else np.empty(0, str)
     columns = {"cell": tidy.addresses(ids[lost]), "value": pd.Series(tidy.values[lost], dtype=object)}
     return pd.DataFrame(columns | {"kind": pd.Series(kinds, dtype="str")}).set_axis(pd.Index(ids[lost]))
 
@@ -68,7 +68,8 @@ def _column_keys(ids: Lines) -> Lines:
 
 def _per_row(rows: Lines, amounts: NDArray[np.float64] | Mask) -> NDArray[np.float64]:
     group = np.cumsum(np.diff(rows, prepend=-1) != 0)
-    return np.bincount(group, amounts).astype(float)[group]
+    sums: NDArray[np.float64] = np.bincount(group, amounts).astype(float)[group]
+    return sums
 
 
 def _throughout(rows: Lines, holds: Mask) -> Mask:

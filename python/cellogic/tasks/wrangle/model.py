@@ -10,10 +10,8 @@ from cellogic.core.model import DEFAULT_TIMEOUT, Model
 from cellogic.core.workbook import Data, Path, Workbook, as_workbook
 from cellogic.engines import Deadline, Term, ask
 from cellogic.tasks.wrangle.answer import Wrangled
-from cellogic.tasks.wrangle.raw import VERB, Block, blocks
+from cellogic.tasks.wrangle.raw import LIBRARY, VERB, Block, blocks
 from cellogic.tasks.wrangle.tidy import Tidy
-
-LIBRARY = "wrangle/requests"
 
 # Each step is checked in Prolog, against the operators that are declared.
 _GRAMMAR: Grammar = {"<statement>": [Term("step", "declared"), Term("sheet", "<atom>"), Term("sheets", "stacked")]}

@@ -22,12 +22,14 @@ from cellogic.engines import Term, Text, TextColumn
 from cellogic.layout.names import cell_text
 
 VERB = "wrangle"
+LIBRARY = "wrangle/requests"
 TIDY_SHEET = "tidy"
 MOST_CELLS = 5_000_000
 SHEET_BITS, ROW_BITS = 40, 15  # where a cell's id holds its sheet and its row, as in wrangle/grid.pl
 
 _LONGEST_GAP = 8  # empty rows or columns in a run, as in wrangle/loading.pl
 _SPACE = " \t\r\n\xa0"
+_TEXT = pa.large_string()
 _TOP_ROWS = 12
 
 
@@ -77,14 +79,36 @@ class Block:
         return cells.ravel()
 
     @cached_property
+    def _types(self) -> NDArray[np.object_]:
+        return np.fromiter(map(type, self.values), object, len(self.values))
+
+    @cached_property
     def is_text(self) -> NDArray[np.bool_]:
-        return np.fromiter((isinstance(value, str) for value in self.values.tolist()), bool, len(self.values))
+        return self._is_any_of([kind for kind in set(self._types) if issubclass(kind, str)])
+
+    def _is_any_of(self, kinds: list[type]) -> NDArray[np.bool_]:
+        return np.isin(self._types, np.array(kinds, object))
 
     @cached_property
     def texts(self) -> Any:
-        """An Arrow array, with "" for a blank."""
-        spelled = [value if type(value) is str else cell_text(value) for value in self.values.tolist()]
-        return pc.utf8_trim(pa.array(TextColumn(spelled).series, pa.large_string()), _SPACE)
+        """An Arrow array of each cell as `cell_text` spells it, with no space round it."""
+        values = self.values
+        numbers = np.flatnonzero(self._is_any_of([int, float]))
+        numbers = numbers[(values[numbers] < 1e9) & (values[numbers] > -1e9)]  # Arrow gives others an exponent
+        amounts = values[numbers].astype(float)
+        is_plain = (np.abs(amounts) >= 1e-4) | (amounts == 0)
+        numbers, amounts = numbers[is_plain], amounts[is_plain] + 0.0
+        is_other = ~self._is_any_of([type(None)])
+        is_other[numbers] = False
+        others = [value if type(value) is str else cell_text(value) for value in values[is_other].tolist()]
+        parts = [
+            pa.array([""], _TEXT),
+            pc.cast(pa.array(amounts), _TEXT),
+            pc.utf8_trim(pa.array(TextColumn(others).series, _TEXT), _SPACE),
+        ]
+        order = np.zeros(len(values), np.int64)
+        order[np.concatenate([numbers, np.flatnonzero(is_other)])] = np.arange(1, len(numbers) + len(others) + 1)
+        return pa.concat_arrays(parts).take(order)
 
     @cached_property
     def is_filled(self) -> NDArray[np.bool_]:

@@ -31,13 +31,12 @@ class Sketch:
     groups: dict[str, list[Place]] = field(default_factory=dict)  # by color, or as "group 1"
     rows: list[list[str]] = field(default_factory=list)
     exact: bool = False
-    elsewhere: list[list[str]] = field(default_factory=list)  # typed rows that belong to other sheets
-    names_sheets: bool = False  # each typed row held its sheet's name
+    elsewhere: dict[Block, list[list[str]]] = field(default_factory=dict)  # typed rows that belong to other sheets
     notes: list[str] = field(default_factory=list)
 
     def for_prolog(self) -> object:
         if self.rows:
-            return Term("exact" if self.exact else "rows", [[Text(text) for text in row] for row in self.rows])
+            return Term("exact" if self.exact else "rows", as_strings(self.rows))
         start = self.block.number << SHEET_BITS
         ids = [[start + (row << ROW_BITS) + column for row, column in places] for places in self.groups.values()]
         return Term("colors", ids) if ids else "none"
@@ -48,6 +47,10 @@ class Sketch:
         cells = ", ".join(address("", *place)[1:] for place in places[:_LISTED])
         more = f" and {len(places) - _LISTED:,} more" if len(places) > _LISTED else ""
         return f"{f'{family(name)} {name}' if name[0] == '#' else name} ({self.block.sheet.name}!{cells}{more})"
+
+
+def as_strings(rows: list[list[str]]) -> list[list[Text]]:
+    return [[Text(text) for text in row] for row in rows]
 
 
 def read_sketch(
@@ -93,7 +96,7 @@ def _addressed(book: Workbook, blocks: Sequence[Block], together: Together) -> S
             if own not in from_sheets or name not in (None, own):
                 raise BadInput(f"{cells} is on another sheet. Name cells of the one sheet that is wrangled.")
             name, block = own, from_sheets[own]
-            rows = [row for row in block.rows.tolist() if row in area.rows]
+            rows = block.rows[slice(*block.rows.searchsorted([area.top, area.bottom + 1]))].tolist()
             places += product(rows, [column for column in block.columns.tolist() if column in area.columns])
         if name is None or not (filled := filled_places(book.sheets[name], places)):
             raise BadInput(f"Group {number}, {group!r}, holds no value of what is wrangled.")
@@ -131,13 +134,14 @@ def _typed(blocks: Sequence[Block], rows: list[list[str]], exact: bool) -> Sketc
     naming = next((n for n, texts in columns if all(text.strip().casefold() in by_name for text in texts)), None)
     homes = [by_name[row[naming].strip().casefold()] for row in rows] if naming is not None else []
     if naming is None or any(_hits(home, [row[naming]]) for home, row in zip(homes, rows, strict=True)):
-        naming, homes = None, [max(blocks, key=partial(_hits, texts=row)) for row in rows]
+        homes = [max(blocks, key=partial(_hits, texts=row)) for row in rows]
     else:
         rows = [row[:naming] + row[naming + 1 :] for row in rows]
     block = max(homes, key=homes.count)
-    own = [row for row, home in zip(rows, homes, strict=True) if home is block]
-    elsewhere = [row for row, home in zip(rows, homes, strict=True) if home is not block]
-    return Sketch(block, rows=own, exact=exact, elsewhere=elsewhere, names_sheets=naming is not None)
+    by_home: dict[Block, list[list[str]]] = {}
+    for row, home in zip(rows, homes, strict=True):
+        by_home.setdefault(home, []).append(row)
+    return Sketch(block, rows=by_home.pop(block), exact=exact, elsewhere=by_home)
 
 
 def _hits(block: Block, texts: list[str]) -> int:

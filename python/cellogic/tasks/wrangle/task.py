@@ -7,9 +7,9 @@ from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline, Term, ask
 from cellogic.tasks.wrangle.answer import Alternative, Wrangled
-from cellogic.tasks.wrangle.model import LIBRARY, Reshaping, may_be_alike
-from cellogic.tasks.wrangle.raw import blocks
-from cellogic.tasks.wrangle.sketch import Example, Sketch, Together, read_sketch
+from cellogic.tasks.wrangle.model import Reshaping, may_be_alike
+from cellogic.tasks.wrangle.raw import LIBRARY, blocks
+from cellogic.tasks.wrangle.sketch import Example, Sketch, Together, as_strings, read_sketch
 from cellogic.tasks.wrangle.tidy import Tidy
 
 
@@ -49,18 +49,23 @@ def wrangle(
     programs = [(0.0, best), *(pair.args for pair in runners_up)]
     if type(pick) is not int or pick not in range(len(programs)):
         raise BadInput(f"There is no alternative {pick!r}: the search found {len(runners_up) or 'none'}.")
-    steps = programs[pick][1]
+    steps, patience = programs[pick][1], max(timeout, DEFAULT_TIMEOUT)
     if packed and not pick:
         tidy = Tidy(packed, [block, *others], book.options)
     else:  # with a program in hand, a time-out still gives its table
-        tidy = Reshaping(steps, block.sheet.name).run(book, block, others, Deadline(max(timeout, DEFAULT_TIMEOUT)))
+        tidy = Reshaping(steps, block.sheet.name).run(book, block, others, Deadline(patience))
     stacks = len(tidy.blocks) > 1
-    if sketch.elsewhere and not stacks:
-        raise NoProgram(f"The typed row {sketch.elsewhere[0]} is from a sheet that is not like {block.sheet.name!r}.")
+    for other, rows in sketch.elsewhere.items():
+        goal = Term("giving_rows", steps, other.for_prolog(), as_strings(rows))
+        if other not in tidy.blocks or not ask(LIBRARY, goal, Deadline(patience)).value:
+            raise NoProgram(
+                f"The steps that fit {block.sheet.name!r} do not give {rows} from {other.sheet.name!r}. "
+                "Check those rows, or wrangle one sheet at a time."
+            )
 
     def alternative(gap: float, program: list[object]) -> Alternative[Reshaping]:
         model = Reshaping(program, block.sheet.name, stacks)
-        return Alternative(model, gap, lambda: model.run(book, block, others, Deadline(max(timeout, DEFAULT_TIMEOUT))))
+        return Alternative(model, gap, lambda: model.run(book, block, others, Deadline(patience)))
 
     return Wrangled(
         Reshaping(steps, block.sheet.name, stacks),

@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from cellogic.core.model import DEFAULT_TIMEOUT
+from cellogic.engines import Deadline, Term, ask
+from cellogic.tasks.wrangle.raw import LIBRARY
 from cellogic.tasks.wrangle.tidy import Tidy
 
 
@@ -10,9 +15,18 @@ from cellogic.tasks.wrangle.tidy import Tidy
 class Totals:
     """By the ids of their cells."""
 
-    right: list[int] = field(default_factory=list)
+    right: set[int] = field(default_factory=set)
     wrong: dict[int, str] = field(default_factory=dict)  # with the reason
 
 
 def checked_totals(steps: Sequence[object], tidy: Tidy) -> Totals:
-    return Totals()
+    totals = Totals()
+    drops_totals = any(isinstance(step, Term) and "total" in step.name for step in steps)
+    for block in tidy.blocks if drops_totals else ():
+        goal = Term("checking_totals", steps, block.for_prolog())
+        right, wrong = ask(LIBRARY, goal, Deadline(DEFAULT_TIMEOUT)).value.args
+        shown = block.texts.take(block.positions(np.array([pair.args[0] for pair in wrong], np.int64))).to_pylist()
+        for (cell, amount), text in zip((pair.args for pair in wrong), shown, strict=True):
+            totals.wrong[cell] = f"This total is {text}, but its parts in the tidy table add up to {amount:.15g}."
+        totals.right.update(set(right) - totals.wrong.keys())
+    return totals

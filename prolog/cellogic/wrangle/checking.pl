@@ -1,0 +1,37 @@
+:- module(cellogic_wrangle_checking,
+          [ checked_totals/4            % +Program, +Table, -Right, -Wrong
+          ]).
+:- use_module(library(apply), [exclude/3, foldl/5]).
+:- use_module(library(lists), [append/2, member/2]).
+:- use_module(library(ordsets), [ord_subtract/3, ord_union/3]).
+:- use_module(library(rbtrees), [ord_list_to_rbtree/2, rb_lookup/3]).
+:- use_module(grid, [cell_origin/2]).
+:- use_module(operators, [apply_operator/3]).
+:- use_module(operators/totals, [total_checks/3]).
+
+/** <module> Check the tidy table against the totals that were dropped on the way to it */
+
+%!  checked_totals(+Program, +Table, -Right, -Wrong) is semidet.
+%
+%   Right has the ids of the totals that the tidy table adds up to, and Wrong has
+%   `Id-Sum` for the others. A total with a part that was dropped too is in neither.
+
+checked_totals(Program, Table, Right, Wrong) :-
+    foldl(step_checks, Program, ByStep, Table, table(_, Rows)),
+    append(ByStep, Every),
+    sorted(Id, ( member(Row, Rows), member(Cell, Row), cell_origin(Cell, Id) ), Kept),
+    sorted(Id, member(check(Id, _, _, _), Every), Totals),
+    sorted(Id, ( member(check(_, Ids, _, _), Every), member(Id, Ids) ), Parts),
+    ord_union(Kept, Totals, Known),
+    ord_subtract(Parts, Known, Absent),
+    findall(Id-lost, member(Id, Absent), Pairs),
+    ord_list_to_rbtree(Pairs, Lost),
+    exclude(has_part_in(Lost), Every, Checks),
+    sorted(Id, member(check(Id, _, _, true), Checks), Right),
+    sorted(Id-Sum, ( member(check(Id, _, Exact, false), Checks), Sum is float(Exact) ), Wrong).
+
+step_checks(Operator, Checks, Table, Result) :- total_checks(Operator, Table, Checks), apply_operator(Operator, Table, Result).
+
+sorted(Template, Goal, Set) :- findall(Template, Goal, List), sort(List, Set).
+
+has_part_in(Lost, check(_, Parts, _, _)) :- member(Id, Parts), rb_lookup(Id, _, Lost), !.
