@@ -78,10 +78,12 @@ test(labels_below_and_to_the_right, Rows == ["A|u|N|a|1", "A|u|N|b|2", "A|u|S|a|
     append(Program, [keep_columns([at(2), at(1), at(3), at(4), at(5)])], Ordered),
     gives(Ordered, Sheet, [_|Rows]).
 test(labels_above_and_below, Rows == ["x|figs|kg|1", "x|oil|l|2", "y|figs|kg|3", "y|oil|l|4"]) :-
-    colored(["|figs|oil", "x|1|2", "y|3|4", "|kg|l"], [[1-2, 2-1, 2-2, 4-2], [1-3, 3-1, 3-3, 4-3]], Rows).
+    gives([set_header(1), set_header(bottom, 1, forward), fold_columns(all_but([at(1)]))], ["|figs|oil", "x|1|2", "y|3|4", "|kg|l"], [_|Rows]).
 test(labels_over_gaps, Rows == ["A|u|N|a|1", "A|u|N|b|2", "A|u|S|a|3", "A|u|S|b|4", "A|v|N|a|5", "B|u|N|b|6", "B|v|S|a|7", "B|v|S|b|8"]) :-
     colored(["|||N|||S|", "||a||b|a||b", "|u|1||2|3||4", "A", "|v|5", "|u|||6", "B", "|v||||7||8"],
             [[1-4, 2-3, 3-2, 3-3, 4-1], [1-7, 2-8, 7-1, 8-2, 8-8]], Rows).
+test(subtitles_under_two_levels, Rows == ["A|u|N|a|1", "A|u|N|b|2", "A|u|S|a|3", "B|u|N|a|4", "B|u|S|b|5"]) :-
+    colored(["|N||S|", "|a|b|a|b", "A", "u|1|2|3", "B", "u|4|||5"], [[1-2, 2-2, 3-1, 4-1, 4-2], [1-4, 2-5, 5-1, 6-1, 6-5]], Rows).
 test(subject_beside_its_grade, Rows == ["Ann|Art|1|F", "Ann|Law|3|D", "Bob|Art|2|E", "Bob|Law|4|C"]) :-
     colored(["Name|Art|Grade|Law|Grade", "Ann|1|F|3|D", "Bob|2|E|4|C"], [[1-2, 2-1, 2-2, 2-3], [1-4, 3-1, 3-4, 3-5]], Rows).
 test(measures_above_keys, Rows == ["Ann|Art|1|F", "Ann|Law|3|D", "Bob|Art|2|E", "Bob|Law|4|C"]) :-

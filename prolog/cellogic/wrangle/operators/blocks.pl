@@ -3,7 +3,7 @@
             stack_blocks/6              % +Titles, +Levels, +Labels, +Steps, +Table, -Result
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/2, append/3, last/2, list_to_set/2, member/2, nth1/3, reverse/2, same_length/2]).
+:- use_module(library(lists), [append/2, append/3, last/2, is_set/1, list_to_set/2, member/2, nth1/3, reverse/2, same_length/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
 :- use_module('../grid').
 :- use_module('../operators', [apply_operator/3, operator_english/2, operator_family/0]).
@@ -44,7 +44,7 @@ title_english(corner, ["with the title in the corner of each as a column"]).
 %   Result has the rows of every block in reading order, after its titles, which are
 %   `above(Count)` it or in its `corner`. Columns are matched by name. A block starts at
 %   a header of Levels rows. That repeats the first if Labels is `same`; if it is `own`,
-%   it may also be any full row after a title or an empty row. Notes around blocks are dropped.
+%   it may also be a row of words after a title or over numbers. Notes around blocks are dropped.
 
 stack_blocks(Titles, Levels, Labels, Table, Result) :-
     sheet_blocks(Titles, Levels, Labels, Table, Blocks),
@@ -97,7 +97,7 @@ panel(Rows, Indexes, Panels, Tail) :-
 
 columns_at(Rows, Indexes, Panel) :- maplist(picked(Indexes), Rows, Panel).
 
-% Blocks may touch, if their headers are the same but for the corner.
+% Blocks may touch, if their headers are the same but for the corner, or each start with an empty one.
 period(Header, Period) :-
     Header = [_, cell(Text, _, _, _)|Later],
     once(nth1(Period, Later, cell(Text, _, _, _))),
@@ -105,6 +105,11 @@ period(Header, Period) :-
     pieces(Period, Header, Pieces),
     maplist(label_texts, Pieces, Texts),
     sort(Texts, [_]).
+period([blank|Labels], Period) :-
+    once(nth1(Period, Labels, blank)),
+    Period > 2,
+    pieces(Period, [blank|Labels], Pieces),
+    forall(member([Corner|Own], Pieces), ( Corner == blank, \+ memberchk(blank, Own) )).
 
 pieces(_, [], []) :- !.
 pieces(Length, Items, [Piece|Pieces]) :- length(Piece, Length), append(Piece, Rest, Items), pieces(Length, Rest, Pieces).
@@ -160,9 +165,16 @@ body([Row|Rows], Number, Layout, Body, Sections) :- Next is Number + 1, sections
 
 header_row(layout(_, _, _, Texts), [_|Cells], _, _) :- repeats(Cells, Texts), !.
 header_row(layout(_, _, own, _), Row, Seen, [Next|_]) :-
-    (   Seen = [Above|_] -> filled_cells(Above, Cells), \+ wide(Cells) ; true ),
+    (   Seen = [Above|_] -> filled_cells(Above, Cells), ( \+ wide(Cells) -> true ; words_among_numbers(Row, Next) ) ; true ),
     first_header([Row, Next], _),
     \+ ( member(Cell, Row), cell_kind(Cell, number), cell_text(Cell, Text), \+ label_kind(Text, year) ).
+
+words_among_numbers([_|Labels], [_|Values]) :-
+    Labels = [_, _|_],
+    maplist(word_over_number, Labels, Values, Texts),
+    is_set(Texts).
+
+word_over_number(Label, Value, Text) :- cell_kind(Label, text), cell_kind(Value, number), cell_text(Label, Text).
 
 % A later block may have a column more or less. Small numbers recur by chance, so they must all be there.
 repeats(Cells, Texts) :-

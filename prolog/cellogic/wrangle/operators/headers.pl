@@ -91,7 +91,7 @@ stub(Line, Content, unlike(Under, Innermost)) :-
     append(Outer, [cell(Text, _, _, _)], Line),
     blank_line(Outer),
     \+ memberchk(Content, [blank|Under]),
-    ( Content == number -> label_kind(Text, other) ; true ),
+    ( Content == number -> Under == [], label_kind(Text, other) ; true ),
     selectchk(Text, Innermost, Others),
     \+ memberchk(Text, Others).
 

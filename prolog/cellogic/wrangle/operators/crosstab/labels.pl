@@ -167,6 +167,7 @@ with_column(Name, Header0, Header) :-
 %!  column_contents(+Table, -Contents) is det.
 %
 %   Says for each column what its first rows mostly hold: `number`, `figures`, `text` or `blank`.
+%   Years count as figures, since they are labels more often than amounts.
 
 column_contents(table(Header, Rows), Contents) :-
     at_most(16, Rows, Top),
@@ -184,11 +185,13 @@ content(Cells, Content) :-
 
 count_kind(Cell, counts(N0, F0, T0), counts(N, F, T)) :-
     cell_kind(Cell, Kind),
-    (   Kind == number -> N is N0 + 1, F = F0, T = T0
-    ;   Kind == figures -> N = N0, F is F0 + 1, T = T0
+    (   Kind == number, \+ year(Cell) -> N is N0 + 1, F = F0, T = T0
+    ;   ( Kind == figures ; Kind == number ) -> N = N0, F is F0 + 1, T = T0
     ;   ( Kind == blank ; placeholder(Cell) ) -> N = N0, F = F0, T = T0
     ;   N = N0, F = F0, T is T0 + 1
     ).
+
+year(cell(Text, _, _, _)) :- string_length(Text, 4), Text @> "1900", Text @< "2060", split_string(Text, "", "0123456789", [""]).
 
 %!  placeholder(+Cell) is semidet.
 %

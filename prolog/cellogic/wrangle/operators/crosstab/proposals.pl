@@ -143,7 +143,8 @@ marked_levels(Side, Clues, Rows, Levels) :-
               Level =< Most,
               nth1(Level, Inward, Labels),
               filled_cells(Labels, [_, _|_]),
-              (   Side == top -> true ; label_row(Labels, Inward) -> true ; Clues = colors(_), memberchk(blank, Labels) ) ),
+              (   Side == top -> true ; label_row(Labels, Inward) -> true ; memberchk(blank, Labels) ),
+              forall(( nth1(Outer, Inward, Row), Outer < Level ), ( has_spans(Row, Labels) ; \+ has_amount(Row) )) ),
             Found),
     sort(Found, Distinct),
     member(Levels, Distinct).
@@ -172,8 +173,17 @@ label_row(Row, Body) :-
     column_contents(table(Row, Body), Contents),
     findall(Cell, ( nth1(Index, Contents, number), nth1(Index, Row, Cell), Cell \== blank ), Cells),
     Cells \== [],
-    forall(member(Cell, Cells), ( \+ cell_kind(Cell, number) ; cell_text(Cell, Text), label_kind(Text, year) )),
+    \+ has_amount(Cells),
     \+ forall(member(Cell, Cells), placeholder(Cell)).
+
+% A year is a label, and so is 65+.
+has_amount(Cells) :-
+    member(Cell, Cells),
+    cell_kind(Cell, number),
+    cell_text(Cell, Text),
+    \+ sub_string(Text, _, 1, 0, "+"),
+    \+ label_kind(Text, year),
+    !.
 
 has_spans(Row, Inner) :-
     findall(Text, member(cell(Text, _, _, _), Row), Texts),
@@ -221,21 +231,39 @@ likely_direction(Found, Clues, Direction, Cost) :-
 
 %!  unpivoting(+Table, +Clues, -Steps, -Cost) is nondet.
 %
-%   Steps fold Table, after spreading its row labels if it seems to have several levels of them.
+%   Steps fold Table, after lifting its subtitles or spreading its row labels if it has several levels of them.
 
-unpivoting(Table, Clues, Steps, Cost) :-
+unpivoting(Table, Clues, [Lift|Steps], Cost) :-
+    once(marked_subtitle(Clues, Table, Index)),
+    column_reference(Table, Index, Column),
+    Lift = lift_subtitles(alone(Column), 1),
+    apply_operator(Lift, Table, Lifted),
+    folding_steps(Lifted, Clues, Steps, Own),
+    Cost is Own + 0.9.
+unpivoting(Table, Clues, Steps, Cost) :- folding_steps(Table, Clues, Steps, Cost).
+
+folding_steps(Table, Clues, Steps, Cost) :-
     (   folding(Table, Clues, Fold, Ids, Own)
     ;   grouping(Table, Clues, Fold, Base),
         Table = table(_, Rows),
-        (   margin_cell(bottom, Rows) -> Own is Base + 1.5 ; Own = Base ),      % a note would make a row for each group
+        (   inward(bottom, Rows, [Last|_]), filled_cells(Last, [_]) -> Own is Base + 1 ; Own = Base ),      % a note would make a row for each group
         column_contents(Table, Contents),
         findall(Index, ( nth1(Index, Contents, text), Index =< 3 ), Ids)
     ),
     findall(Extra-Spread, row_labels(Table, Clues, Ids, Spread, Extra), Spreads),
     (   member(Extra-Spread, Spreads), Steps = [Spread, Fold], Cost is Own + Extra
     ;   Steps = [Fold],
+        \+ ( marked_subtitle(Clues, Table, Index), memberchk(Index, Ids) ),
         (   member(Extra-_, Spreads), Extra < 0.5 -> Cost is Own + 0.7 ; Cost = Own )
     ).
+
+% A fold would lose it, or leave it in a row of its own.
+marked_subtitle(Clues, table(_, Rows), Index) :-
+    ( Clues = colors(Sets) ; Clues = rows(Sets) ),
+    member(Row, Rows),
+    filled_cells(Row, [cell(Text, Id, _, _)]),
+    once(( member(Set, Sets), ( memberchk(Id, Set) ; memberchk(Text, Set) ) )),
+    once(nth1(Index, Row, cell(_, _, _, _))).
 
 % The levels of the row labels go from the sparsest column to the fullest.
 row_labels(Table, Clues, Ids, spread_row_labels(Columns, Direction), Cost) :-
