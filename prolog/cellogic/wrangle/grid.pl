@@ -17,6 +17,7 @@
             padded/3                    % +Width, +Cells, -Row
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
+:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [append/3, nth1/3, numlist/3, subtract/3]).
 :- set_prolog_flag(optimise, true).
 
@@ -141,7 +142,17 @@ column_indexes(all_but(Columns), Table, Indexes) :-
     table_width(Table, Width),
     numlist(1, Width, Every),
     subtract(Every, Others, Indexes).
-column_indexes(Columns, table(Header, _), Indexes) :- maplist(column_index(Header), Columns, Indexes).
+column_indexes(Columns, table(Header, _), Indexes) :-
+    (   nth1(8, Columns, _)
+    ->  findall(Lower-Index, ( nth1(Index, Header, Labels), column_name(Labels, Name), string_lower(Name, Lower) ), Pairs),
+        sort(1, @<, Pairs, Firsts),
+        list_to_assoc(Firsts, Places),
+        maplist(looked_up(Header, Places), Columns, Indexes)
+    ;   maplist(column_index(Header), Columns, Indexes)
+    ).
+
+looked_up(Header, Places, Column, Index) :-
+    (   Column = named(Name) -> string_lower(Name, Lower), get_assoc(Lower, Places, Index) ; column_index(Header, Column, Index) ).
 
 column_index(Header, at(N), Index) :-
     length(Header, Width),

@@ -66,7 +66,9 @@ learned(Table, Clues, Rows, Width, learned(Score, Program, RunnersUp), Result) :
     verified(Problem, Chosen, Program, Result),
     !,
     alternatives(Clues, Score, Others, Offered),
-    findall(Gap-Other, ( member(Worse-Solution, Offered), finished(Clues, Solution, Other), Gap is Worse - Score ), RunnersUp).
+    findall(Gap-Other,
+            ( member(Worse-Solution, Offered), finished(Clues, Solution, Other), Gap is Worse - Score ),
+            RunnersUp).
 
 verified(problem(Table, Sample, Clues), Solution, Program, Result) :-
     finished(Clues, Solution, Program),
@@ -86,7 +88,10 @@ alternatives(Clues, Score, Solutions, Offered) :-
     widest_gap(Gap),
     findall(Worse-Solution, limit(4, ( member(Worse-Solution, Headed), Worse < Score + Gap )), Best),
     Plain = _-([set_header(1)]-_),
-    (   Clues == none, \+ memberchk(Plain, Best), memberchk(Plain, Headed) -> append(Best, [Plain], Offered) ; Offered = Best ).
+    (   Clues == none, \+ memberchk(Plain, Best), memberchk(Plain, Headed)
+    ->  append(Best, [Plain], Offered)
+    ;   Offered = Best
+    ).
 
 headless(_-(_-Result)) :- header_depth(Result, 0).
 
@@ -128,7 +133,10 @@ fewest_in_conflict(Table, Numbered, Culprits) :-
     ).
 
 without_bystander(Table, Color, Colors, Fewer) :-
-    (   selectchk(Color, Colors, Others), Others = [_, _|_], in_conflict(Table, Others) -> Fewer = Others ; Fewer = Colors ).
+    (   selectchk(Color, Colors, Others), Others = [_, _|_], in_conflict(Table, Others)
+    ->  Fewer = Others
+    ;   Fewer = Colors
+    ).
 
 in_conflict(Table, Numbered) :-
     pairs_keys_values(Numbered, _, Sets),

@@ -38,7 +38,8 @@ beam_search(Table, Clues, Width, Report, Solutions) :-
     most_steps(Most),
     beam([Start], Search, Report, Most, stalled(0, 1.0e9), Found, Solved),
     findall(Solution,
-            limit(12, distinct(Content, ( member(State, Solved), solution(State, Solution), content(Solution, Content) ))),
+            limit(12, distinct(Content,
+                               ( member(State, Solved), solution(State, Solution), content(Solution, Content) ))),
             Solutions).
 
 solution(state(Score, _, _, Reversed, Result-_), Score-(Program-Result)) :-
@@ -48,7 +49,8 @@ solution(state(Score, _, _, Reversed, Result-_), Score-(Program-Result)) :-
 % Tables that differ only in their names, or in the order of rows and columns, are no alternatives to each other.
 content(_-(_-table(_, Rows)), Hash) :-
     findall(Line,
-            ( member(Row, Rows), findall(Text, member(cell(Text, _, _, _), Row), Texts), msort(Texts, Line), Line \== [] ),
+            ( member(Row, Rows), findall(Text, member(cell(Text, _, _, _), Row), Texts),
+              msort(Texts, Line), Line \== [] ),
             Lines),
     msort(Lines, Content),
     variant_hash(Content, Hash).
@@ -64,7 +66,8 @@ beam(Open, Search, Report, Steps, Stalled0, Solved0, Solved) :-
     stalled(Solved1, Best, Ranked, Stalled0, Stalled),
     Search = search(Clues, _, _, Width),
     promising(Clues, Ranked, Solved1, Promising),
-    first(Width, Promising, Next),
+    first(Width, Promising, Leading),
+    with_cleanest(Children, Leading, Next),
     (   Next \== [], Steps > 1, patient(Clues, Solved1, Stalled)
     ->  (   Solved1 = [Leader|_], arg(1, Leader, Score), Score < Best
         ->  solution(Leader, Solution), ignore(call(Report, Solution))
@@ -101,6 +104,15 @@ prospect(state(Score, _, _, _, _-Findings), Prospect) :- curable_weight(Findings
 
 under(Bound, Score-_) :- Score < Bound.
 
+% Titles and totals are best dropped before a fold hides them, but a fold gains more at once.
+with_cleanest(Children, States, Next) :-
+    (   sort(3, @=<, Children, [Cleanest|_]),
+        arg(3, Cleanest, Cost), Cost < 0.25,
+        \+ ( member(State, States), State == Cleanest )
+    ->  Next = [Cleanest|States]
+    ;   Next = States
+    ).
+
 solved(State) :- arg(2, State, 0).
 
 first(Count, Items, First) :-
@@ -111,7 +123,9 @@ children(Search, Best, State, Children, Tail) :-
     State = state(_, _, Spent, _, Table-Findings),
     arg(1, Search, Clues),
     (   Clues == none -> Reach = 3 ; Reach = 2 ),           % far enough for runners-up
-    findall(Cost-Operator, ( priced_steps(Clues, Table, Findings, Operator, Cost), Spent + Cost < Best + Reach ), Proposals),
+    findall(Cost-Operator,
+            ( priced_steps(Clues, Table, Findings, Operator, Cost), Spent + Cost < Best + Reach ),
+            Proposals),
     sort(Proposals, Cheapest),
     foldl(child(Search, State), Cheapest, Children, Tail).
 

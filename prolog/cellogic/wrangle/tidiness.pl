@@ -45,7 +45,7 @@ findings(Table, Clues, Findings) :-
     view(Table, View),
     findall(finding(Name, Weight, Remedies),
             (   flaw(View, Name, Weight, Remedies), Weight > 0
-            ;   Clues == none, guess(View, Name, Odds, Remedies), Odds > -1, Weight is 1 + min(Odds, 3) + Odds/20
+            ;   Clues == none, guess(View, Name, Odds, Remedies), Odds > -1, Weight is 1 + min(Odds, 3.2)
             ),
             Findings).
 
@@ -100,13 +100,13 @@ flaw(view(_, table(Header, _), _, _), repeated_names, 2.5, [any(fold_groups)]) :
     variety(Given, Variety), Variety =< 0.7.
 flaw(view(Table, table(_, Rows), _, _), lone_cells, Weight, Remedies) :-
     Rows = [[_, _|_]|_],
-    lone_rows(Rows, _, _, Odds),
+    subtitle_odds(Rows, Odds),
     Weight is max(0.8, 1 + Odds),
     (   Odds > -1, \+ header_depth(Table, 0) -> Remedies = [any(lift_subtitles)] ; Remedies = [] ).
 flaw(view(_, Headed, Columns, _), ditto_gaps, Weight, [do([fill_down(References)])]) :-
     ditto_columns(Columns, Indexes),
     Indexes = [_|_],
-    \+ ( Headed = table(_, Rows), lone_rows(Rows, _, _, Odds), Odds > 0 ),
+    \+ ( Headed = table(_, Rows), subtitle_odds(Rows, Odds), Odds > 0 ),
     length(Indexes, Count),
     Weight is 2 + 0.3*min(3, Count),
     maplist(column_reference(Headed), Indexes, References).
@@ -119,8 +119,9 @@ record(Header, Sampled) :-
     forall(member(Label-Look, Pairs), ( functor(Label, Form, _), functor(Look, Form, _) )),
     (   member(code(Marks, Size)-code(Marks, Size), Pairs), string_upper(Marks, Upper), string_lower(Marks, Upper)
     ->  true
-    ;   findall(Size, member(amount(_, Size, fraction)-_, Pairs), [First|Sizes]),
-        (   Sizes == [] -> true ; \+ msort([First|Sizes], [First|Sizes]) )
+    ;   memberchk(amount(_, _, fraction)-_, Pairs),
+        findall(Size, ( member(amount(_, Size, _)-_, Pairs), Size \== zero ), Sizes),
+        \+ ( Sizes = [_, _, _|_], sort(Sizes, Sizes) )
     ).
 
 over_figures(Labels, _-Looks, Pairs, Tail) :-
@@ -176,12 +177,15 @@ guess(view(Table, table(Header, _), Columns, _), names_beside_values, Odds, Reme
 guess(view(_, _, [Cells], _), records_down_a_column, Odds, [any(wrap_rows), any(wrap_records)]) :-
     maplist(cell_look, Cells, Looks),
     unlikeness_at(1, Looks, Unlike),
-    aggregate_all(min(Alike), ( between(2, 12, Period), length(Looks, Height), 2*Period < Height, unlikeness_at(Period, Looks, Alike) ), Least),
+    length(Looks, Height),
+    Longest is min(12, Height // 3),
+    aggregate_all(min(Alike), ( between(2, Longest, Period), unlikeness_at(Period, Looks, Alike) ), Least),
     Odds is 8*(Unlike - Least) - 1.
 guess(view(_, Headed, _, _), groups_left_over, -0.2, []) :-
     folded(Headed),
     Headed = table(Header, _),
-    findall(Stem, ( member(Labels, Header), column_name(Labels, Name), label_words(Name, Words), stem_and_key(number, Words, Stem, _) ), Stems),
+    maplist(column_name, Header, Names),
+    findall(Stem, ( member(Name, Names), label_words(Name, Words), stem_and_key(number, Words, Stem, _) ), Stems),
     \+ is_set(Stems).
 
 unlikeness_at(Lag, Looks, Distance) :-
@@ -204,7 +208,8 @@ reading(_, Headed, Columns, like_columns, Odds, [do([fold_columns(all_but(Refere
     like_columns_odds(Columns, From-To, Odds0),
     Odds is min(Odds0, 2.5 + Odds0/10),
     table_width(Headed, Width),
-    findall(Reference, ( between(1, Width, Index), \+ between(From, To, Index), column_reference(Headed, Index, Reference) ), References).
+    findall(Index, ( between(1, Width, Index), \+ between(From, To, Index) ), Kept),
+    maplist(column_reference(Headed), Kept, References).
 reading(_, Headed, Columns, grouped_columns, Odds, Remedies) :-
     grouped_columns_odds(Columns, Own),
     decisive(Own, 0.5, Odds),
@@ -213,7 +218,7 @@ reading(Table, table(_, Rows), Columns, variables_in_rows, Odds, Remedies) :-
     \+ folded(Table),
     length(Rows, Height),
     transposed_odds(Columns, Height, Own),
-    Sure is Own + 2*max(0, Own - 1),
+    Sure is Own + 2*max(0, Own - 1),                    % records side by side often have numbered names too
     decisive(Sure, 0.3, Odds),
     (   header_depth(Table, 0) -> Remedies = [do([transpose_table, set_header(1)])] ; Remedies = [] ).
 reading(Table, _, _, header_levels, 3.4, [any(fold_columns), any(fold_groups)]) :-

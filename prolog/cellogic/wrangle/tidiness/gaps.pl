@@ -1,12 +1,12 @@
 :- module(cellogic_gap_findings,
           [ ditto_columns/2,            % +Columns, -Indexes
-            lone_rows/4,                % +Rows, -Count, -Index, -Odds
+            subtitle_odds/2,            % +Rows, -Odds
             cycling_column/3            % +Columns, -Index, -Period
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, member/2, nextto/3, nth1/3]).
 :- use_module('../grid').
-:- use_module(looks, [share/3, variety/2]).
+:- use_module(looks, [cell_look/2, share/3, variety/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Records that are spread over several rows */
@@ -40,7 +40,7 @@ inner_dittos([Column, Next|Columns], Outer, Index, [Index|Indexes]) :-
     memberchk(blank, Column),
     \+ beside_gap(Column, Outer),
     once(( member(Later, [Next|Columns]), beside_gap(Column, Later) )),
-    \+ ( member(cell(Text, _, _, _), Column), split_string(Text, ".", "0", [_, Decimals]), number_string(_, Decimals), number_string(_, Text) ),
+    \+ ( member(Cell, Column), cell_look(Cell, amount(_, _, fraction)) ),       % a missing measurement
     !,
     After is Index + 1,
     inner_dittos([Next|Columns], Column, After, Indexes).
@@ -55,18 +55,16 @@ restarts(Cells, Next) :-
 
 starts_together(First, Cell, cell(Text, _, _, _)) :- ( Cell == blank -> Text \== First ; Text == First ).
 
-%!  lone_rows(+Rows, -Count, -Index, -Odds) is semidet.
+%!  subtitle_odds(+Rows, -Odds) is semidet.
 %
-%   Count rows have a single cell where others have more. Odds are the log odds that
-%   those in the column at Index are subtitles, and not records with little known.
+%   Some rows have a single cell where others have more. Odds are the log odds that
+%   they are subtitles, and not records with little known.
 
-lone_rows(Rows, Count, Index, Odds) :-
+subtitle_odds(Rows, Odds) :-
     maplist(row_fill, Rows, Every),
     exclude(==(empty), Every, Fills),
-    exclude(==(full), Fills, Lone),
-    Lone = [lone(Index)|_],
+    memberchk(lone(Index), Fills),
     memberchk(full, Fills),
-    length(Lone, Count),
     share(==(full), Fills, Full),
     Rows = [Row|_], length(Row, Width),
     (   Fills = [lone(Index)|_], Index =< 2, Full > 0.3

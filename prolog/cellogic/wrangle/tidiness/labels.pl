@@ -4,7 +4,7 @@
             names_measure/1,            % +Words
             stem_and_key/4              % ?Cut, +Words, -Stem, -Key
           ]).
-:- use_module(library(apply), [partition/4]).
+:- use_module(library(apply), [maplist/2, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../../background/facts/date_names', [calendar_names/4]).
 :- set_prolog_flag(optimise, true).
@@ -22,7 +22,8 @@ words([Code|Codes], Words) :-
     (   between(0'0, 0'9, Code)
     ->  digits(Codes, Digits, Rest), number_codes(Number, [Code|Digits]), Words = [Number|More]
     ;   code_type(Code, alpha), Code \== 0'_
-    ->  letters(Codes, Code, Letters, Rest), atom_codes(Word, [Code|Letters]), downcase_atom(Word, Lower), Words = [Lower|More]
+    ->  letters(Codes, Code, Letters, Rest), atom_codes(Word, [Code|Letters]),
+        downcase_atom(Word, Lower), Words = [Lower|More]
     ;   memberchk(Code, `%#$`)
     ->  char_code(Sign, Code), Words = [Sign|More], Rest = Codes
     ;   Words = More, Rest = Codes
@@ -45,8 +46,8 @@ letters(Rest, _, [], Rest).
 %
 %   Neighboring labels of one Family may be the values of one variable.
 
-label_family(Words, time) :- once(( member(Word, Words), time_word(Word) )), \+ ( member(Word2, Words), \+ in_time(Word2) ).
-label_family(Words, numbers) :- Words = [_|_], \+ ( member(Word, Words), \+ integer(Word), \+ range_word(Word) ), \+ \+ ( member(N, Words), integer(N) ).
+label_family(Words, time) :- once(( member(Word, Words), time_word(Word) )), maplist(in_time, Words).
+label_family(Words, numbers) :- partition(integer, Words, [_|_], Others), maplist(range_word, Others).
 label_family(Words, dated) :- once(( member(Word, Words), time_word(Word) )).
 label_family(Words, numbered(Stem)) :- partition(integer, Words, [_|_], Stem), Stem = [First|_], \+ unnamed(First).
 label_family([First, _|_], first(First)) :- atom(First).
@@ -56,7 +57,7 @@ unnamed(Word) :- memberchk(Word, [unnamed, column, col, field, key, v, x, f, fea
 
 time_word(Word) :- ( integer(Word) -> between(1800, 2100, Word) ; calendar_word(Word) ).
 
-in_time(Word) :- ( integer(Word) ; calendar_word(Word) ; memberchk(Word, [q, h, fy, cy, t, x, y, yr, year, quarter, w]) ), !.
+in_time(Word) :- ( integer(Word) ; calendar_word(Word) ; memberchk(Word, [q, fy, cy, t, x, yr, year, quarter]) ), !.
 
 range_word(Word) :- memberchk(Word, [to, and, or, under, over, more, less, than, plus, st, nd, rd, th, am, pm, '$', '%']).
 
@@ -98,8 +99,13 @@ measure_words([ '%', '#', '$', accuracy, address, age, amount, area, asset, aver
 %
 %   Words name the variable Stem at the value Key, as "sales 2020" does.
 
-stem_and_key(number, Words, Stem, Key) :- partition(key_word, Words, Key, Stem), Key \== [], Stem \== [].
-stem_and_key(first, [Key|Stem], Stem, Key) :- Stem \== [].
-stem_and_key(last, Words, Stem, Key) :- once(append(Stem, [Key], Words)), Stem \== [].
+stem_and_key(number, Words, Stem, Key) :- partition(key_word, Words, Key, Stem), Key \== [], plain_stem(Stem).
+stem_and_key(first, [Key|Stem], Stem, Key) :- plain_stem(Stem).
+stem_and_key(last, Words, Stem, Key) :- once(append(Stem, [Key], Words)), plain_stem(Stem).
+
+% "Q1 2020" is one value, and not the variable Q1 in 2020.
+plain_stem(Stem) :- Stem \== [], \+ ( member(Word, Stem), time_word(Word) ), \+ maplist(period_word, Stem).
+
+period_word(Word) :- ( integer(Word) -> true ; memberchk(Word, [q, fy, quarter]) ).
 
 key_word(Word) :- ( integer(Word) ; calendar_word(Word) ; memberchk(Word, [st, nd, rd, th]) ), !.

@@ -56,7 +56,9 @@ text_look(Parts, Text, Length, Look) :-
     ;   Look = words(Size)
     ).
 
-no_value(Text) :- split_string(Text, "", "-\u2013\u2014.?*", [Rest]), memberchk(Rest, ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL"]).
+no_value(Text) :-
+    split_string(Text, "", "-\u2013\u2014.?*", [Rest]),
+    memberchk(Rest, ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL"]).
 
 amount(Number, Marks, amount(Marks, Magnitude, Grain)) :-
     (   Number =:= 0 -> Magnitude = zero, Grain = whole
@@ -116,7 +118,9 @@ spread(Count, Items, Some) :-
     length(Items, Length),
     (   Length =< Count
     ->  Some = Items
-    ;   findall(Index, ( between(1, Count, N), Index is 1 + truncate(Length*float_fractional_part((N - 1)*0.618034)) ), Indexes),
+    ;   findall(Index,
+                ( between(1, Count, N), Index is 1 + truncate(Length*float_fractional_part((N - 1)*0.618034)) ),
+                Indexes),
         sort(Indexes, Sorted),
         picked(Sorted, Items, Some)
     ).

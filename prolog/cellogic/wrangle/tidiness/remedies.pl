@@ -51,6 +51,8 @@ adjustment(Operator, Operators, Findings, Own, Extra) :-
     ->  remedy_cost(Cost), Extra is Cost - 0.01 - Own
     ;   called_for(any(Name), Findings)
     ->  remedy_cost(Cost), ( Operators = [_] -> Extra is min(0, 0.8*(Cost - Own)) ; Extra = 0 )
+    ;   doubtful_header(Operator, Findings)
+    ->  surcharge(Extra)
     ;   ( housekeeping(Name) ; under_levels(Operators, Name) )
     ->  Extra = 0
     ;   surcharge(Extra)
@@ -74,6 +76,14 @@ curable_weight(Findings, Gain) :-
 housekeeping(Name) :-
     memberchk(Name, [ set_header, drop_empty_rows, drop_empty_columns, drop_titles, drop_notes, drop_repeated_headers,
                       drop_totals, stack_blocks ]).
+
+% Rows of words above rows of numbers are also what a table on its side looks like. A header has spans.
+doubtful_header(set_header(bottom, _, _), _).
+doubtful_header(set_header(Levels), Findings) :-
+    Levels > 1,
+    memberchk(finding(variables_in_rows, Weight, _), Findings), Weight > 3,
+    \+ memberchk(finding(unnamed_columns, _, _), Findings),
+    \+ memberchk(finding(repeated_names, _, _), Findings).
 
 under_levels([Header|_], Name) :-
     ( Header = set_header(Levels) ; Header = set_header(_, Levels, _) ),

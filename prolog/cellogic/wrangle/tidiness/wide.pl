@@ -5,7 +5,7 @@
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, member/2, nth1/3, numlist/3, subtract/3, sum_list/2]).
+:- use_module(library(lists), [append/2, append/3, is_set/1, member/2, nth1/3, numlist/3, subtract/3, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [distinct/2]).
 :- use_module('../grid').
@@ -35,7 +35,8 @@ steps([_], []) :- !.
 steps([column(_, _, Looks, Rough, _), Next|Columns], [step(Distance, Excess)|Steps]) :-
     Next = column(_, _, Others, Rough2, _),
     (   unlikeness(Looks, Others, Distance) -> true
-    ;   exclude(==(blank), Looks, [Look|_]), exclude(==(blank), Others, [Other|_]) -> unlikeness([Look], [Other], Distance)
+    ;   exclude(==(blank), Looks, [Look|_]), exclude(==(blank), Others, [Other|_])
+    ->  unlikeness([Look], [Other], Distance)
     ;   Distance = 0.1
     ),
     Excess is max(0, Distance - (Rough + Rough2)/2),
@@ -113,11 +114,16 @@ run_evidence(run(unrelated, _, Run, _, _), names_as_in_code, -1.3) :- share(iden
 run_evidence(run(Family, _, _, _, Others), rows_have_no_names, Weight) :-
     \+ identify_rows(Others),
     (   Family == time -> Weight = -1.5 ; Weight = -5 ).
+run_evidence(run(Family, _, _, _, Others), leaves_out_a_date, -1.5) :-
+    memberchk(Family, [time, numbers]),
+    once(( member(column(Words, _, _, _, _), Others), label_family(Words, dated) )).
 run_evidence(run(_, _, _, _, Others), other_measures, Weight) :-
     aggregate_all(count, ( member(Column, Others), of_fractions(Column) ), Count),
     Weight is -0.4*min(5, Count).
 run_evidence(run(unrelated, _, _, _, [_|Others]), other_numbers, Weight) :-
-    aggregate_all(count, ( member(Column, Others), arg(3, Column, [amount(_, _, _)|_]), \+ names_rows(0, Column) ), Count),
+    aggregate_all(count,
+                  ( member(Column, Others), arg(3, Column, [amount(_, _, _)|_]), \+ names_rows(0, Column) ),
+                  Count),
     Weight is -0.5*min(5, Count).
 
 family_odds(time, 3.2).
@@ -139,7 +145,9 @@ own_measure(Shared, column(Words, _, _, _, _)) :- subtract(Words, Shared, Own), 
 % As x1, V12 and feature_3.
 feature_name(column([Stem, Number], _, _, _, _)) :- integer(Number), \+ label_family([Stem, Number], numbered(_)).
 
-identifier(column([Word|_], _, _, _, Name)) :- atom(Word), string_lower(Name, Name), \+ sub_string(Name, _, _, _, " ").
+identifier(column(_, _, _, _, Name)) :- as_in_code(Name).
+
+as_in_code(Name) :- string_lower(Name, Name), \+ string_upper(Name, Name), \+ sub_string(Name, _, _, _, " ").
 
 of_words(column(_, _, Looks, _, _)) :- exclude(==(blank), Looks, Filled), share(is_words, Filled, Share), Share > 0.5.
 
@@ -154,12 +162,17 @@ shared_vocabulary(Columns, Share) :-
     variety(Texts, Variety),
     Share is 1 - Variety.
 
-vocabulary(column(_, Cells, _, _, _), Set) :- spread(24, Cells, Some), findall(Text, member(cell(Text, _, _, _), Some), Texts), sort(Texts, Set).
+vocabulary(column(_, Cells, _, _, _), Set) :-
+    spread(24, Cells, Some),
+    findall(Text, member(cell(Text, _, _, _), Some), Texts),
+    sort(Texts, Set).
 
 % Folding rows that nothing tells apart would lose which values belong together.
 identify_rows(Columns) :-
     spread(8, Columns, Some),
-    findall(Texts, ( member(Column, Some), \+ measured(Column), arg(2, Column, Cells), maplist(row_name, Cells, Texts) ), Keys),
+    findall(Texts,
+            ( member(Column, Some), \+ measured(Column), arg(2, Column, Cells), maplist(row_name, Cells, Texts) ),
+            Keys),
     transposed(Keys, Rows),
     variety(Rows, Variety),
     Variety >= 0.6.
@@ -184,10 +197,16 @@ cut_odds(first, -0.4).
 cut_odds(last, -0.4).
 
 groups_odds(Cut, Columns, Odds) :-
-    findall(Stem-(Key-Index), ( nth1(Index, Columns, column(Words, _, _, _, _)), stem_and_key(Cut, Words, Stem, Key), \+ lines_of_address(Stem) ), Pairs),
+    findall(Stem-(Key-Index),
+            ( nth1(Index, Columns, column(Words, _, _, _, _)),
+              stem_and_key(Cut, Words, Stem, Key),
+              \+ lines_of_address(Stem) ),
+            Pairs),
     sort(Pairs, Sorted),
     group_pairs_by_key(Sorted, ByStem),
-    findall(Keys-Indexes, ( member(_-Members, ByStem), Members = [_, _|_], pairs_keys_values(Members, Keys, Indexes), variety(Keys, 1) ), Stems),
+    findall(Keys-Indexes,
+            ( member(_-Members, ByStem), Members = [_, _|_], pairs_keys_values(Members, Keys, Indexes), is_set(Keys) ),
+            Stems),
     include(shares_keys(Stems), Stems, Groups),
     Groups = [_, _|_],
     findall(Index, ( member(_-Indexes, Groups), member(Index, Indexes) ), Grouped),
@@ -228,16 +247,21 @@ transposed_odds([column(Corner, Cells, Looks, _, _)|Body], Height, Odds) :-
     Contrast is ColumnRoughness - RowRoughness,
     spread(24, Texts, Labelled),
     maplist(label_words, Labelled, Names),
-    findall(Weight, side_evidence(side(Corner, Names, Some, Rows, Contrast, Height, Width), _, Weight), Weights),
+    findall(Weight, side_evidence(side(Corner, Labelled-Names, Some, Rows, Contrast, Height, Width), _, Weight), Weights),
     sum_list([-1.6|Weights], Odds).
 
 is_label(words(_)).
 is_label(code(Marks, _)) :- string_length(Marks, Length), Length > 3.
 
 side_evidence(side(_, _, _, _, Contrast, _, _), rows_more_uniform, Weight) :- Weight is max(-5, min(2.4, 8*Contrast)).
-side_evidence(side(_, Names, _, _, _, _, _), rows_name_measures, Weight) :-
+side_evidence(side(_, _-Names, _, _, _, _, _), rows_name_measures, Weight) :-
     share(names_measure, Names, Share),
     Weight is min(3, 5*Share).
+side_evidence(side(_, Texts-_, _, _, _, _, _), rows_named_as_in_code, 1.3) :-
+    share(as_in_code, Texts, Share), Share > 0.7.
+side_evidence(side([Corner], _, Columns, _, _, _, _), corner_names_the_header, 1.3) :-
+    memberchk(Corner, [year, month, quarter, date, period]),
+    forall(member(column(Words, _, _, _, _), Columns), once(label_family(Words, dated))).
 side_evidence(side(_, _, Columns, _, _, _, _), columns_name_measures, Weight) :-
     maplist(arg(1), Columns, Names),
     share(names_measure, Names, Share),
