@@ -7,6 +7,7 @@
 :- reexport(operators/records).
 :- reexport(operators/columns).
 :- reexport(operators/cells).
+:- reexport(operators/remarks).
 
 /** <module> Every table operator, a file per family
 

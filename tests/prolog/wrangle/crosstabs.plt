@@ -89,6 +89,11 @@ test(subject_beside_its_grade, Rows == ["Ann|Art|1|F", "Ann|Law|3|D", "Bob|Art|2
 test(measures_above_keys, Rows == ["Ann|Art|1|F", "Ann|Law|3|D", "Bob|Art|2|E", "Bob|Law|4|C"]) :-
     colored(["|Score||Grade|", "Name|Art|Law|Art|Law", "Ann|1|3|F|D", "Bob|2|4|E|C"], [[2-2, 3-1, 3-2, 3-4], [2-3, 4-1, 4-3, 4-5]], Rows).
 
+test(remarks, Rows == ["12", "1,200.5", "3", "12 - 15", "12 million", "none"]) :-
+    gives([strip_remarks(at(1))], ["12 (estimate)", "1,200.5*", "3[2]", "12 - 15", "12 million", "none"], [_|Rows]).
+test(a_number_typed_without_its_remark, Rows == ["x|Jan|1", "x|Feb|2", "y|Jan|3", "y|Feb|4"]) :-
+    typed(["shop|Jan|Feb", "x|1|2 (late)", "y|3|4"], ["x|Feb|2"], Rows).
+
 test(blocks_in_a_grid, Lines == ["title|Name|Mark", "Art|Ann|1", "Art|Bob|2", "Law|Cy|3", "Judo|Dee|4", "Golf|Eve|5"]) :-
     gives([stack_blocks(above(1), 1, same)],
           ["Art|||Law", "Name|Mark||Name|Mark", "Ann|1||Cy|3", "Bob|2", "", "Judo|||Golf", "Name|Mark||Name|Mark", "Dee|4||Eve|5", "", "Draft"],

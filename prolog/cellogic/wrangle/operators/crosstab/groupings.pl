@@ -77,7 +77,10 @@ key_choice(Table, _, other_levels(Level), Measures, Cost) :-
     Cost is 0.8 + Fit + Series + 0.3*sign(Depth - Level).
 key_choice(table(Header, _), Typed, Part, Measures, Cost) :-
     findall(Name, ( member(Labels, Header), last(Labels, cell(Name, Source, _, _)), Source \== none ), Names),
-    (   Typed == [] -> Least = 2 ; Least = 1 ),
+    (   Typed == [] -> Least = 2
+    ;   once(( member(Whole, Names), member(Piece, ["2"|Typed]), Piece \== "", Piece \== Whole, sub_string(Whole, _, _, _, Piece) )),
+        Least = 1
+    ),
     findall(Parts-(Rank-Part0),
             ( name_part(Names, Typed, Part0, Rank), at_most(60, Names, Some), maplist(parts(Part0), Some, Parts),
               promising(Parts, Typed) ),

@@ -107,10 +107,21 @@ turn_cost(colors(Sets), Rows, Cost) :- marked_turn(colors(Sets), Rows, Cost).
 % Clues call for it where they run down a column further than along a row.
 marked_turn(Clues, Rows, Cost) :-
     marked_places(Clues, Rows, Marks),
-    aggregate_all(max(Count), ( member(Places, Marks), member(_-C, Places), aggregate_all(count, member(_-C, Places), Count) ), Down),
-    aggregate_all(max(Count), ( member(Places, Marks), member(R-_, Places), aggregate_all(count, member(R-_, Places), Count) ), Along),
+    longest_line(Clues, Rows, Marks, 2, Down),
+    longest_line(Clues, Rows, Marks, 1, Along),
     Down > 1,
-    (   Down > Along -> Cost = 1.2 ; Down > 2, Cost = 2 ).
+    (   Down > Along -> Cost = 1.2 ; Down > 2, 2*Down > Along, Cost = 2 ).
+
+% The most marks in one row (Axis 1) or column (2). A typed value counts once, however often it stands there.
+longest_line(Clues, Rows, Marks, Axis, Longest) :-
+    aggregate_all(max(Count),
+                  ( member(Places, Marks),
+                    setof(Mark, Place^( member(Place, Places), arg(Axis, Place, _Number), mark_at(Clues, Rows, Place, Mark) ), Line),
+                    length(Line, Count) ),
+                  Longest).
+
+mark_at(colors(_), _, Place, Place).
+mark_at(rows(_), Rows, R-C, Text) :- nth1(R, Rows, Row), nth1(C, Row, cell(Text, _, _, _)).
 
 %   levels(+Rows, +Clues, -Side, -Levels, -Cost): how many rows at which side may be labels.
 
