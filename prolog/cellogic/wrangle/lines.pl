@@ -8,7 +8,7 @@
             first_items/3,              % +Most, +Items, -First
             colored_places/3,           % +Clues, +Table, -Colors
             typed_rows/2,               % +Clues, -Rows
-            unnamed_cost/2,             % +Table, -Cost
+            early_cost/2,               % +Table, -Cost
             column_term/1,              % @Term
             columns_term/1              % @Term
           ]).
@@ -133,11 +133,18 @@ places(Found, Set, Places) :- findall(Place, ( member(Id, Set), memberchk(Id-Pla
 typed_rows(rows(Rows), Rows).
 typed_rows(exact(Rows), Rows).
 
-%!  unnamed_cost(+Table, -Cost) is det.
+%!  early_cost(+Table, -Cost) is det.
 %
-%   A step replays better after the header is set, when it can name its columns.
+%   What it costs to copy labels about before the header is set and its repeats are
+%   dropped: the step cannot name its columns, and takes the header for data.
 
-unnamed_cost(table(Header, _), Cost) :- ( memberchk([_|_], Header) -> Cost = 0 ; Cost = 0.3 ).
+early_cost(table(Header, Rows), Cost) :-
+    (   \+ memberchk([_|_], Header) -> Cost = 0.4
+    ;   Header = [[cell(First, _, _, _)], [cell(Second, _, _, _)]|_],
+        memberchk([cell(First, _, _, _), cell(Second, _, _, _)|_], Rows)
+    ->  Cost = 1
+    ;   Cost = 0
+    ).
 
 %!  column_term(@Term) is semidet.
 %!  columns_term(@Term) is semidet.

@@ -116,7 +116,7 @@ propose(Table, Clues, explode(Columns, Separator), Cost) :-
         Indexes = [Index], Separator = every(Mark), Rarity = 1
     ),
     maplist(column_reference(Table), Indexes, Columns),
-    unnamed_cost(Table, Extra),
+    early_cost(Table, Extra),
     Cost is Own + Rarity + Extra.
 
 distinct_texts(Cells, Texts) :- cell_texts(Cells, All), sort(All, Texts).
@@ -137,7 +137,7 @@ list_column(Clues, Columns, Index, Separator, Cost) :-
     limit(2, ( member(Text, Texts), sub_string(Text, Before, _, After, Value), separator_beside(Text, Before, After, Separator),
                ( text_items(Separator, Text, Items) ; text_items(every(Separator), Text, Items) ),
                memberchk(Value, Items) )),
-    (   usual(Separator, _) -> Cost = 0.8 ; Cost = 2.5 ).
+    (   usual(Separator, _) -> Cost = 0.8 ; Cost = 3 ).
 list_column(Clues, Columns, Index, Separator, Cost) :-
     nth1(Index, Columns, Texts),
     atomics_to_string(Texts, Joined),

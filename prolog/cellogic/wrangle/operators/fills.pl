@@ -135,7 +135,7 @@ propose(Table, Clues, Operator, Cost) :-
     findall(Index-gaps(Pattern, Kind), gappy(Cells, Index, Pattern, Kind), Gappy),
     once(( nth1(Edge, Cells, Column), \+ empty_row(Column) )),
     filling(Table, Clues, Rows, Edge, Gappy, Operator, Own),
-    unnamed_cost(Table, Extra),
+    early_cost(Table, Extra),
     Cost is Own + Extra.
 
 gappy(Columns, Index, Pattern, Kind) :-
@@ -157,7 +157,11 @@ filling(Table, Clues, Rows, Edge, Gappy, fill_down(Columns), Cost) :-
     ),
     Indexes = [Outer|_],
     % Labels with rows of their own are subtitles.
-    (   forall(( member(Row, Rows), has_label(Outer, Row) ), lone_cell(Row, _, _)) -> Cost is Guess + 2 ; Cost = Guess ),
+    include(has_label(Outer), Rows, Labelled),
+    exclude(lone, Labelled, Beside),
+    length(Labelled, All),
+    length(Beside, Inline),
+    (   2*Inline =< All -> Cost is Guess + 2 ; Shown \== [] -> Cost is Guess - 0.5 ; Cost = Guess ),
     maplist(column_reference(Table), Indexes, Columns).
 filling(Table, Clues, _, Edge, Gappy, fill_up(Columns), Cost) :-
     Gappy = [_-gaps([0|_], _)|_],
@@ -177,6 +181,8 @@ filling(Table, Clues, _, _, Gappy, fill_across(Columns), 3) :-
     (   Before =:= 0 -> Indexes = [] ; numlist(1, Before, Indexes) ),
     maplist(column_reference(Table), Indexes, Others),
     Columns = all_but(Others).
+
+lone(Row) :- lone_cell(Row, _, _).
 
 % The color has one cell in this column, above the rest of its row.
 raised(Places, Index) :-

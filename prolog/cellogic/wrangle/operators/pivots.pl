@@ -133,7 +133,7 @@ propose(Table, Clues, pivot(Key, Values), Cost) :-
     reverse(Before, Nearest),
     limit(2, ( nth1(Distance, Nearest, KeyIndex), nth1(KeyIndex, Columns, Keys), cycling(Keys, Clues, Texts) )),
     \+ ( nth1(KeyIndex, Header, [cell(Own, _, _, _)]), memberchk(Own, Texts) ),
-    (   Evidence == shown -> Base = 1
+    (   Evidence == shown -> Base = -1       % the search charges for the keys that it merges
     ;   exclude(empty_row, Columns, [_, _]), header_depth(Table, 0) -> Base = 1
     ;   nth1(Leftmost, Columns, Cells), kind_follows_key(Keys, Cells) -> Base = 1.5
     ;   typed_rows(Clues, _) -> Base = 2.2

@@ -121,16 +121,18 @@ holding(Column, Text, Table, holds(Index, Lower)) :- column_indexes([Column], Ta
 
 holds(Index, Lower, Row) :- nth1(Index, Row, Cell), cell_text(Cell, Text), string_lower(Text, Lower).
 
-propose(table(_, Rows), _, drop_empty_rows, 0.1) :- once(( member(Row, Rows), empty_row(Row) )).
-propose(table([_, _|_], Rows), _, drop_placeholder_rows, 0.2) :-
+% A step that is plainly called for costs less than nothing, since the search charges for each cell that it drops.
+propose(table(_, Rows), _, drop_empty_rows, 0.05) :- once(( member(Row, Rows), empty_row(Row) )).
+propose(table([_, _|_], Rows), _, drop_placeholder_rows, -0.2) :-
     once(( member(Row, Rows), placeholders(Row), filled_cells(Row, [_, _|_]) )).
 propose(Table, _, drop_titles(Extent), Cost) :-
     Table = table([_, _|_], Rows),
     header_depth(Table, 0),
-    distinct(Left, ( title_extent(Rows, Extent, Cost), past_margin(Extent, Rows, Kept), length(Kept, Left) )),
+    distinct(Left, ( title_extent(Rows, Extent, Own), past_margin(Extent, Rows, Kept), length(Kept, Left) )),
     Left >= 2,
     margin(Rows, Left, Titles),
-    \+ maplist(empty_row, Titles).
+    \+ maplist(empty_row, Titles),
+    (   Extent == lone, set_apart(Titles) -> Cost = -0.5 ; Cost = Own ).
 propose(table([_, _|_], Rows), _, drop_notes(Extent), Cost) :-
     reverse(Rows, Upward),
     distinct(Left, ( member(Extent, [lone, gap]), past_margin(Extent, Upward, Kept), length(Kept, Left) )),
@@ -138,10 +140,10 @@ propose(table([_, _|_], Rows), _, drop_notes(Extent), Cost) :-
     margin(Upward, Left, Notes),
     \+ maplist(empty_row, Notes),
     (   Extent == gap -> Cost = 1
-    ;   ( last(Notes, Gap), empty_row(Gap) ; member(Row, Notes), lone_cell(Row, _, Cell), remark(Cell, Row) ) -> Cost = 0.1
+    ;   set_apart(Notes) -> Cost = -0.5
     ;   Cost = 2.5
     ).
-propose(table(Header, Rows), _, drop_repeated_headers, 0.1) :-
+propose(table(Header, Rows), _, drop_repeated_headers, -0.7) :-
     header_texts(Header, Texts),
     once(( member(Row, Rows), repeats(Texts, Row) )).
 propose(table([_, _, _|_], Rows), _, drop_rows(lone), 0.4) :-
@@ -166,10 +168,13 @@ title_extent(Rows, above(Text), 1.5) :-
 
 margin(Rows, Left, Margin) :- length(Rows, Height), Count is Height - Left, first_items(Count, Rows, Margin).
 
+% The outer rows, from the outside in, end at an empty row or hold a remark.
+set_apart(Rows) :- ( last(Rows, Gap), empty_row(Gap) ; member(Row, Rows), lone_cell(Row, _, Cell), remark(Cell, Row) ), !.
+
 % A last row with only a name is a record that lacks its values. A remark is merged, long or marked.
 remark(Cell, Row) :-
     cell_text(Cell, Text),
-    (   include(==(Cell), Row, [_, _|_])
+    (   Row = [Cell, Cell|_]
     ;   split_string(Text, " ", "", [_, _, _, _, _|_])
     ;   sub_string(Text, _, _, _, ": ")
     ;   sub_string(Text, 0, 1, _, Mark), sub_string("*(\u2020\u00A9[", _, _, _, Mark)

@@ -176,8 +176,9 @@ propose(Table, Clues, lift_subtitles(Which, Levels), Cost) :-
     ;   Longest =:= 2, Opening =:= 1, Levels = 2, Doubt = 2.5
     ),
     Levels =< 4,
-    unnamed_cost(Table, Extra),
-    Cost is Base + Rarity + Doubt + 3*Extra.
+    early_cost(Table, Extra),
+    ( leaves_stragglers(Lines, First) -> Early = 0.5 ; Early = 0 ),
+    Cost is Base + Rarity + Doubt + Early + 3*Extra.
 propose(Table, _, split_by_kind(Column, Kind), Cost) :-
     Table = table([_, _|_], All),
     exclude(empty_row, All, Rows),
@@ -191,10 +192,18 @@ propose(Table, _, split_by_kind(Column, Kind), Cost) :-
     length(Inner, Many),
     Many >= Few,
     column_reference(Table, 1, Column),
-    unnamed_cost(Table, Extra),
+    early_cost(Table, Extra),
     Cost is Own + Extra.
 
 starts_blank([blank|_]).
+
+% A total or the header alone would keep the subtitles' own column from going.
+leaves_stragglers(Lines, Index) :-
+    findall(Cell, ( member(data(Row), Lines), nth1(Index, Row, Cell) ), Cells),
+    exclude(==(blank), Cells, [_|Filled]),
+    length(Cells, Height),
+    length(Filled, Others),
+    3*Others < Height.
 
 subtitle_rule(Table, _, First, alone(Column), at(First), 0) :- column_reference(Table, First, Column).
 subtitle_rule(_, Lines, First, anywhere, anywhere, 0.3) :- once(( member(title(_, look(Other, _, _), _), Lines), Other =\= First )).

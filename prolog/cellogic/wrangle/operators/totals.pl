@@ -1,5 +1,6 @@
 :- module(cellogic_wrangle_totals,
           [ drop_totals/4,              % +Place, +Marks, +Table, -Result
+            with_far_totals/3,          % +Steps, +Table, -Longer
             total_checks/3              % +Operator, +Table, -Checks
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3]).
@@ -7,7 +8,7 @@
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../grid').
 :- use_module('../lines').
-:- use_module('../operators', [operator_family/0]).
+:- use_module('../operators', [apply_operator/3, operator_family/0]).
 :- use_module('../sums').
 :- set_prolog_flag(optimise, true).
 :- operator_family.
@@ -105,7 +106,8 @@ book(Table, Lines, Most, book(Table, Labels, Ledger)) :-
     ledger(Lines, Columns, Ledger),
     (   Lines = [[cell(_, labels(_), _, _)|_]|_] -> Labels = [1]
     ;   Lines = [First|_]
-    ->  findall(Index, limit(6, ( nth1(Index, First, _), ( Index =:= 1 -> true ; \+ memberchk(Index-_, Columns) ) )), Labels)
+    ->  ( length(Columns, Most) -> amount_columns(Lines, 24, Amounts) ; Amounts = Columns ),
+        findall(Index, limit(6, ( nth1(Index, First, _), ( Index =:= 1 -> true ; \+ memberchk(Index-_, Amounts) ) )), Labels)
     ;   Labels = []
     ).
 
@@ -197,6 +199,43 @@ place_cost(above, _, Share, above, Cost) :- Cost is -0.5 - 7*Share.
 place_cost(above, Marks, Share, headings, Cost) :- \+ Marks = [label(_)], Cost is -0.5 - 9*Share.
 place_cost(right, _, Share, right, Cost) :- Cost is 0.4 - 8*Share.
 place_cost(left, _, Share, left, Cost) :- Cost is 0.6 - 8*Share.
+
+%!  with_far_totals(+Steps, +Table, -Longer) is semidet.
+%
+%   Steps were learned on some rows of Table, among which a total of many rows does
+%   not add up. Longer drops such totals too.
+
+with_far_totals(Steps, Table, Longer) :-
+    \+ memberchk(drop_totals(below, _), Steps),
+    once(( append(Before, After, Steps), \+ ( After = [Next|_], keeps_records(Next) ) )),
+    apply_operator(Before, Table, Records),
+    Records = table(_, Rows),
+    evidence_columns(Most),
+    amount_columns(Rows, Most, Columns),
+    include(has_outsized(Rows), Columns, Outsized),
+    length(Columns, Count),
+    length(Outsized, Large),
+    2*Large >= max(1, Count),
+    learned_marks(below, Records, Marks, _),
+    append(Before, [drop_totals(below, Marks)|After], Longer).
+
+keeps_records(Step) :-
+    functor(Step, Name, _),
+    ( memberchk(Name, [set_header, lift_subtitles]) -> true ; member(Family, [drop_, fill_]), atom_concat(Family, _, Name) ),
+    !.
+
+% The last total is near the end, and is large beside the numbers at the top. Most tables are spared the pass.
+has_outsized(Rows, Index-_) :-
+    first_items(24, Rows, Top),
+    findall(Size, ( member(Row, Top), size_at(Index, Row, Size) ), Sizes),
+    sum_list(Sizes, Sum),
+    reverse(Rows, Upward),
+    first_items(8, Upward, Bottom),
+    member(Last, Bottom),
+    size_at(Index, Last, Large),
+    2*Large > Sum.
+
+size_at(Index, Row, Size) :- nth1(Index, Row, Cell), cell_amount(Cell, Amount), Size is abs(Amount).
 
 learned_marks(Side, Table, Marks, Share) :-
     table_lines(Side, Table, Lines),
