@@ -68,7 +68,7 @@ beam(Open, Search, Report, Steps, Stalled0, Solved0, Solved) :-
     promising(Clues, Ranked, Solved1, Promising),
     first(Width, Promising, Leading),
     with_cleanest(Children, Leading, Next),
-    (   Next \== [], Steps > 1, patient(Clues, Solved1, Stalled)
+    (   Next \== [], Steps > 1, ( patient(Clues, Solved1, Stalled) -> true ; still_cleaning(Open, Next) )
     ->  (   Solved1 = [Leader|_], arg(1, Leader, Score), Score < Best
         ->  solution(Leader, Solution), ignore(call(Report, Solution))
         ;   true
@@ -112,6 +112,11 @@ with_cleanest(Children, States, Next) :-
     ->  Next = [Cleanest|States]
     ;   Next = States
     ).
+
+still_cleaning(Open, Next) :-
+    sort(3, @=<, Open, [state(_, _, Before, _, _)|_]),
+    sort(3, @=<, Next, [state(_, _, Cost, _, _)|_]),
+    Cost < min(Before, 0).
 
 solved(State) :- arg(2, State, 0).
 

@@ -152,7 +152,7 @@ filling(Table, Clues, Rows, Edge, Gappy, fill_down(Columns), Cost) :-
     colored_places(Clues, Table, Colors),
     findall(Index, ( member(Places, Colors), raised(Places, Index), memberchk(Index-_, Gappy) ), Unsorted),
     sort(Unsorted, Shown),
-    (   label_columns(Gappy, Edge, Clues, Guessed, Guess), ord_union(Guessed, Shown, Indexes)
+    (   label_columns(Gappy, Rows, Edge, Clues, Guessed, Guess), ord_union(Guessed, Shown, Indexes)
     ;   Shown \== [], Indexes = Shown, Guess = 1.2
     ),
     Indexes = [Outer|_],
@@ -161,12 +161,13 @@ filling(Table, Clues, Rows, Edge, Gappy, fill_down(Columns), Cost) :-
     exclude(lone, Labelled, Beside),
     length(Labelled, All),
     length(Beside, Inline),
-    (   2*Inline =< All -> Cost is Guess + 2 ; Shown \== [] -> Cost is Guess - 0.5 ; Cost = Guess ),
+    (   2*Inline =< All -> Cost is Guess + 2 ; memberchk(Edge, Shown) -> Cost is Guess - 0.5 ; Cost = Guess ),
     maplist(column_reference(Table), Indexes, Columns).
-filling(Table, Clues, _, Edge, Gappy, fill_up(Columns), Cost) :-
+filling(Table, Clues, Rows, Edge, Gappy, fill_up(Columns), Cost) :-
     Gappy = [_-gaps([0|_], _)|_],
     findall(Index-gaps(Upward, Kind), ( member(Index-gaps(Pattern, Kind), Gappy), reverse(Pattern, Upward) ), Turned),
-    once(label_columns(Turned, Edge, Clues, Indexes, Guess)),
+    reverse(Rows, Reversed),
+    once(label_columns(Turned, Reversed, Edge, Clues, Indexes, Guess)),
     Cost is Guess + 1.5,
     maplist(column_reference(Table), Indexes, Columns).
 filling(Table, _, _, Edge, [Edge-gaps([0|Pattern], _)|_], fill_around(Column), 1.5) :-
@@ -192,10 +193,11 @@ raised(Places, Index) :-
     \+ ( member(Other-Index, Places), Other =\= Row ).
 
 % The first run of columns whose labels nest, or a start of it.
-label_columns(Gappy, Edge, Clues, Indexes, Cost) :-
+label_columns(Gappy, Rows, Edge, Clues, Indexes, Cost) :-
     once(( append(_, [First|Later], Gappy), First = Start-gaps([1|_], _) )),
     First = _-gaps(Pattern, Kind),
     (   Start =:= Edge -> Base = 0.5
+    ;   Start =< Edge + 3, mostly_gaps(Pattern), under_groups(Rows, Start) -> Base = 0.8
     ;   typed_rows(Clues, _) -> Base = 2
     ;   Kind == text, Start =< Edge + 2, Base = 3
     ),
@@ -206,6 +208,14 @@ label_columns(Gappy, Edge, Clues, Indexes, Cost) :-
     ;   findall(Index, member(Index-gaps(Pattern, _), Later), Alike),
         ord_union(Run, Alike, Indexes), Indexes \== Run, Cost is Base + 0.2
     ).
+
+% The column to the left is filled already, and changes only where this one has a label.
+under_groups(Rows, Index) :-
+    Outer is Index - 1,
+    maplist(picked([Outer, Index]), Rows, Pairs),
+    findall(Label, ( nextto([Above, _], [Cell, Label], Pairs), cell_text(Above, Text), \+ cell_text(Cell, Text) ), Labels),
+    Labels \== [],
+    \+ memberchk(blank, Labels).
 
 % Gaps among numbers are missing values, unless they fall just where the outer label's do.
 nested(Gappy, Before-gaps(Outer, _), Run) :-

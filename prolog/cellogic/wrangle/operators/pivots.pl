@@ -59,7 +59,19 @@ key_name(Text, Name) :- split_string(Text, "", ": ", [Bare]), string_lower(Bare,
 % A record is Ids-Pairs, where a pair is the number of a key's column and its values.
 records(Layout, Rows, Records-Labels, MoreRecords-MoreLabels) :-
     entries(Rows, Layout, none, Entries, Labels, MoreLabels),
-    cut_records(Entries, Layout, Records, MoreRecords).
+    (   arg(3, Layout, []), in_order(Entries) -> Opener = 1 ; Opener = none ),
+    cut_records(Entries, Layout, Opener, Records, MoreRecords).
+
+% Where keys keep their order, the first one starts a record even after one that lacks it.
+in_order(Entries) :-
+    foldl(turn, Entries, turns(0, 0, 0), turns(_, Starts, Others)),
+    3*Others < Starts.
+
+turn(entry(Slot, _, _), turns(Before, Starts0, Others0), turns(Slot, Starts, Others)) :-
+    (   Slot =:= 1 -> Starts is Starts0 + 1, Others = Others0
+    ;   Slot < Before -> Starts = Starts0, Others is Others0 + 1
+    ;   Starts = Starts0, Others = Others0
+    ).
 
 entries([], _, _, [], Labels, Labels).
 entries([Row|Rows], Layout, Before, Entries, Labels, Tail) :-
@@ -88,18 +100,18 @@ key_label(Cell, Time, Label) :-
     (   Time =:= 1 -> Name = Bare ; format(string(Name), "~w ~d", [Bare, Time]) ),
     part_of_cell(Cell, Name, Label).
 
-cut_records([], _, Records, Records).
-cut_records([Entry|Entries], Layout, [Ids-Pairs|Records], Tail) :-
+cut_records([], _, _, Records, Records).
+cut_records([Entry|Entries], Layout, Opener, [Ids-Pairs|Records], Tail) :-
     Entry = entry(_, _, Row),
     arg(3, Layout, IdIndexes),
     picked(IdIndexes, Row, Ids),
-    one_record([Entry|Entries], 0, Pairs, Rest),
-    cut_records(Rest, Layout, Records, Tail).
+    one_record([Entry|Entries], Opener, 0, Pairs, Rest),
+    cut_records(Rest, Layout, Opener, Records, Tail).
 
 % Seen has a bit for each key of the record so far.
-one_record(Entries, Seen, Pairs, Rest) :-
-    (   Entries = [entry(Slot, Values, _)|Later], getbit(Seen, Slot) =:= 0
-    ->  Pairs = [Slot-Values|More], Now is Seen \/ (1 << Slot), one_record(Later, Now, More, Rest)
+one_record(Entries, Opener, Seen, Pairs, Rest) :-
+    (   Entries = [entry(Slot, Values, _)|Later], getbit(Seen, Slot) =:= 0, ( Slot == Opener -> Seen =:= 0 ; true )
+    ->  Pairs = [Slot-Values|More], Now is Seen \/ (1 << Slot), one_record(Later, Opener, Now, More, Rest)
     ;   Pairs = [], Rest = Entries
     ).
 
@@ -119,7 +131,7 @@ key_header(ValueHeader, Label, Header, Tail) :- foldl(under(Label), ValueHeader,
 
 under(Label, Labels, [[Joined]|Tail], Tail) :- column_name([Label|Labels], Name), part_of_cell(Label, Name, Joined).
 
-propose(Table, Clues, pivot(Key, Values), Cost) :-
+propose(Table, Clues, Steps, Cost) :-
     Table = table(Header, All),
     Header = [_, _|_],
     length(Header, Width),
@@ -133,14 +145,20 @@ propose(Table, Clues, pivot(Key, Values), Cost) :-
     reverse(Before, Nearest),
     limit(2, ( nth1(Distance, Nearest, KeyIndex), nth1(KeyIndex, Columns, Keys), cycling(Keys, Clues, Texts) )),
     \+ ( nth1(KeyIndex, Header, [cell(Own, _, _, _)]), memberchk(Own, Texts) ),
-    (   Evidence == shown -> Base = -1       % the search charges for the keys that it merges
+    (   Evidence == shown -> Base = 0.5
     ;   exclude(empty_row, Columns, [_, _]), header_depth(Table, 0) -> Base = 1
     ;   nth1(Leftmost, Columns, Cells), kind_follows_key(Keys, Cells) -> Base = 1.5
     ;   typed_rows(Clues, _) -> Base = 2.2
     ),
-    Cost is Base + 0.5*(Distance - 1),
+    % A title or a note would be taken for a key.
+    (   ( Rows = [Outer|_] ; last(Rows, Outer) ), lone_cell(Outer, _, cell(Text, _, _, _)), exclude(\==(Text), Texts, [_]) -> Early = 2 ; Early = 0 ),
+    Cost is Base + Early + 0.5*(Distance - 1),
     column_reference(Table, KeyIndex, Key),
-    maplist(column_reference(Table), ValueIndexes, Values).
+    maplist(column_reference(Table), ValueIndexes, Values),
+    findall(Id, ( nth1(Index, Columns, Ids), Index < KeyIndex, written_once(Ids), column_reference(Table, Index, Id) ), Gappy),
+    (   Gappy == [] -> Steps = pivot(Key, Values) ; Steps = [fill_down(Gappy), pivot(Key, Values)] ).
+
+written_once(Cells) :- exclude(==(blank), Cells, [_|Filled]), length(Filled, Others), length(Cells, Height), 2*Others < Height.
 
 % Cells of one color that stand above each other are values of one record.
 value_columns(colors(Sets), Table, _, Indexes, shown) :-

@@ -122,7 +122,7 @@ holding(Column, Text, Table, holds(Index, Lower)) :- column_indexes([Column], Ta
 holds(Index, Lower, Row) :- nth1(Index, Row, Cell), cell_text(Cell, Text), string_lower(Text, Lower).
 
 % A step that is plainly called for costs less than nothing, since the search charges for each cell that it drops.
-propose(table(_, Rows), _, drop_empty_rows, 0.05) :- once(( member(Row, Rows), empty_row(Row) )).
+propose(table(_, Rows), _, drop_empty_rows, -0.02) :- once(( member(Row, Rows), empty_row(Row) )).
 propose(table([_, _|_], Rows), _, drop_placeholder_rows, -0.2) :-
     once(( member(Row, Rows), placeholders(Row), filled_cells(Row, [_, _|_]) )).
 propose(Table, _, drop_titles(Extent), Cost) :-

@@ -26,7 +26,8 @@ Mark  = label(Text) | word(Text) | blank(Column) | bold | sum
 */
 
 evidence_columns(6).
-enough_bits(9).                 % to call a row a total while learning
+enough_bits(9).                 % for a mark of totals
+strong_bits(14).                % to call a row a total where totals have nothing in common
 sure_bits(20).                  % to call a row a total that has none of the marks
 
 operator(drop_totals(Place, Marks), English) :-
@@ -112,7 +113,7 @@ book(Table, Lines, Most, book(Table, Labels, Ledger)) :-
     ).
 
 marked_totals(Book, Marks, Totals) :-
-    ( memberchk(sum, Marks) -> enough_bits(Enough) ; sure_bits(Enough) ),
+    ( memberchk(sum, Marks) -> strong_bits(Enough) ; sure_bits(Enough) ),
     scanned(Book, Marks, Enough, Totals).
 
 scanned(book(Table, Labels, Ledger), Marks, Enough, Totals) :-
@@ -241,7 +242,7 @@ learned_marks(Side, Table, Marks, Share) :-
     table_lines(Side, Table, Lines),
     evidence_columns(Most),
     book(Table, Lines, Most, Book),
-    enough_bits(Enough),
+    strong_bits(Enough),
     scanned(Book, [], 0, Loose),
     Loose \== [],
     scanned(Book, [], Enough, Strong),
@@ -295,7 +296,7 @@ mark_rank(Book, Height, Known, Mark, Count-Preference) :-
     5*Holding >= 3*Count,
     bits(Right, Bits),
     preference(Mark, Preference, Shape),
-    (   last(Right, total(Height, _, _, _)) -> End = 2 ; End = 0 ),
+    (   last(Right, total(Height, _, _, _)) -> End = 2 ; Count =:= 1 -> End = -5 ; End = 0 ),
     enough_bits(Enough),
     Bits > 0,
     Bits + Shape + End + (Holding - 1) - 3*(Count - Holding) >= Enough.
