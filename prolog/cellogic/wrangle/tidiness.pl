@@ -72,9 +72,10 @@ flaw(view(Table, table(Header, _), _, Sampled), Name, Weight, []) :-
     ->  Name = no_header, ( record(Header, Sampled) -> Weight = 0.8 ; Weight = 2.5 )
     ;   Name = record_as_header, record(Header, Sampled), Weight = 2
     ).
-flaw(view(_, _, Columns, _), mixed_columns, Weight, []) :-
+flaw(view(_, table(Header, _), Columns, _), mixed_columns, Weight, []) :-
+    spread(40, Header, Labels),
     spread(40, Columns, Some),
-    maplist(mixture, Some, Mixtures),
+    maplist(mixture, Labels, Some, Mixtures),
     mean(Mixtures, Mean),
     Weight is 4*sqrt(Mean).
 flaw(view(_, _, Columns, _), gaps, Weight, []) :-
@@ -135,7 +136,10 @@ holds_something(Labels, Cells) :- \+ ( empty(Cells), empty(Labels) ).
 
 namelessness(Labels, Cells, Count) :- ( empty(Labels), \+ empty(Cells) -> Count = 1 ; Count = 0 ).
 
-mixture(Cells, Mixture) :-
+% Labels that a fold has put in a column may differ in kind, as 2021 and "2022 (est.)" do.
+mixture([cell("name", none, _, _)], _, 0) :- !.
+mixture([cell("year", none, _, _)], _, 0) :- !.
+mixture(_, Cells, Mixture) :-
     kinds(Cells, 0, 0, Texts, Others),
     Mixture is sqrt(2*min(Texts, Others)/max(1, Texts + Others)).
 
