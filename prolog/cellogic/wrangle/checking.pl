@@ -30,7 +30,9 @@ checked_totals(Program, Table, Right, Wrong) :-
     sorted(Id, member(check(Id, _, _, true), Checks), Right),
     sorted(Id-Sum, ( member(check(Id, _, Exact, false), Checks), Sum is float(Exact) ), Wrong).
 
-step_checks(Operator, Checks, Table, Result) :- total_checks(Operator, Table, Checks), apply_operator(Operator, Table, Result).
+step_checks(Operator, Checks, Table, Result) :-
+    total_checks(Operator, Table, Checks),
+    apply_operator(Operator, Table, Result).
 
 sorted(Template, Goal, Set) :- findall(Template, Goal, List), sort(List, Set).
 

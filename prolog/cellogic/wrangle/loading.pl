@@ -65,7 +65,9 @@ change(merged_cells(_, Top, Left, Bottom, Right), Rows, Columns, 2, copy(Corner,
     place(Rows, Columns, Top-Top, Left-Left, Corner),
     place(Rows, Columns, Top-Bottom, Left-Right, Place).
 
-place(RowSpans, ColumnSpans, Rows, Columns, R-C) :- index_in(RowSpans, 1, Rows, R), index_in(ColumnSpans, 1, Columns, C).
+place(RowSpans, ColumnSpans, Rows, Columns, R-C) :-
+    index_in(RowSpans, 1, Rows, R),
+    index_in(ColumnSpans, 1, Columns, C).
 
 index_in([First-Last|Spans], Start, From-To, Index) :-
     First =< To,
@@ -88,7 +90,9 @@ restyled(Grid, R-C, Before, After) :-
     ;   true
     ).
 
-row_array(Grid, R, Array) :- arg(R, Grid, Row), ( Row = [_|_] -> Array =.. [row|Row], setarg(R, Grid, Array) ; Array = Row ).
+row_array(Grid, R, Array) :-
+    arg(R, Grid, Row),
+    ( Row = [_|_] -> Array =.. [row|Row], setarg(R, Grid, Array) ; Array = Row ).
 
 row_list(Row, Cells) :- ( Row = [_|_] -> Cells = Row ; Row =.. [_|Cells] ).
 
@@ -114,7 +118,10 @@ raw_sheet(Db, Sheet, Table) :-
 
 sheet_number(Db, Sheet, Number) :-
     findall(Name, distinct(Name, Db:cell(Name, _, _, _)), Names),
-    (   nth0(Number, Names, Sheet) -> true ; refuse(bad_input, "There is no sheet ~q. Choose from ~q.", [Sheet, Names]) ).
+    (   nth0(Number, Names, Sheet)
+    ->  true
+    ;   refuse(bad_input, "There is no sheet ~q. Choose from ~q.", [Sheet, Names])
+    ).
 
 known(Db, Head) :- predicate_property(Db:Head, defined).
 
@@ -143,7 +150,8 @@ spelling(datetime(Y, M, D, H, Mi, S), Format, Arguments) :-
     spelling(date(Y, M, D), Day, Date),
     (   H + Mi + S =:= 0
     ->  Format = Day, Arguments = Date
-    ;   spelling(time(H, Mi, S), Clock, Time), atomics_to_string([Day, " ", Clock], Format), append(Date, Time, Arguments)
+    ;   spelling(time(H, Mi, S), Clock, Time), atomics_to_string([Day, " ", Clock], Format),
+        append(Date, Time, Arguments)
     ).
 
 %!  sheet_clues(+Db, +Sheet, -Clues) is det.
@@ -155,7 +163,8 @@ sheet_clues(Db, Sheet, Clues) :-
     (   known(Db, row_sketch(_, _, _))
     ->  findall(Places, Db:row_sketch(Sheet, _, Places), Sketch)
     ;   findall(Color-(Row-Column),
-                ( known(Db, color(_, _, _, _)), Db:color(Sheet, Row, Column, Color), once(Db:cell(Sheet, Row, Column, _)) ),
+                ( known(Db, color(_, _, _, _)), Db:color(Sheet, Row, Column, Color),
+                  once(Db:cell(Sheet, Row, Column, _)) ),
                 Pairs),
         sort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Groups),

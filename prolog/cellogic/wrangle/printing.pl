@@ -72,7 +72,10 @@ words(quoted(Text), Words) :- atomic(Text), atom_string(Text, String), format(st
 words(column(Column), Words) :- words(columns([Column]), Words).
 words(columns(all_but(Columns)), Words) :-
     !,
-    (   Columns == [] -> Words = "every column" ; words(columns(Columns), Others), string_concat("every column but ", Others, Words) ).
+    (   Columns == []
+    ->  Words = "every column"
+    ;   words(columns(Columns), Others), string_concat("every column but ", Others, Words)
+    ).
 words(columns(Columns), Words) :- is_list(Columns), maplist(column_words, Columns, Names), listed(Names, Words).
 
 column_words(named(Name), Words) :- words(quoted(Name), Words).

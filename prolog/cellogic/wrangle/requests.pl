@@ -112,7 +112,9 @@ giving_rows(Program, _-Block, Typed, yes) :-
 
 %!  checking_totals(+Program, +Sheet, -Checked) is semidet.
 
-checking_totals(Program, _-Block, Right-Wrong) :- block_table(Block, Table), checked_totals(Program, Table, Right, Wrong).
+checking_totals(Program, _-Block, Right-Wrong) :-
+    block_table(Block, Table),
+    checked_totals(Program, Table, Right, Wrong).
 
 %!  describing_steps(+Program, -Description) is det.
 %

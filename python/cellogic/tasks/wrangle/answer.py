@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cellogic.cells.address import address
 from cellogic.cells.fills import Fill, Origin
@@ -48,15 +49,16 @@ class Alternative(Generic[StepsType]):
     model: StepsType
     gap: float
     _run: Callable[[], Tidy]
+    _run_on_top: Callable[[], Tidy | None]
 
     @cached_property
     def tidy(self) -> Tidy:
         return self._run()
 
-    @property
+    @cached_property
     def preview(self) -> pd.DataFrame:
-        """The first rows of its table."""
-        return self.tidy.frame.head(_PREVIEW_ROWS)
+        """The first rows of its table or, on a long sheet, of the table that it makes from the top."""
+        return (self._run_on_top() or self.tidy).frame.head(_PREVIEW_ROWS)
 
     def __repr__(self) -> str:
         return f"<Alternative: {' '.join(self.model.explain().splitlines())}>"
@@ -77,11 +79,12 @@ class Wrangled(Result[StepsType]):
         alternatives: Sequence[Alternative[StepsType]] = (),
         status: Status = "finished",
     ) -> None:
-        super().__init__(model, tidy.frame, workbook=self._marked, doubts=self._looks, status=status)
+        self._is_left_alone = model.changes_nothing and not tidy.blocks[0].sheet.structure.merged
+        frame = _as_given(book, tidy) if self._is_left_alone else tidy.frame
+        super().__init__(model, frame, workbook=self._marked, doubts=self._looks, status=status)
         del self.notes  # so that the property below answers
         self.alternatives = list(alternatives)
         self._book, self._tidy, self._sketch = book, tidy, sketch
-        self._is_left_alone = model.changes_nothing and not tidy.blocks[0].sheet.structure.merged
         self._unread = [block for block in candidates if block not in tidy.blocks]
         self._unlike = [block for block in similar if block not in tidy.blocks and model.stacks]
 
@@ -168,6 +171,16 @@ class Wrangled(Result[StepsType]):
             yield []
 
 
+def _as_given(book: Workbook, tidy: Tidy) -> pd.DataFrame:
+    """A DataFrame that is left alone keeps its dtypes."""
+    sheet = tidy.blocks[0].sheet
+    if sheet.structure.verbatim and sheet.structure.tables and tidy.blocks[0].area is None:
+        table = book.tables_on(sheet.name)[0]
+        if len(table) in (0, len(tidy.codes)) and len(table.columns) == len(tidy.labels):
+            return table.frame
+    return tidy.frame
+
+
 def _rest(count: int) -> list[list[str]]:
     return [[f"... and {count:,} more"]] if count else []
 
@@ -180,9 +193,10 @@ def _corner(block: Block) -> str:
     return address(block.sheet.name, int(block.rows[0]), int(block.columns[0]))
 
 
-def _row_marks(tidy: Tidy) -> "np.typing.NDArray[np.uint64]":
-    """The same for tables whose rows hold the same cells, in any order of rows and columns."""
-    marks = np.where(tidy.codes != 0, pd.util.hash_array(tidy.codes.ravel()).reshape(tidy.codes.shape), 0).sum(axis=1)
+def _row_marks(tidy: Tidy) -> NDArray[np.uint64]:
+    """The same for tables whose rows hold the same text, in any order of rows and columns."""
+    hashes = np.append(pd.util.hash_array(tidy.texts.to_numpy(zero_copy_only=False)), np.uint64(0))
+    marks = hashes[tidy.cells].sum(axis=1)
     return np.sort(marks[marks != 0])
 
 

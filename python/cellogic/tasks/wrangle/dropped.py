@@ -38,19 +38,22 @@ def _kinds(
     rows, columns = own >> ROW_BITS, _column_keys(own)
     kept_ids = ids[kept]
     row_is_gone = ~np.isin(rows, kept_ids >> ROW_BITS)
+    column_is_kept = np.isin(columns, _column_keys(kept_ids))
     is_words = tidy.is_text[lost] & ~np.asarray(pc.match_substring_regex(texts, _FIGURE))
     is_right, is_wrong = np.isin(own, list(right)), np.isin(own, list(wrong))
     is_total = is_right | is_wrong
     # The words in a row or a column of totals only say so, and so does a year over such a column.
-    totals_column = np.isin(columns, columns[is_total & ~row_is_gone]) & ~np.isin(columns, _column_keys(kept_ids))
+    totals_column = np.isin(columns, columns[is_total & ~row_is_gone]) & ~column_is_kept
     among_labels = np.isin(rows, ids[labels] >> ROW_BITS) & ~np.isin(rows, rows[is_total])
     names_total = np.isin(rows, rows[is_total & row_is_gone]) & is_words | totals_column & (is_words | among_labels)
 
-    label_texts = pc.unique(pc.utf8_lower(tidy.texts.filter(np.pad(labels, (0, len(tidy.texts) - len(labels))))))
-    is_label = np.asarray(pc.is_in(pc.utf8_lower(texts), label_texts))
-    is_repeat = np.where(row_is_gone, _throughout(rows, is_label), is_label & (is_words | among_labels))
+    is_label, is_name = (
+        _spelled_as(tidy, texts, np.flatnonzero(among)) for among in (labels, np.isin(ids, tidy.header_ids))
+    )
+    in_header = np.isin(rows, tidy.header_ids >> ROW_BITS) & (is_label | column_is_kept)
+    is_repeat = np.where(row_is_gone, _throughout(rows, is_label), is_name & is_words | in_header)
     if (unclear := ~row_is_gone & ~is_repeat & ~is_total).any():
-        is_repeat |= unclear & _merged_into_a_row(tidy, ids, lost, kept)
+        is_repeat |= unclear & _merged_into_a_row(tidy, ids, lost, kept, is_words)
 
     size = _per_row(rows, np.ones(len(lost)))
     starts_with_words = is_words[rows.searchsorted(rows)]
@@ -60,6 +63,10 @@ def _kinds(
     is_title = is_above & (is_remark | (size == 1) | _throughout(rows, is_words) & (size <= 2))
     tests = [is_wrong, is_right | names_total, is_title, is_remark & ~is_repeat, is_repeat]
     return np.select(tests, [WRONG_TOTAL, TOTAL, TITLE, NOTE, REPEAT], DATA)
+
+
+def _spelled_as(tidy: Tidy, texts: object, others: Lines) -> Mask:
+    return np.asarray(pc.is_in(pc.utf8_lower(texts), pc.utf8_lower(tidy.texts.take(others))))
 
 
 def _column_keys(ids: Lines) -> Lines:
@@ -81,7 +88,7 @@ def _captioned(texts: object, rows: Lines) -> Mask:
     return np.asarray(pc.ends_with(texts, ":"))[rows.searchsorted(rows)]
 
 
-def _merged_into_a_row(tidy: Tidy, ids: Lines, lost: Lines, kept: Mask) -> Mask:
+def _merged_into_a_row(tidy: Tidy, ids: Lines, lost: Lines, kept: Mask, is_words: Mask) -> Mask:
     """Whether a cell's text is in the output row that the rest of its sheet row went to, as a key is after a pivot."""
     whole = tidy.codes > 0
     destination = np.zeros(len(ids), np.int64)
@@ -92,5 +99,6 @@ def _merged_into_a_row(tidy: Tidy, ids: Lines, lost: Lines, kept: Mask) -> Mask:
     found = np.zeros(len(lost), bool)
     for cells, origins in zip(tidy.cells.T, tidy.origins.T, strict=True):
         twins = destination[nearest]
-        found |= (spelling[cells[twins]] == spelling[lost]) & (places(origins[twins])[1] == places(ids[lost])[1])
+        in_line = places(origins[twins])[1] == places(ids[lost])[1]  # equal numbers elsewhere may be chance
+        found |= (spelling[cells[twins]] == spelling[lost]) & (is_words | in_line)
     return found

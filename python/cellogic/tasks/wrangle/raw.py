@@ -121,6 +121,10 @@ class Block:
         top = self.sheet.grid.block(area._replace(bottom=min(area.bottom, area.top + _TOP_ROWS)))
         return {value.strip().casefold() for value in top.ravel().tolist() if isinstance(value, str)} - {""}
 
+    def top(self, count: int) -> "Block":
+        area = Area(int(self.rows[0]), int(self.columns[0]), int(self.rows[:count][-1]), int(self.columns[-1]))
+        return Block(self.number, self.sheet, area)
+
     def ids(self, positions: Lines) -> Lines:
         rows, columns = np.divmod(positions, len(self.columns))
         return (self.number << SHEET_BITS) + (self.rows[rows] << ROW_BITS) + self.columns[columns]

@@ -1,6 +1,7 @@
 """The verb."""
 
 import re
+from contextlib import suppress
 
 from cellogic.cells.errors import BadInput, Conflict, NoProgram
 from cellogic.core.model import DEFAULT_TIMEOUT
@@ -11,6 +12,8 @@ from cellogic.tasks.wrangle.model import Reshaping, may_be_alike
 from cellogic.tasks.wrangle.raw import LIBRARY, blocks
 from cellogic.tasks.wrangle.sketch import Example, Sketch, Together, as_strings, read_sketch
 from cellogic.tasks.wrangle.tidy import Tidy
+
+_LONG_SHEET, _PREVIEWED_ROWS = 5000, 500
 
 
 def wrangle(
@@ -38,6 +41,8 @@ def wrangle(
     candidates = blocks(book, sheet, table)
     sketch = read_sketch(book, candidates, example, exact, together)
     block = sketch.block
+    if not block.is_filled.any():
+        raise BadInput(f"{block} holds only spaces, so there is nothing to wrangle.")
     others = may_be_alike(block, candidates) if not exact or sketch.elsewhere else []
     goal = Term("wrangling", block.for_prolog(), sketch.for_prolog(), [other.for_prolog() for other in others])
     try:
@@ -65,7 +70,14 @@ def wrangle(
 
     def alternative(gap: float, program: list[object]) -> Alternative[Reshaping]:
         model = Reshaping(program, block.sheet.name, stacks)
-        return Alternative(model, gap, lambda: model.run(book, block, others, Deadline(patience)))
+
+        def run_on_top() -> Tidy | None:
+            with suppress(BadInput):  # a step may need the rows at the bottom
+                if len(block.rows) > _LONG_SHEET:
+                    return model.run(book, block.top(_PREVIEWED_ROWS), [], Deadline(patience))
+            return None
+
+        return Alternative(model, gap, lambda: model.run(book, block, others, Deadline(patience)), run_on_top)
 
     return Wrangled(
         Reshaping(steps, block.sheet.name, stacks),

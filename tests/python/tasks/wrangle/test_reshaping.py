@@ -47,7 +47,7 @@ def test_an_earlier_answer_is_not_stacked_or_replaced():
 
 
 def test_a_tidy_table_is_left_alone():
-    frame = ice_cream.sales().tables["sales"].frame
+    frame = ice_cream.sales().tables["sales"].frame.astype({"City": "category", "Tubs": float})
     result = cl.wrangle(frame)
     assert result.frame.equals(frame)
     assert "tidy" not in result.workbook.sheets
@@ -81,7 +81,7 @@ def test_the_keys_that_a_pivot_merges_are_no_doubt():
     long += [[2020 + n, name, 7 * n + len(name)] for n in range(4) for name in ("sold", "price", "wasted")]
     result = cl.wrangle(book_of(long), [[2020, 4, 5, 6], [2021, 11, 12, 13]])
     assert result.frame.shape == (4, 4)
-    assert set(result.dropped.query("kind == 'data'")["cell"]) <= {"raw!B1", "raw!C1"}
+    assert set(result.dropped["kind"]) == {"repeated header"}
 
 
 def test_an_alternative_can_be_picked():
@@ -91,6 +91,12 @@ def test_an_alternative_can_be_picked():
     assert other.model.prolog != result.model.prolog
     with pytest.raises(cl.BadInput, match="no alternative 9"):
         cl.wrangle(book_of(WIDE), pick=9)
+
+
+def test_a_long_sheet_is_previewed_from_its_top():
+    rows = [WIDE[0], *([f"No. {n}", n % 7, n % 11, n % 13] for n in range(5100))]
+    other = cl.wrangle(book_of(rows)).alternatives[0]
+    assert other.preview.equals(other.model.apply(book_of(rows)).frame.head())
 
 
 def test_colors_that_cannot_hold_are_named():
@@ -178,6 +184,7 @@ def test_prolog_sees_each_value_as_it_is_spelled():
     ("rows", "arguments", "message"),
     [
         ([], {}, "empty"),
+        ([[" "]], {}, "only spaces"),
         (WIDE, {"example": "Lemon"}, "list of output rows"),
         (WIDE, {"exact": True}, "none were typed"),
         (WIDE, {"together": ["Z9"]}, "holds no value"),
