@@ -3,6 +3,7 @@
             column_recipe/5,            % +Table, +Rows, +Wanted, -Operator, -Cost
             column_likeness/3,          % +Rows, +Wanted, -Likeness
             split_step/4,               % +Table, +Values, -Operator, -Cost
+            between_parts/4,            % +Start, +End, +Text, -Separator
             column_from_left/3,         % +Table, +Index, -Column
             text_tokens/2               % +Text, -Tokens
           ]).
@@ -154,11 +155,18 @@ joining(Rows, Wanted, Indexes, Separator) :-
         Indexes = [First, Second],
         once(( nth1(Example, Rows, Row), picked(Indexes, Row, [Start, End]), Start \== "", End \== "" )),
         nth1(Example, Wanted, Text),
-        string_concat(Start, Rest, Text),
-        string_concat(Separator, End, Rest),
-        split_string(Separator, "", " ,;:-_/|.", [""])
+        between_parts(Start, End, Text, Separator)
     ),
     maplist(joins_to(Indexes, Separator), Rows, Wanted).
+
+%!  between_parts(+Start, +End, +Text, -Separator) is semidet.
+%
+%   Text is Start and End, with only marks or spaces between them.
+
+between_parts(Start, End, Text, Separator) :-
+    string_concat(Start, Rest, Text),
+    string_concat(Separator, End, Rest),
+    split_string(Separator, "", " ,;:-_/|.", [""]).
 
 occurs_in(Part, Text) :- sub_string(Text, _, _, _, Part), !.
 

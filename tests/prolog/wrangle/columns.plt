@@ -20,9 +20,10 @@ test(wrap_notices_a_new_column, fail) :-
     gives([set_header(1), wrap_columns(1, 2, skip)], [["k", "a", "b", "note"], ["x", "1", "2", "3"]], _).
 test(fold_with_gaps, Rows == [["x", "a", ""], ["x", "b", "2"]]) :-
     gives([set_header(1), fold_with_gaps(all_but([at(1)]))], [["k", "a", "b"], ["x", "", "2"]], Rows).
+test(runs_of_unequal_length, fail) :- gives([interleave_columns(0, 2)], [["a", "b", "x"]], _).
 test(close_gaps, Rows == [["a", "b"], ["c", ""]]) :- gives([close_gaps], [["", "a", "b"], ["", "", "c"]], Rows).
 test(first_rows_in_order, Rows == [["z", "1"], ["a", "2"]]) :-
-    gives([first_rows_by([at(1)])], [["z", "1"], ["a", "2"], ["z", "3"]], Rows).
+    gives([one_row_by([at(1)], first)], [["z", "1"], ["a", "2"], ["z", "3"]], Rows).
 test(divide, Rows == [["a,b", "", "1"], ["", "c", "2"]]) :-
     gives([divide_column(at(1), has_pattern(",", 1))], [["a,b", "1"], ["c", "2"]], Rows).
 test(only_declared_tests, [forall(member(Test, [writeln, upper_case, _])), fail]) :-

@@ -34,10 +34,11 @@ by_place(scene(_, Height, _, Wanted, _, _, _), [every_nth_row(Period, Place)], 2
     between(2, 30, Period),
     between(1, Period, Place).
 
-by_repetition(scene(Table, Height, Width, Wanted, _, Used, Columns), [first_rows_by(Keys)], Cost) :-
+by_repetition(scene(Table, Height, Width, Wanted, _, Used, Columns), [one_row_by(Keys, Which)], Cost) :-
     Height > Wanted,
-    (   Width > 1, Keys = all_but([]), Cost = 1.8, transposed(Columns, Items)
-    ;   member(Index, Used), nth1(Index, Columns, Items), references(Table, [Index], Keys), Cost = 2.2
+    (   Width > 1, Keys = all_but([]), Which = first, Cost = 1.8, transposed(Columns, Items)
+    ;   member(Index, Used), nth1(Index, Columns, Items), references(Table, [Index], Keys),
+        member(Which-Cost, [first-2.1, last-2.2])
     ),
     sort(Items, Distinct),
     length(Distinct, Wanted).

@@ -64,7 +64,7 @@ finishing_steps(plan(Rows, Choices, Order), Table, Extent, Steps, Cost) :-
     foldl(made(Rows, Table), Choices, Candidates, making(Table, Steps, Order), making(Result, Last, Making)),
     chosen_columns(Candidates, Indexes),
     (   Extent == open, Result \== Table -> Risk = 2 ; Risk = 0 ),
-    ( Extent == loose, Result \== Table -> Growth = fixed ; Growth = Extent ),
+    ( Extent \== open, Result \== Table -> Growth = fixed ; Growth = Extent ),
     selection(Result, Indexes, Growth, Last, Selecting),
     Cost is Making + Selecting + Risk.
 
@@ -92,10 +92,18 @@ selection(Table, Indexes, Extent, Steps, Cost) :-
         findall(Place, ( member(Index, Indexes), nth1(Place, Kept, Index) ), Places),
         moves(Narrow, Places, Moves),
         append(Drops, Moves, Steps),
-        ( Extent == open, Count > 1 -> Cost is 1.5 + 0.1*Count ; Cost is 0.2 + 0.15*log(1 + Count) )
+        dropping_cost(Extent, Count, Own),
+        ( Extent == open, Moves = [columns_first([_, _|_])] -> Cost is Own + 1.5 ; Cost = Own )
     ;   references(Table, Indexes, Columns),
         Steps = [keep_columns(Columns)],
-        ( Extent == open -> Cost is 2 + 0.1*Count ; Cost is 0.2 + 0.15*log(1 + Count) )
+        dropping_cost(Extent, Count, Own),
+        ( Extent == open -> Cost is max(2, Own + 0.5) ; Cost = Own )
+    ).
+
+dropping_cost(Extent, Count, Cost) :-
+    (   Extent == open, Count > 1 -> Cost is 1.5 + 0.1*Count
+    ;   Extent == turned -> Cost is 0.2 + 0.9*sqrt(Count)
+    ;   Cost is 0.2 + 0.15*log(1 + Count)
     ).
 
 moves(Table, Places, Moves) :-

@@ -5,7 +5,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2, memberchk/2, nth1/3, numlist/3, subtract/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
-:- use_module('../derivation', [split_step/4]).
+:- use_module('../derivation', [between_parts/4, split_step/4]).
 :- use_module('../grid').
 :- use_module('../library', []).
 :- use_module('../operators', [proposed_operator/4]).
@@ -30,13 +30,14 @@ move(Target, _, Table, Move, Cost) :-
     proposed_operator(Table, exact(Wanted), Proposal, Own),
     \+ aimed_here(Proposal),
     ( is_list(Proposal) -> Move = Proposal ; Move = [Proposal] ),
-    Cost is max(0.1, Own) + 0.2.
+    ( Proposal = pivot(_, _) -> Doubt = 1 ; Doubt = 0.2 ),      % its keys may not come twice
+    Cost is max(0.1, Own) + Doubt.
 move(Target, Steps, Table, Move, Cost) :-
     table_scene(Target, Table, Scene),
     Scene = scene(_, Height, _, Wanted, _, _, _),
     (   header_move(Scene, Steps, Move, Cost)
     ;   filter_move(Scene, Move, Cost)
-    ;   \+ foldl(extent_after, Steps, fixed, open), column_move(Scene, Move, Cost)
+    ;   foldl(extent_after, Steps, fixed, Extent), memberchk(Extent, [fixed, loose]), column_move(Scene, Move, Cost)
     ;   fill_move(Scene, Move, Cost)
     ;   Height < 3*Wanted + 3, fold_move(Scene, Move, Cost)
     ;   Height > 1, wrap_move(Scene, Move, Cost)
@@ -52,7 +53,7 @@ header_move(scene(Table, Height, _, _, Uses, _, _), Steps, Move, Cost) :-
     ->  Table = table(_, Rows),
         (   Height > 1, Rows = [First|Body], Uses = [Use|_], Move = [set_header(1)], label_cost(First, Use, Body, Cost)
         ;   Height > 2, Uses = [Upper, Lower|_], Move = [set_header(2)],
-            ( ( maplist(==(none), Upper) ; maplist(==(none), Lower) ) -> Cost = 3 ; Cost = 1.3 )
+            ( maplist(==(none), Upper) -> Cost = 3 ; maplist(==(none), Lower) -> Cost = 1.5 ; Cost = 1.2 )
         )
     ;   \+ last(Steps, set_header(_)), Move = [header_as_rows], Cost = 0.8
     ).
@@ -78,6 +79,12 @@ column_move(scene(Table, _, Width, _, _, Used, _), [keep_columns(all_but(Columns
     ;   between(2, 8, Width), member(Index, Every), Dropped = [Index], Dropped \== Unused, Cost = 1.1
     ),
     references(Table, Dropped, Columns).
+column_move(scene(Table, Height, Width, Wanted, _, Used, _), [columns_first(Columns)], 1.1) :-
+    Height =\= Wanted,
+    between(3, 8, Width),
+    member(Index, Used),
+    (   Index > 1, Indexes = [Index] ; Index > 2, Height > Wanted, Indexes = [1, Index] ),
+    references(Table, Indexes, Columns).
 column_move(scene(table(_, Rows), _, _, _, _, _, _), [close_gaps], 2) :-
     once(( member(Row, Rows), append(_, [blank, cell(_, _, _, _)|_], Row) )).
 
@@ -118,6 +125,11 @@ fold_move(scene(Table, Height, Width, Wanted, _, _, Columns), [wrap_columns(Fixe
     ( (Width - Fixed) mod Count =:= 0 -> Short = 0 ; Short = 1 ),
     ( header_depth(Table, 0) -> Base = 1.3 ; Base = 1.5 ),
     Cost is Base + 0.2*log(Count) + 0.2*max(0, Fixed - 2) + Extra + Short.
+fold_move(scene(_, _, Width, _, _, _, _), [interleave_columns(Fixed, Runs), wrap_columns(Fixed, Runs, skip)], 2) :-
+    between(2, 4, Runs),
+    Most is min(4, Width - 2*Runs),
+    between(0, Most, Fixed),
+    (Width - Fixed) mod Runs =:= 0.
 
 % Making fewer rows
 
@@ -146,13 +158,25 @@ wrap_move(scene(Table, Height, _, Wanted, _, Used, Columns), Move, Cost) :-
     references(Table, Indexes, Keys),
     Gather = gather_values(Keys, all_but(Keys)),
     (   Move = [Gather], Cost is 1.6 + Extra
+    ;   subtract(Used, Indexes, Others), references(Table, Others, Values),
+        Move = [gather_values(Keys, Values)], Cost is 1.8 + Extra
     ;   Indexes = [_], Move = [gather_values(Keys, all_but([])), keep_columns(all_but([at(1)]))], Cost is 1.9 + Extra
     ;   Indexes = [_], Columns = [_, _],
         member(Separator, [", ", ",", " ", "; ", ";", "|", "\n"]),
         Move = [Gather, join_columns(all_but([at(1)]), Separator), keep_columns([at(1), at(-1)])],
         Cost = 2.6
     ).
-wrap_move(scene(Table, Height, Width, _, _, Used, Columns), Move, Cost) :-
+wrap_move(Scene, Move, Cost) :-
+    pivoting(Scene, Ids, Pivot, Own),
+    Scene = scene(Table, _, _, _, _, _, Columns),
+    (   Move = Pivot, Cost = Own
+    ;   findall(Index, ( member(Index, Ids), nth1(Index, Columns, [_, ""|_]) ), Gappy),
+        Gappy \== [],
+        references(Table, Gappy, Labels),
+        Move = [fill_down(Labels)|Pivot], Cost is Own + 0.5
+    ).
+
+pivoting(scene(Table, Height, Width, _, _, Used, Columns), Ids, Move, Cost) :-
     between(2, 12, Width),
     nth1(Key, Columns, Texts),
     exclude(==(""), Texts, Names),
@@ -162,6 +186,7 @@ wrap_move(scene(Table, Height, Width, _, _, Used, Columns), Move, Cost) :-
     Count > 1, Count < Named, Named*2 > Height,
     member(Value, Used),
     Value \== Key,
+    subtract(Used, [Key, Value], Ids),
     numlist(1, Width, Every),
     subtract(Every, [Key|Used], Unused),
     ( Value > Key -> Cost = 1.3 ; Cost = 1.6 ),
@@ -187,13 +212,29 @@ text_move(scene(Table, Height, _, Wanted, _, _, _), Lacking, Move, Cost) :-
     (   Move = [Split]
     ;   Height < Wanted, Split = split_column(Column, Separator, every), Move = [explode([Column], Separator)]
     ).
+text_move(scene(Table, _, Width, _, _, Used, Columns), Lacking, [join_columns(Joined, Separator), keep_columns(Kept)], 1.6) :-
+    Lacking \== [],
+    Width =< 12,
+    member(First, Used), member(Second, Used), First \== Second,
+    picked([First, Second], Columns, Pair),
+    transposed(Pair, Rows),
+    once(( limit(3, ( member([Start, End], Rows), Start \== "", End \== "" )),
+           member(Value, Lacking),
+           between_parts(Start, End, Value, Separator) )),
+    references(Table, [First, Second], Joined),
+    findall(Column,
+            ( between(1, Width, Index), Index \== Second,
+              ( Index == First -> Column = at(-1) ; references(Table, [Index], [Column]) ) ),
+            Kept).
 
 %!  extent_after(+Operator, +Extent0, -Extent) is det.
 %
-%   Extent is `open` if a larger sheet will give more columns, `loose` if it may, and else `fixed`.
+%   Extent is `open` if a larger sheet will give more columns, `loose` if it may, `turned` if
+%   it may because they were rows, and else `fixed`.
 
 extent_after(Operator, Extent0, Extent) :-
     (   opens(Operator) -> Extent = open
+    ;   Operator == transpose_table -> Extent = turned
     ;   Extent0 == fixed, loosens(Operator) -> Extent = loose
     ;   closes(Operator) -> Extent = fixed
     ;   Extent = Extent0
@@ -201,7 +242,6 @@ extent_after(Operator, Extent0, Extent) :-
 
 opens(gather_values(_, _)).
 opens(wrap_records(_)).
-opens(transpose_table).
 
 loosens(pivot(_, _)).
 loosens(split_column(_, _, every)).

@@ -97,15 +97,16 @@ reached(search(Target, Seen, Largest), Node, Queue0, Queue) :-
     between(1, Largest, Cells),
     target_distance(Target, Table, Together, Distance),
     is_new(Seen, Extent-Table, Cost),
-    Rank is Cost + max(0.5, Distance),
-    add_to_heap(Queue0, Rank, Node, Queue1),
     target_size(Target, Height, _),
     arg(2, Table, Rows),
-    (   length(Rows, Height), ( Together == true -> true ; Cost < 2 )
-    ->  findall(Estimate-Plan, column_plan(Target, Table, Plan, Estimate), Plans),
-        foldl(planned(Node), Plans, Queue1, Queue)
-    ;   Queue = Queue1
-    ).
+    findall(Estimate-Plan,
+            ( length(Rows, Height), ( Together == true -> true ; Cost < 2 ), column_plan(Target, Table, Plan, Estimate) ),
+            Plans),
+    % The rows may be right while the columns are far off.
+    (   keysort(Plans, [Least-_|_]) -> Left is min(2, Least/2) ; Left = 0 ),
+    Rank is Cost + max(0.5, max(Distance, Left)),
+    add_to_heap(Queue0, Rank, Node, Queue1),
+    foldl(planned(Node), Plans, Queue1, Queue).
 
 planned(Node, Estimate-Plan, Queue0, Queue) :-
     arg(1, Node, Cost),

@@ -7,7 +7,7 @@
             lacking_values/3,           % +Target, +Table, -Values
             cell_use/3                  % +Target, +Cell, -Use
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, member/2, nth0/3, selectchk/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../clues', [value_key/2]).
@@ -127,6 +127,7 @@ target_distance(Target, table(Header, Rows), Together, Distance) :-
     length(Probes, Count),
     (   Gaps =:= 0 -> Together = true, Apart = 0
     ;   InHeader =\= 0, foldl(probe_gap(Words), Probes, [InHeader|Masks]-0, _-Left), Left =:= 0 -> Together = false, Apart = 0.2
+    ;   InHeader =\= 0, maplist(a_fold_away(Words, InHeader, Masks), Probes) -> Together = false, Apart = 0.5
     ;   Together = false, Apart is 1 + 2.5*Gaps/Count
     ),
     Absent is popcount(Values /\ \Present),
@@ -134,7 +135,10 @@ target_distance(Target, table(Header, Rows), Together, Distance) :-
     target_size(Target, Height, _),
     length(Rows, Own),
     (   Own =:= Height -> Size = 0 ; Size is 0.7 + 0.5*abs(log(Own/Height)) ),
-    Distance is Apart + Text + Size.
+    % One step often mends both which cells share a row and how many rows there are.
+    Distance is max(Apart, Size) + 0.4*min(Apart, Size) + Text.
+
+a_fold_away(Words, InHeader, Masks, Probe) :- member(Mask, Masks), Probe /\ Words /\ \(Mask \/ InHeader) =:= 0, !.
 
 probe_gap(Words, Probe, Masks0-Gaps0, Masks-Gaps) :-
     Sought is Probe /\ Words,

@@ -3,6 +3,7 @@
             columns_first/3,            % +Columns, +Table, -Result
             drop_empty_columns/2,       % +Table, -Result
             wrap_columns/5,             % +Fixed, +Count, +Gaps, +Table, -Result
+            interleave_columns/4,       % +Fixed, +Runs, +Table, -Result
             fold_with_gaps/3,           % +Columns, +Table, -Result
             close_gaps/2,               % +Table, -Result
             header_as_rows/2            % +Table, -Result
@@ -31,6 +32,9 @@ operator(wrap_columns(Fixed, Count, Gaps), English) :-
     (   Count =:= 1 -> Start = ["make a row of each cell"] ; Start = ["make a row of every", Count, "cells"] ),
     (   Fixed =:= 0 -> Rest = End ; Rest = ["after the first", Fixed, "of a row"|End] ),
     append(Start, Rest, English).
+operator(interleave_columns(Fixed, Runs), ["interleave the", Runs, "equal runs of columns after the first", Fixed]) :-
+    integer(Fixed), Fixed >= 0,
+    integer(Runs), Runs > 1.
 operator(fold_with_gaps(Columns), ["make a row of each cell, filled or not, in", columns(Columns)]) :- columns_term(Columns).
 operator(close_gaps, ["move the filled cells of each row to the left"]).
 operator(header_as_rows, ["make the header a row"]).
@@ -99,6 +103,22 @@ group_rows(Cells, Count, Gaps, Front, Rows, Tail) :-
     (   append(Group, Rest, Cells) -> true ; once(padded(Count, Cells, Group)), Rest = [] ),
     (   Gaps == skip, \+ memberchk(cell(_, _, _, _), Group) -> Rows = More ; append(Front, Group, Row), Rows = [Row|More] ),
     group_rows(Rest, Count, Gaps, Front, More, Tail).
+
+%!  interleave_columns(+Fixed, +Runs, +Table, -Result) is semidet.
+%
+%   With two runs, a b c x y z becomes a x b y c z. Fails unless the runs are of one length.
+
+interleave_columns(Fixed, Runs, Table, Result) :-
+    table_width(Table, Width),
+    Length is (Width - Fixed) // Runs,
+    Length > 0,
+    Width =:= Fixed + Runs*Length,
+    findall(at(Index),
+            (   between(1, Fixed, Index)
+            ;   between(1, Length, Place), between(1, Runs, Run), Index is Fixed + (Run - 1)*Length + Place
+            ),
+            Columns),
+    keep_columns(Columns, Table, Result).
 
 %!  fold_with_gaps(+Columns, +Table, -Result) is semidet.
 %

@@ -1,12 +1,12 @@
 :- module(cellogic_wrangle_sieves,
           [ sift_rows/5,                % +Action, +Column, +Test, +Table, -Result
             divide_column/4,            % +Column, +Test, +Table, -Result
-            first_rows_by/3,            % +Keys, +Table, -Result
+            one_row_by/4,               % +Keys, +Which, +Table, -Result
             every_nth_row/4,            % +Period, +Place, +Table, -Result
             pad_rows/3                  % +Period, +Table, -Result
           ]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, memberchk/2, nth1/3, nth1/4]).
+:- use_module(library(lists), [append/3, last/2, memberchk/2, nth1/3, nth1/4]).
 :- use_module('../../synthesis/inspect', [program_node/2]).
 :- use_module('../../synthesis/run', [run_test/2]).
 :- use_module('../grid').
@@ -25,7 +25,8 @@ operator(sift_rows(Action, Column, Test), [Verb, "the rows where"|Condition]) :-
     condition(Column, Test, Condition).
 operator(divide_column(Column, Test), ["move a cell to a column of its own where"|Condition]) :-
     condition(Column, Test, Condition).
-operator(first_rows_by(Keys), ["keep the first of the rows that agree in", columns(Keys)]) :- columns_term(Keys).
+operator(one_row_by(Keys, Which), ["keep the", Word, "of the rows that agree in", columns(Keys)]) :-
+    columns_term(Keys), atom(Which), memberchk(Which-Word, [first-"first", last-"last"]).
 operator(every_nth_row(Period, Place), ["keep row", Place, "of every", Period]) :-
     integer(Period), integer(Place), between(1, Period, Place).
 operator(pad_rows(Period), ["add empty rows up to a multiple of", Period]) :- integer(Period), between(2, 1000, Period).
@@ -63,13 +64,13 @@ divided(Index, Test, Row0, Row) :-
     (   passes(Index, Test, Row0) -> Gap is Index + 1 ; Gap = Index ),
     nth1(Gap, Row, blank, Row0).
 
-%!  first_rows_by(+Keys, +Table, -Result) is semidet.
+%!  one_row_by(+Keys, +Which, +Table, -Result) is semidet.
 
-first_rows_by(Keys, Table, table(Header, Firsts)) :-
+one_row_by(Keys, Which, Table, table(Header, Kept)) :-
     Table = table(Header, Rows),
     column_indexes(Keys, Table, Indexes),
     grouped_by(Indexes, Rows, Groups),
-    maplist(nth1(1), Groups, Firsts).
+    (   Which == first -> maplist(nth1(1), Groups, Kept) ; maplist(last, Groups, Kept) ).
 
 %!  every_nth_row(+Period, +Place, +Table, -Result) is det.
 
