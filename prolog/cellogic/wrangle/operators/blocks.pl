@@ -316,7 +316,11 @@ stacking(Table, stack_blocks(Titles, Levels, Labels), Blocks, Cost) :-
     sheet_blocks(Titles, Levels, Labels, Table, Blocks),
     well_titled(Titles, Blocks),
     alike(Levels, Blocks),
-    Cost is Base + Extra.
+    (   Titles == above(0), Table = table(_, Rows), append(_, [Row|Below], Rows), filled_cells(Row, [_]),
+        after_blanks(Below, [Next|_]), Plain = [block(_, table([_, [cell(Label, _, _, _)]|_], _))|_], memberchk(cell(Label, _, _, _), Next)
+    ->  Cost is Base + Extra + 1.5      % titles would be lost
+    ;   Cost is Base + Extra
+    ).
 
 % Each level of titles tells some blocks apart.
 well_titled(Titles, Blocks) :-

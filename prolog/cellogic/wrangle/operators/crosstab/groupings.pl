@@ -46,6 +46,9 @@ doubt(Table, Clues, Key, Measures, Doubt) :-
     (   Clues = colors(Sets), member(column(_, _, _, cell(Name, Id, _, _)), Columns), memberchk(Name, Measures),
         member(Set, Sets), memberchk(Id, Set)
     ->  Doubt is Mixed + 0.8
+    ;   Clues == none, ( Key == repeats ; Key = other_levels(_) ), sort(2, @<, Distinct, [_]), Distinct = [_, _|_],
+        nth1(Stub, Header, Labels), blank_line(Labels), \+ nth1(Stub, Contents, blank)
+    ->  Doubt = 1.5             % a cross-tab of one measure, whose row labels have no name
     ;   Doubt = Mixed
     ).
 

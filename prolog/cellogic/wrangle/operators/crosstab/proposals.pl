@@ -268,7 +268,12 @@ folding_steps(Table, Clues, Steps, Cost) :-
         (   member(Extra-_, Spreads), Extra < 0.5 -> Cost is Own + 0.7 ; Cost = Own )
     ).
 
-% A fold would lose it, or leave it in a row of its own.
+% A subtitle that is marked or, with no clues, opens the table. A fold would lose it, or leave it in a row of its own.
+marked_subtitle(none, table(_, Rows), Index) :-
+    inward(top, Rows, [First, Second|_]),
+    filled_cells(First, [Cell]),
+    filled_cells(Second, [_, _|_]),
+    once(nth1(Index, First, Cell)).
 marked_subtitle(Clues, table(_, Rows), Index) :-
     ( Clues = colors(Sets) ; Clues = rows(Sets) ),
     member(Row, Rows),
