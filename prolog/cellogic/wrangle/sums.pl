@@ -181,7 +181,9 @@ matches([], [], [], [], _, _, [], Misses, Misses).
 matches([Amount|Amounts], [Sum|Sums], [Start|Starts], [Grain|Grains], Size, Place, Matches, Misses0, Misses) :-
     Off is abs(Sum - Start - Amount),
     (   Amount =:= 0 -> Matches = More, Misses1 = Misses0
-    ;   ( Off =:= 0 -> Window = Grain ; 50*Off =< abs(Amount), rounding(Amount, Grain, Size, Slack), Off =< Slack, Window is 4*Slack )
+    ;   (   Off =:= 0 -> Window = Grain
+        ;   50*Off =< abs(Amount), rounding(Amount, Grain, Size, Slack), Off =< Slack, Window is 4*Slack
+        )
     ->  Matches = [match(Amount, Window, Place)|More], Misses1 = Misses0
     ;   Matches = More, Misses1 is Misses0 + 1
     ),

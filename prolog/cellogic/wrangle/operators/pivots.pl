@@ -151,7 +151,11 @@ propose(Table, Clues, Steps, Cost) :-
     ;   typed_rows(Clues, _) -> Base = 2.2
     ),
     % A title or a note would be taken for a key.
-    (   ( Rows = [Outer|_] ; last(Rows, Outer) ), lone_cell(Outer, _, cell(Text, _, _, _)), exclude(\==(Text), Texts, [_]) -> Early = 2 ; Early = 0 ),
+    (   ( Rows = [Outer|_] ; last(Rows, Outer) ), lone_cell(Outer, _, cell(Text, _, _, _)),
+        exclude(\==(Text), Texts, [_])
+    ->  Early = 2
+    ;   Early = 0
+    ),
     Cost is Base + Early + 0.5*(Distance - 1),
     column_reference(Table, KeyIndex, Key),
     maplist(column_reference(Table), ValueIndexes, Values),

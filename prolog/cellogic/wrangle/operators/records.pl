@@ -178,7 +178,9 @@ span(Places, Span) :-
 wrapping(Size, _, table(_, Rows), wrap_rows(Count), Cost) :-
     length(Rows, Height),
     (   period(Rows, Height, Period), ( Size == unknown -> true ; Period >= Size )
-    ->  ( Count = Period, ( Size == unknown -> Cost = 2.5 ; Cost = 1.8 ) ; integer(Size), Size < Period, Count = Size, Cost = 3 )
+    ->  (   Count = Period, ( Size == unknown -> Cost = 2.5 ; Cost = 1.8 )
+        ;   integer(Size), Size < Period, Count = Size, Cost = 3
+        )
     ;   integer(Size), Most is Size + 2, limit(2, ( between(Size, Most, Count), Height mod Count =:= 0 )),
         Cost is 2.2 + 0.5*(Count - Size)
     ),

@@ -147,8 +147,11 @@ propose(table(Header, Rows), _, drop_repeated_headers, -0.7) :-
     header_texts(Header, Texts),
     once(( member(Row, Rows), repeats(Texts, Row) )).
 propose(table([_, _, _|_], Rows), _, drop_rows(lone), 0.4) :-
-    % Lone cells that differ only in a number, as "Page 2" and "Page 3", head no sections.
-    findall(Words, ( member(Row, Rows), lone_cell(Row, _, cell(Text, _, _, _)), split_string(Text, "0123456789", "0123456789", Words) ), [First|Others]),
+    % Lone cells that differ only in a number, as "Page 2" and "Page 3", head no sections unless one comes first.
+    findall(Words,
+            ( member(Row, Rows), lone_cell(Row, _, cell(Text, _, _, _)),
+              split_string(Text, "0123456789", "0123456789", Words) ),
+            [First|Others]),
     Others \== [],
     maplist(==(First), Others),
     first_items(2, Rows, Top),

@@ -43,7 +43,10 @@ place_english(headings, "keep only the label of the rows that sum the rows below
 place_english(right, "drop the columns that sum the columns to their left").
 place_english(left, "drop the columns that sum the columns to their right").
 
-mark_english(Mark, English, Tail) :- nonvar(Mark), mark_words(Mark, Words), ( Words == [] -> English = Tail ; append(["or"|Words], Tail, English) ).
+mark_english(Mark, English, Tail) :-
+    nonvar(Mark),
+    mark_words(Mark, Words),
+    ( Words == [] -> English = Tail ; append(["or"|Words], Tail, English) ).
 
 mark_words(label(Text), ["labelled", quoted(Text)]) :- string(Text).
 mark_words(word(Text), ["with the word", quoted(Text)]) :- string(Text).
@@ -120,7 +123,8 @@ scanned(book(Table, Labels, Ledger), Marks, Enough, Totals) :-
     maplist(resolved(Table), Marks, Tests),
     ledger_totals(Ledger, marked(Tests, Labels), Enough, Totals).
 
-resolved(Table, Mark, Test) :- ( Mark = blank(Column) -> column_indexes([Column], Table, [Index]), Test = blank(Index) ; Test = Mark ).
+resolved(Table, Mark, Test) :-
+    ( Mark = blank(Column) -> column_indexes([Column], Table, [Index]), Test = blank(Index) ; Test = Mark ).
 
 marked(Tests, Labels, Row) :- member(Test, Tests), has_mark(Test, Labels, Row), !.
 
@@ -135,7 +139,8 @@ label(Labels, Row, Label) :-
     string_lower(Text, Lower),
     split_string(Lower, "", ": ", [Label]).
 
-label_word(Text, Word) :- split_string(Text, " :,()_\n", "", Words), member(Word, Words), string_length(Word, Length), Length > 2.
+label_word(Text, Word) :-
+    split_string(Text, " :,()_\n", "", Words), member(Word, Words), string_length(Word, Length), Length > 2.
 
 %!  total_checks(+Operator, +Table, -Checks) is det.
 %
@@ -178,7 +183,10 @@ cell_check([Cell|Cells], Result) :-
 
 parts([], [], []).
 parts([Cell|Cells], Ids, Amounts) :-
-    (   cell_amount(Cell, Amount), cell_origin(Cell, Id) -> Ids = [Id|MoreIds], Amounts = [Amount|More] ; Ids = MoreIds, Amounts = More ),
+    (   cell_amount(Cell, Amount), cell_origin(Cell, Id)
+    ->  Ids = [Id|MoreIds], Amounts = [Amount|More]
+    ;   Ids = MoreIds, Amounts = More
+    ),
     parts(Cells, MoreIds, More).
 
 summed(Checks) :- memberchk(sum-_, Checks).
@@ -189,12 +197,17 @@ propose(Table, Clues, drop_totals(Place, Marks), Cost) :-
     memberchk([_|_], Header),
     Rows = [_, _|_],
     member(Side, [below, above, right, left]),
-    ( memberchk(Side, [right, left]) -> Header = [_, _, _|_], first_items(24, Rows, Top), Part = table(Header, Top) ; Part = Table ),
+    (   memberchk(Side, [right, left])
+    ->  Header = [_, _, _|_], first_items(24, Rows, Top), Part = table(Header, Top)
+    ;   Part = Table
+    ),
     learned_marks(Side, Part, Marks, Share),
-    place_cost(Side, Marks, Share, Place, Cost).
+    place_cost(Side, Marks, Share, Place, Own),
+    (   Clues = colors(_), memberchk(Place, [right, left]) -> Cost is Own - 1.5 ; Cost = Own ).
 
 % A total row is never data, so dropping it earns back what the search charges for
-% lost cells. A total column is a fine column of a tidy table, until its parts are folded.
+% lost cells. A total column is a fine column of a tidy table, until its parts are folded
+% or colors leave it out.
 place_cost(below, _, Share, below, Cost) :- Cost is -1 - 9*Share.
 place_cost(above, _, Share, above, Cost) :- Cost is -0.5 - 7*Share.
 place_cost(above, Marks, Share, headings, Cost) :- \+ Marks = [label(_)], Cost is -0.5 - 9*Share.
@@ -275,7 +288,9 @@ more_marks(Seeds, Rounds, Book, Height, Marks0, Marks) :-
     ;   Marks = Marks0
     ).
 
-row_mark(book(_, Labels, _), Row, Mark) :- label(Labels, Row, Text), ( Mark = label(Text) ; label_word(Text, Word), Mark = word(Word) ).
+row_mark(book(_, Labels, _), Row, Mark) :-
+    label(Labels, Row, Text),
+    ( Mark = label(Text) ; label_word(Text, Word), Mark = word(Word) ).
 row_mark(_, Row, bold) :- has_mark(bold, _, Row).
 row_mark(book(Table, Labels, _), Row, blank(Column)) :-
     member(Index, Labels), nth1(Index, Row, blank), column_reference(Table, Index, Column).
@@ -325,7 +340,8 @@ remaining_marks(Book, Shared, Totals, Marks) :-
     ;   Book = book(_, Labels, ledger(_, Lines)),
         findall(label(Text),
                 ( limit(20, member(total(_, Row, _, _), Others)),
-                  once(( label(Labels, Row, Text), \+ ( member(line(Other, _), Lines), Other \== Row, label(Labels, Other, Text) ) )) ),
+                  once(( label(Labels, Row, Text),
+                         \+ ( member(line(Other, _), Lines), Other \== Row, label(Labels, Other, Text) ) )) ),
                 Own),
         append(Shared, [sum|Own], Marks)
     ).
