@@ -35,7 +35,11 @@ clue_fit(colors(Sets), table(Header, Rows), Missing, Cost) :-
     findall(Id, ( member(Labels, Header), member(Label, Labels), cell_origin(Label, Id) ), Ids),
     sort(Ids, Labelled),
     foldl(color_fit(Marked, Colored, Labelled), Sets, fit([], 0, 0), fit(_, Missing, Cost)).
-clue_fit(rows(Examples), Table, Missing, Cost) :- typed_fit(Examples, Table, Missing, Cost).
+clue_fit(rows(Examples), Table, Missing, Cost) :-
+    (   likely_rows(Examples, Table, Fewer), typed_fit(Examples, Fewer, 0, Own)
+    ->  Missing = 0, Cost = Own
+    ;   typed_fit(Examples, Table, Missing, Cost)
+    ).
 clue_fit(exact(Examples), Table, Missing, Cost) :-
     typed_fit(Examples, Table, Absent, Distance),
     Table = table(_, Rows),
@@ -111,6 +115,19 @@ row_keys([Cell|Cells], [Key|Keys]) :-
     ;   Key = ""
     ),
     row_keys(Cells, Keys).
+
+% In a long table, it is quicker to try first the rows that hold the longest value of an example as it is spelled.
+likely_rows(Examples, table(Header, Rows), table(Header, Likely)) :-
+    length(Rows, Height),
+    Height > 1000,
+    maplist(longest_text, Examples, Texts),
+    include(holds_any(Texts), Rows, Likely),
+    Likely \== [].
+
+longest_text(Texts, Longest) :-
+    aggregate_all(max(Length, Text), ( member(Text, Texts), string_length(Text, Length) ), max(_, Longest)).
+
+holds_any(Texts, Row) :- member(Text, Texts), memberchk(cell(Text, _, _, _), Row), !.
 
 typed_fit(Examples, Table, Missing, Cost) :-
     Table = table(Header, Rows),

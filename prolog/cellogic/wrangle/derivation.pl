@@ -18,6 +18,7 @@
 :- use_module('../synthesis/inspect', [program_columns/3, renumbered/3]).
 :- use_module('../synthesis/learn', [learn_transform/4]).
 :- use_module('../synthesis/run', [run_program/3]).
+:- use_module('../synthesis/typos', [near_miss/2]).
 :- use_module(clues, [value_key/2]).
 :- use_module(grid).
 :- set_prolog_flag(optimise, true).
@@ -32,6 +33,9 @@ most_inferences(1500000).       % for one call of the learner
 most_examples(12).
 most_others(12).
 most_sources(6).
+
+% Some long program fits any two examples by chance.
+highest_score(Examples, Score) :- Score is 9 + 3*Examples.
 
 %!  column_from_left(+Table, +Index, -Column) is det.
 %
@@ -216,6 +220,9 @@ learner_answer(Examples, Others, Score-Program) :-
           error(cellogic(no_program, _), _), fail),
     Outcome \== inference_limit_exceeded,
     Learned = learned(Score, Program, _, []),
+    length(Examples, Count),
+    highest_score(Count, Highest),
+    Score =< Highest,
     \+ recites(Program, Shown),
     \+ far_fetched(Program, Shown),
     forall(( member(Inputs-"", Examples), Row =.. [row|Inputs], run_program(Program, Row, Output) ), Output == "").
@@ -264,8 +271,17 @@ text_step(Table, Typed, Operator, Cost) :-
         same_length(Different, Others),
         transposed(Examples, Columns),
         once(( member(Wanted, Columns), member(Value, Wanted), ord_memberchk(Value, Lacking) )),
+        \+ mistyped(Own, Wanted),
         column_recipe(Table, Own, Wanted, Operator, Cost)
     ).
+
+% A column that is copied right in some examples, and nearly so in the rest, needs no rule of its own.
+mistyped(Rows, Wanted) :-
+    transposed(Rows, Columns),
+    member(Texts, Columns),
+    pairs_keys_values(Pairs, Texts, Wanted),
+    memberchk(Same-Same, Pairs),
+    forall(( member(Text-Typed, Pairs), Text \== Typed ), ( near_miss(Typed, Text), \+ occurs_in(Typed, Text) )).
 
 held(_, "") :- !.
 held(Rows, Value) :-

@@ -3,7 +3,7 @@
             respelled_rows/3            % +Table, +Typed, -Rows
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3, partition/4]).
-:- use_module(library(lists), [append/3, member/2, memberchk/2]).
+:- use_module(library(lists), [append/3, last/2, member/2, memberchk/2]).
 :- use_module(library(ordsets), [ord_subset/2]).
 :- use_module(library(solution_sequences), [limit/2, order_by/2]).
 :- use_module('../background/dates/reading', [read_date/3]).
@@ -76,10 +76,11 @@ plain_spelling(Rows, Top, Typed, Found) :-
     ;   \+ split_string(Typed, "", "0123456789.,:/-+ ", [""]),
         \+ part_of_some(Top, Typed),
         folded(Typed, Key),
-        sub_string(Key, 0, 1, _, Initial),
+        split_string(Key, " ", "", Words),
+        last(Words, Word),
         member(Row, Rows),
         member(cell(Text, _, _, _), Row),
-        sub_atom_icasechk(Text, 0, Initial),
+        sub_atom_icasechk(Text, _, Word),
         folded(Text, Key)
     ->  Found = Text
     ;   Found = absent(Typed)
