@@ -1,0 +1,1 @@
+"""`formulas` and `check`: the formulas and constraints behind plain values."""

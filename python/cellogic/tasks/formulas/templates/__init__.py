@@ -1,0 +1,19 @@
+"""The kinds of formula that are looked for.
+
+A finder is a function from a Search to the formulas worth judging. It only proposes, cheaply and on a few rows.
+"""
+
+from collections.abc import Callable, Iterable
+
+from cellogic.tasks.formulas.search import Proposal, Search
+from cellogic.tasks.formulas.templates import arithmetic, conditions, relational, sequences, texts
+
+Finder = Callable[[Search], Iterable[Proposal]]
+
+FINDERS: tuple[Finder, ...] = (
+    sequences.proposals,
+    arithmetic.proposals,
+    relational.proposals,
+    texts.proposals,
+    conditions.proposals,
+)
