@@ -47,6 +47,7 @@ move(Target, Steps, Table, Move, Cost) :-
 aimed_here(set_header(_)).
 aimed_here(drop_rows(Which)) :- Which \== lone.
 aimed_here(wrap_rows(_)).
+aimed_here(wrap_records(all)).
 
 header_move(scene(Table, Height, _, _, Uses, _, _), Steps, Move, Cost) :-
     (   header_depth(Table, 0)
@@ -145,7 +146,13 @@ wrap_move(scene(table(_, Rows), Height, _, Wanted, _, _, _), Move, Cost) :-
     ->  Move = [pad_rows(Count), wrap_rows(Count)]
     ;   Move = [wrap_rows(Count)]
     ).
-wrap_move(scene(_, _, _, Wanted, _, _, _), [wrap_records(all)], Cost) :- ( Wanted =:= 1 -> Cost = 1.6 ; Cost = 2.8 ).
+wrap_move(scene(table(_, Rows), _, _, Wanted, _, _, _), [wrap_records(all)], Cost) :-
+    % Rows of unlike kinds that give one row are a single record, of which a larger sheet has more.
+    maplist(maplist(cell_kind), Rows, Kinds),
+    (   Wanted =:= 1, append([_|_], Later, Kinds), append(Later, _, Kinds), length(Later, Again), length(Kinds, All), 2*Again >= All
+    ->  Cost = 1.6
+    ;   Cost = 2.8
+    ).
 wrap_move(scene(Table, Height, _, Wanted, _, Used, Columns), Move, Cost) :-
     Height > Wanted,
     findall(Index, ( nth1(Index, Columns, Texts), group_count([Texts], Count), Count < Height, Count =< Wanted ), Repeating),
