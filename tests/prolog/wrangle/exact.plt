@@ -24,7 +24,7 @@ task(by_key_not_by_count, "a|1 / a|2 / b|3 / b|4", "a|1|2 / b|3|4", "c|5 / d|6 /
 task(by_label_not_by_place, "a|p|1 / |q|2 / b|p|3 / |q|4", "a|1|2 / b|3|4", "c|p|5 / |q|6 / d|q|7", "c|5|6 / d||7").
 task(header_wanted, "a|p|1 / a|q|2 / b|p|3 / b|q|4", "|p|q / a|1|2 / b|3|4", "c|p|5 / c|r|6 / d|p|7", "|p|r / c|5|6 / d|7|").
 task(every_three, "a / b / 1 / c / d / 2", "a|b|1 / c|d|2", "e / f / 3 / g / h / 4 / i / j / 5", "e|f|3 / g|h|4 / i|j|5").
-task(one_record, "a / b / 1", "a|b|1", "e / f / 3 / g / h / 4", "e|f|3 / g|h|4").
+task(one_record, "a|b / 1|2", "a|b|1|2", "e|f / 3|4 / g|h / 5|6", "e|f|3|4 / g|h|5|6").
 task(all_in_one_row, "a|x|1 / b|y|2", "a|1|b|2", "c|x|3 / d|y|4 / e|z|5", "c|3|d|4|e|5").
 task(blank_not_last, "a|1 / b|2 / c|", "a|1 / b|2", "d| / e|3 / f|4", "e|3 / f|4").
 task(by_text, "a|open / b|shut / c|void / d|open", "a / d", "e|lost / f|open / g|open", "f / g").
