@@ -179,7 +179,7 @@ propose(Table, Clues, lift_subtitles(Which, Levels), Cost) :-
     ),
     Levels =< 4,
     early_cost(Table, Extra),
-    ( leaves_stragglers(Lines, First) -> Early = 0.5 ; Early = 0 ),
+    (   filled_already(Lines, First) -> Early = 2 ; leaves_stragglers(Lines, First) -> Early = 0.5 ; Early = 0 ),
     Cost is Base + Rarity + Doubt + Early + 3*Extra.
 propose(Table, _, split_by_kind(Column, Kind), Cost) :-
     Table = table([_, _|_], All),
@@ -198,6 +198,8 @@ propose(Table, _, split_by_kind(Column, Kind), Cost) :-
     Cost is Own + Extra.
 
 starts_blank([blank|_]).
+
+filled_already([title(Cell, _, _), data(Row)|_], Index) :- nth1(Index, Row, Below), Below == Cell.
 
 % A total or the header alone would keep the subtitles' own column from going.
 leaves_stragglers(Lines, Index) :-

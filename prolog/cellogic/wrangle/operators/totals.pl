@@ -194,9 +194,11 @@ summed(Checks) :- memberchk(sum-_, Checks).
 propose(Table, Clues, drop_totals(Place, Marks), Cost) :-
     Clues \= exact(_),
     Table = table(Header, Rows),
-    memberchk([_|_], Header),
-    Rows = [_, _|_],
-    member(Side, [below, above, right, left]),
+    Rows = [First, Second|_],
+    (   memberchk([_|_], Header)
+    ->  member(Side, [below, above, right, left])
+    ;   labels_row(First), labels_row(Second), Side = below        % under a header of several levels, yet to be set
+    ),
     (   memberchk(Side, [right, left])
     ->  Header = [_, _, _|_], first_items(24, Rows, Top), Part = table(Header, Top)
     ;   Part = Table
@@ -204,6 +206,8 @@ propose(Table, Clues, drop_totals(Place, Marks), Cost) :-
     learned_marks(Side, Part, Marks, Share),
     place_cost(Side, Marks, Share, Place, Own),
     (   Clues = colors(_), memberchk(Place, [right, left]) -> Cost is Own - 1.5 ; Cost = Own ).
+
+labels_row(Row) :- filled_cells(Row, [_, _|_]), \+ ( member(Cell, Row), cell_kind(Cell, number) ).
 
 % A total row is never data, so dropping it earns back what the search charges for
 % lost cells. A total column is a fine column of a tidy table, until its parts are folded
