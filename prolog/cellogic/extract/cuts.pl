@@ -2,12 +2,14 @@
           [ example_cuts/3,             % +Sample, +Examples, -Cuts
             cut_column/5                % +Sample, +Extent, +Program, -Texts, -Values
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, reverse/2]).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/3, partition/4]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, reverse/2, same_length/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(conditions, [text_test/3]).
+:- use_module(likeness, [shared_column/2]).
 :- use_module(marks).
-:- use_module(patterns, [pattern_span/4]).
+:- use_module(patterns, [code_at/3, pattern_span/4, run_end/4]).
 :- use_module(records).
 :- use_module(sample).
 :- use_module(tokens).
@@ -42,9 +44,12 @@ extent_cut(Sample, Extent, Examples, Program, Places, Cost) :-
     findall(Cost0-Steps, ( limit(5, member(Case, Cases)), spot(Case, Spot), left_steps(Spot, Steps, Cost0) ), Proposed),
     cheapest(Proposed, Lefts),
     passages(Sample, Extent, Texts),
-    limit(8, distinct(Rests, ( member(LeftCost-Left, Lefts),
-                               maplist(narrowed(Left), Cases, Narrowed),
-                               maplist(rest(Left), Texts, Rests) ))),
+    foldl(earliest, Cases, Earliest, 0, _),     % steps that fit only where values recur must not crowd out the others
+    partition(fits_on(Earliest), Lefts, Early, Late),
+    ( Early == [] -> Most-Some = 9-Late ; member(Most-Some, [7-Early, 5-Late]) ),
+    limit(Most, distinct(Rests, ( member(LeftCost-Left, Some),
+                                  maplist(narrowed(Left), Cases, Narrowed),
+                                  maplist(rest(Left), Texts, Rests) ))),
     findall(Cost0-Steps, ( limit(5, member(Case, Narrowed)), right_steps(Left, Case, Steps, Cost0) ), Endings),
     cheapest(Endings, Rights),
     limit(12, ( member(RightCost-Right, Rights),
@@ -53,6 +58,41 @@ extent_cut(Sample, Extent, Examples, Program, Places, Cost) :-
     append(Left, Ending, Steps),
     steps_program(Steps, Program),
     Cost is LeftCost + RightCost.
+extent_cut(Sample, line, Examples, chain(Step, trim), Places, Cost) :-
+    maplist(example_texts(Sample, line), Examples, Cases),
+    findall(Text-Value, member(Value-[_-Text|_], Cases), Pairs),
+    sample_lines(Sample, Lines),
+    distinct(Step, fixed_columns(Pairs, Lines, Step, Bias)),
+    maplist(case_lines([Step, trim]), Cases, Places),
+    step_cost(Step, Bias, Cost).
+
+earliest(Value-Options, Value-Kept, Previous, Line) :-
+    ( member(Line-Text, Options), Line > Previous -> Kept = [Line-Text] ; Kept = Options, Line = Previous ).
+
+fits_on(Cases, _-Steps) :- Steps \== [], maplist(narrowed(Steps), Cases, _).
+
+% A column that is aligned on the left reaches to the next value, and one on the right back to a gutter.
+fixed_columns(Pairs, _, in_columns(First, Last), Bias) :-
+    Pairs = [Line-Example, _|_],
+    limit(3, sub_string(Line, From, _, _, Example)),
+    findall(Next,
+            ( member(Text-Value, Pairs), sub_string(Text, From, Length, _, Value),
+              To is From + Length, run_end(blanks, Text, To, Next) ),
+            Nexts),
+    same_length(Pairs, Nexts),
+    sort(Nexts, [Last]),
+    From > 0,
+    First is From + 1,
+    string_length(Example, Width),      % values of different widths do not fill one space by chance
+    ( member(_-Other, Pairs), \+ string_length(Other, Width) -> Bias = -1.0 ; Bias = 0 ).
+fixed_columns(Pairs, Lines, in_columns(First, Last), 0) :-
+    shared_column(Pairs, ends(Last)),
+    aggregate_all(max(Length), ( member(_-Value, Pairs), string_length(Value, Length) ), Widest),
+    once(( between(Widest, Last, Back), First is Last - Back,
+           \+ ( member(Line, Lines), \+ gutter(Line, First, Last) ) )).
+
+gutter(Line, Column, Last) :-
+    (   code_at(Column, Line, Code), code_at(Last, Line, End), code_type(End, digit) -> Code == 0'\s ; true ).
 
 cheapest(Proposed, Sorted) :-
     findall(Cost-Steps, ( member(Extra-Steps, Proposed), foldl(step_cost, Steps, Extra, Cost) ), Costed),
@@ -60,7 +100,14 @@ cheapest(Proposed, Sorted) :-
     findall(Cost-Steps, distinct(Steps, member(Cost-Steps, Ordered)), Sorted).
 
 % The steps that have no mark cut at a fixed column.
-step_cost(Step, Cost0, Cost) :- ( mark_step(Step, _, Own, _) -> true ; Own = 3.8 ), Cost is Cost0 + Own.
+step_cost(Step, Cost0, Cost) :-
+    ( mark_step(Step, _, Own, _) -> true ; Own = 3.8 ),
+    ( arg(1, Step, Pattern), is_list(Pattern), pattern_bias(Pattern, Bias) -> true ; Bias = 0 ),
+    Cost is Cost0 + Own + Bias.
+
+% Any word is a poor mark, and the name of a setting is a good one.
+pattern_bias(Pattern, 0.5) :- memberchk(letters, Pattern).
+pattern_bias([Label], -0.3) :- string(Label), looks_like([letters, "="], Label).
 
 steps_program([], identity).
 steps_program([Step|Steps], Program) :-
@@ -210,6 +257,11 @@ example_block(Value-Lines, First-Last, Previous, Last) :-
 
 block_extent(_, [First-Last|_], lines(Count), 2.2) :- Count is Last - First + 1.
 block_extent(_, _, until(blank_line), 1.0).
+block_extent(Document, [Block, Second|Blocks], through(begins_like([Closing])), 0.6) :-
+    findall(Text, ( member(_-Last, [Block, Second|Blocks]), arg(Last, Document, Text) ), Texts),
+    sort(Texts, [Closing]),
+    \+ blank_line(Closing),
+    \+ has_mark([letters, " "], Closing).
 block_extent(Document, [First-Last|_], until(Test), Cost) :-
     (   once(( between(1, 5, Offset), line_nearby(line(Document, Last), Offset, Text), \+ blank_line(Text) ))
     ;   line_text(line(Document, First), Text)

@@ -9,7 +9,7 @@
 :- use_module(cuts, [cut_column/5]).
 :- use_module(likeness).
 :- use_module(sample).
-:- use_module(tokens, [head_tokens/3, occurrence/3, tail_tokens/3]).
+:- use_module(tokens, [head_tokens/3, label_before/3, occurrence/3]).
 
 /** <module> Choose the cut and the conditions that find one field
 
@@ -23,7 +23,9 @@ for many lines.
 charge(missed,    3.2).
 charge(unlike,    3.4).
 charge(alien,     4.2).
-charge(misplaced, 1.3).
+charge(skipped,   1.8).                 % a line that may be a record, where the examples follow one another
+charge(other,     1.0).                 % of another kind, but just where the examples are, on a line like theirs
+charge(misplaced, 1.6).
 charge(unusual,   0.3).
 charge(hole,      1.3).
 charge(uneven,    0.5).
@@ -39,17 +41,24 @@ slack(2.0).                             % finders this near to the best are kept
 %   that can count, and Empty one of those on which it must not be found.
 
 ranked_finders(Sample, Frame, Examples, Cuts, Finders) :-
-    findall(Lines-Cut, aligned_cut(Frame, Cuts, Lines, Cut), Aligned),
+    findall(Lines-Cut, aligned_cut(Frame, Examples, Cuts, Lines, Cut), Aligned),
     findall(Lines, limit(4, distinct(Lines, member(Lines-_, Aligned))), Alignments),
     pairs_keys(Examples, Values),
     foldl(alignment_finders(Sample, Frame, Values, Aligned), Alignments, [], Found),
     sort(1, @=<, Found, Finders).
 
-% It is unlikely that the first example also stands, in just the same way, on a line that is no record.
-aligned_cut(Frame, Cuts, Lines, cut(Cost, Extent, Program, Places)) :-
+% It is unlikely that the first example, or one that repeats, also stands on a line that is no record.
+aligned_cut(Frame, Examples, Cuts, Lines, cut(Cost, Extent, Program, Places)) :-
     member(cut(Own, Extent, Program, Places), Cuts),
     alignment(Frame, Places, Lines),
-    ( Lines = [First|_], Places = [[First|_]|_] -> Cost = Own ; Cost is Own + 2.5 ).
+    (   Lines = [First|_], Places = [[First|_]|_], \+ passes_a_repeat(Examples, Lines)
+    ->  Cost = Own
+    ;   Cost is Own + 2.5
+    ).
+
+passes_a_repeat([Value-_, Value-Options|_], [Previous, Line|_]) :-
+    member(Early, Options), Previous < Early, Early < Line.
+passes_a_repeat([_|Examples], [_|Lines]) :- passes_a_repeat(Examples, Lines).
 
 alignment(start, [Firsts|Places], [First|Lines]) :-
     limit(3, member(First, Firsts)),
@@ -68,18 +77,22 @@ alignment_finders(Sample, Frame, Values, Aligned, Lines, Found0, Found) :-
     foldl(trial_finders(Sample, Scene), Promising, Found0, Found).
 
 % What is known of each line, once the examples' lines are settled.
-scene(Sample, Frame, Values, Lines, scene(Values, Lines, Scope, Negative, Like, Unlike)) :-
+scene(Sample, Frame, Values, Lines, scene(Values, Lines, Scope, Negative, Like-Expected, Unlike)) :-
     indexes_mask(Lines, Positive),
     last(Lines, Last),
     range_mask(1, Last, Early),
     sample_live(Sample, Live),
     Passed is Early /\ Live /\ \Positive,
-    line_likeness(Sample, Positive, Passed, Like0, Unlike0),
-    relabelled(Sample, Values, Lines, Passed, Like0-Unlike0, Like1-Unlike1),
+    line_likeness(Sample, Positive, Passed, Like0, Leaning, Unlike0),
+    relabelled(Sample, Values, Lines, Passed, Like0-Unlike0, Like2-Unlike2),
+    vacant(Sample, Values, Lines, Passed, Vacant),
+    Like1 is Like2 /\ \Vacant,
+    Unlike1 is Unlike2 \/ Vacant,
     (   Frame = in(Place, Starts, Allowed, Empty)
     ->  foldl(skipped, Starts, Lines, Empty, Skipped),
         ( Place = line(_) -> Negative = Empty ; Negative is Skipped /\ \Positive ),
         Scope is Allowed /\ Live \/ Positive,
+        Expected = 0,
         (   Place == line(0), Empty =:= 0 -> Like = Scope, Unlike = 0
         ;   Place == line(0) -> Like is Like1 /\ Scope, Unlike = 0
         ;   Like is Like1 /\ Live /\ \Early, Unlike = Unlike1
@@ -88,8 +101,25 @@ scene(Sample, Frame, Values, Lines, scene(Values, Lines, Scope, Negative, Like, 
         Scope is Live \/ Positive,
         flagged(Sample, Lines, Passed, Flagged),
         Like is (Like1 \/ Flagged /\ \Unlike1) /\ Live /\ \Early,
-        Unlike = Unlike1
+        Unlike = Unlike1,
+        ( consecutive(Lines) -> Expected is Leaning /\ Live /\ \(Like \/ Unlike \/ Early) ; Expected = 0 )
     ).
+
+consecutive(Lines) :- Lines = [First, _, _|_], last(Lines, Last), length(Lines, Count), Last - First < Count.
+
+% The lines that are blank in the examples' column, if one of those was passed over.
+vacant(Sample, Values, Lines, Passed, Vacant) :-
+    sample_lines(Sample, Texts),
+    findall(Text-Value, ( nth1(I, Lines, Line), nth1(I, Values, Value), nth1(Line, Texts, Text) ), Pairs),
+    shared_column(Pairs, Anchor),
+    ( Anchor = ends(Last) -> Column is Last - 1 ; Anchor = starts(Column) ),
+    items_mask(blank_at(Column), Texts, Vacant),
+    Lines = [First|_],
+    (Vacant /\ Passed) >> First =\= 0,
+    !.
+vacant(_, _, _, _, 0).
+
+blank_at(Column, Text) :- Before is max(0, Column - 1), sub_string(Text, Before, 3, _, "   ").
 
 skipped(Start, Line, Mask0, Mask) :-
     First is min(Start, Line), Last is max(Start, Line),
@@ -111,40 +141,54 @@ flagged(Sample, [First, Second|Lines], Passed, Mask) :-
     !.
 flagged(_, _, _, 0).
 
-% Where lines were passed over and the examples share a label, such as "Fax:", a line without it is another thing.
+% Where lines were passed over and the examples share a tag or a label, such as "Fax:", a line without it is not one.
 relabelled(Sample, Values, Lines, Passed, Like0-Unlike0, Like-Unlike) :-
     (   test_mask(Sample, blank_line, Blank),
         Passed /\ \Blank =\= 0,
         sample_document(Sample, Document),
-        maplist(label(Document), Values, Lines, Labels),
-        sort(Labels, [Label])
-    ->  test_mask(Sample, has_mark([Label]), Labelled),
-        Like is Labelled /\ \Unlike0,
+        findall(Test, shared_label(Document, Values, Lines, Passed /\ \Blank, Test), [Label|Labels])
+    ->  test_mask(Sample, Label, Mask),
+        foldl(also_passing(Sample), Labels, Mask, Labelled),
+        ( Labelled /\ Passed =:= 0 -> Like is Labelled /\ \Unlike0 ; Like is Labelled /\ Like0 ),
         Unlike is Unlike0 \/ \Labelled
     ;   Like = Like0, Unlike = Unlike0
     ).
 
-label(Document, Value, Line, Label) :-
+also_passing(Sample, Test, Mask0, Mask) :- test_mask(Sample, Test, Own), Mask is Mask0 /\ Own.
+
+shared_label(Document, Values, Lines, Passed, Test) :-
+    (   maplist(tag(Document), Lines, Tests)
+    ;   Lines = [First|_], msb(Passed) > First,         % a title alone does not show that the label matters
+        maplist(label(Document), Values, Lines, Tests)
+    ),
+    sort(Tests, [Test]).
+
+tag(Document, Line, opens_like([Tag])) :-
+    arg(Line, Document, Text),
+    holds(opens_like(["<", letters]), Text),
+    head_tokens(Text, 80, Tokens),
+    once(member(letters-Name, Tokens)),
+    string_concat("<", Name, Tag).
+
+label(Document, Value, Line, has_mark([Label])) :-
     arg(Line, Document, Text),
     occurrence(Value, Text, From),
-    sub_string(Text, 0, From, _, Before),
-    tail_tokens(Before, 40, Tokens),
-    append(_, [letters-Label|Between], Tokens),
-    \+ memberchk(letters-_, Between), \+ memberchk(digits-_, Between),
-    ( memberchk(sign-":", Between) ; memberchk(sign-"=", Between) ),
+    label_before(Text, From, Label),
     !.
 
 % Hope is the least score that conditions could bring the cut to.
 trial(Sample, Scene, cut(Cost, Extent, Program, _), Column, trial(Hope, Cost, Extent, Program, Column, Got, Odd)) :-
-    Scene = scene(Values, Lines, Scope, _, Like, _),
+    Scene = scene(Values, Lines, Scope, _, Like-Expected, _),
     cut_column(Sample, Extent, Program, Texts, Column),
     sample_memo(Sample, norm(Extent, Values, Lines), Norm,
                 ( findall(Text-Value, ( nth1(I, Lines, Line), nth1(I, Values, Value), nth1(Line, Texts, Text) ), Pairs),
                   value_norm(Pairs, Norm) )),
     term_hash(Extent-Norm, Key),
-    foldl(graded(Sample, Key-Norm, Scope), Texts, Column, 1-grades(0, 0, 0, 0),
-            _-grades(Got, Alien, Misplaced, Unusual)),
-    Odd = odd(Alien, Misplaced, Unusual),
+    foldl(graded(Sample, Key-Norm, Scope), Texts, Column, 1-grades(0, 0, 0, 0, 0),
+            _-grades(Got, Strange, Different, Misplaced, Unusual)),
+    Alien is Strange \/ (Different /\ \(Like \/ Expected)),
+    Other is Different /\ \Alien,
+    Odd = odd(Alien, Other, Misplaced, Unusual),
     charged(missed, Like /\ \Got, Missed),
     Hope is Cost + Missed - log(popcount(Got)).
 
@@ -157,9 +201,11 @@ graded(Sample, Key-Norm, Scope, Text, Value, Line-Grades0, Next-Grades) :-
         with_grade(Oddity, Bit, Grades0, Grades)
     ).
 
-with_grade(Oddity, Bit, grades(Got0, Alien0, Misplaced0, Unusual0), grades(Got, Alien, Misplaced, Unusual)) :-
+with_grade(Oddity, Bit, grades(Got0, Alien0, Other0, Misplaced0, Unusual0),
+           grades(Got, Alien, Other, Misplaced, Unusual)) :-
     Got is Got0 \/ Bit,
     ( Oddity == alien -> Alien is Alien0 \/ Bit ; Alien = Alien0 ),
+    ( Oddity == other -> Other is Other0 \/ Bit ; Other = Other0 ),
     ( Oddity == misplaced -> Misplaced is Misplaced0 \/ Bit ; Misplaced = Misplaced0 ),
     ( Oddity == unusual -> Unusual is Unusual0 \/ Bit ; Unusual = Unusual0 ).
 
@@ -217,12 +263,14 @@ ranked_nodes(Nodes, Ranked) :-
     sort(4, @<, Sorted, Distinct),
     sort(1, @=<, Distinct, Ranked).
 
-scored(scene(_, Lines, _, Negative, Like, Unlike), odd(Alien, Misplaced, Unusual), Cost, Conditions, Taken,
-       node(Score, Cost, Conditions, Taken)) :-
+scored(scene(_, Lines, _, Negative, Like-Expected, Unlike), odd(Alien, Other, Misplaced, Unusual),
+       Cost, Conditions, Taken, node(Score, Cost, Conditions, Taken)) :-
     Kept is Taken /\ \Negative,
     charged(missed, Like /\ \Kept, Missed),
+    charged(skipped, Expected /\ \Kept, Skipped),
     charged(unlike, Kept /\ Unlike, Strange),
     charged(alien, Kept /\ Alien, Foreign),
+    charged(other, Kept /\ Other, Different),
     charged(misplaced, Kept /\ Misplaced, Astray),
     charged(unusual, Kept /\ Unusual, Rare),
     unevenness(Lines, Kept, Uneven),
@@ -230,7 +278,8 @@ scored(scene(_, Lines, _, Negative, Like, Unlike), odd(Alien, Misplaced, Unusual
     ( Wrong =:= 0 -> Unfinished = 0 ; Unfinished is 1.5 + 2 * log(1 + Wrong) ),
     length(Lines, Count),
     ( popcount(Kept) =< Count -> Idle = 1.5 ; Idle = 0 ),
-    Score is Cost + Missed + Strange + Foreign + Astray + Rare + Uneven + Unfinished + Idle - log(popcount(Kept)).
+    Score is Cost + Missed + Skipped + Strange + Foreign + Different + Astray + Rare + Uneven + Unfinished + Idle
+           - log(popcount(Kept)).
 
 % Examples at even steps promise records at the same steps, and those at nearly even ones promise no long hole.
 unevenness([First, Second, Third|_], Taken, Charge) :-

@@ -1,7 +1,7 @@
 :- module(cellogic_extract,
           [ learn_extraction/4          % +Text, +Names, +Rows, -Learned
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2, nth1/3, nth1/4, sum_list/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
@@ -33,7 +33,8 @@ longest_line(5000).                     % characters; records on a longer one ne
 %   Refuses with `no_program`.
 
 learn_extraction(Text, Names, Rows, Learned) :-
-    findall(Units-Cost, ( Units = lines, Cost = 0 ; proposed_units(Text, Rows, Units, Cost) ), Ways),
+    exclude(==(['']), Rows, Shown),
+    findall(Units-Cost, ( Units = lines, Cost = 0 ; proposed_units(Text, Shown, Units, Cost) ), Ways),
     foldl(better(Text, Names, Rows), Ways, none, Best),
     (   Best = _-Learned
     ->  true
@@ -42,7 +43,8 @@ learn_extraction(Text, Names, Rows, Learned) :-
 
 better(Text, Names, Rows, Units-Cost, Best0, Best) :-
     (   text_document(Text, Units, Document),
-        example_places(Document, Rows, Places),
+        exclude(==(['']), Rows, Shown),
+        example_places(Document, Shown, Places),
         refined(4, Document, Names, Rows, Places, [], Own, Fields, Others),
         Score is Own + Cost,
         \+ ( Best0 = Least-_, Least =< Score )
@@ -58,18 +60,37 @@ refined(Rounds, Document, Names, Rows, Places, Extra, Score, Fields, Rivals) :-
     longest_line(Longest),
     \+ ( Wanted = [First|_], arg(First, Document, Text), string_length(Text, Length), Length > Longest ),
     document_sample(Document, Wanted, Extra, Sample),
-    findall(Column, sampled_column(Sample, Names, Rows, Places, Column), Columns),
+    exclude(==(['']), Rows, Shown),
+    findall(Column, sampled_column(Sample, Names, Shown, Places, Column), Columns),
     chosen(Sample, Columns, Choices),
-    assembled(Choices, Score0, Fields0, Rivals0),
-    document_rows(Fields0, Document, Found),
-    (   gives(Found, Rows)
-    ->  Score = Score0, Fields = Fields0, Rivals = Rivals0
-    ;   last(Wanted, Last),
+    (   variant(Rows, Choices, Variant),
+        assembled(Variant, Score, Fields, Rivals),
+        document_rows(Fields, Document, Found),
+        gives(Found, Rows)
+    ->  true
+    ;   assembled(Choices, _, Best, _),
+        document_rows(Best, Document, Found),
+        last(Wanted, Last),
         findall(N, limit(8, ( member(N-_, Found), N < Last, \+ sample_index(Sample, N, _) )), [Stray|Strays]),
         append([Stray|Strays], Extra, More),
         Left is Rounds - 1,
         refined(Left, Document, Names, Rows, Places, More, Score, Fields, Rivals)
     ).
+
+% An empty value starts a record where an example shows one, or where the line has other fields to keep.
+variant(Rows, [Options], [Variant]) :-
+    memberchk([''], Rows),
+    !,
+    append(_, Later, Options),
+    maplist(lenient, Later, Variant).
+variant(_, Choices, Variant) :-
+    memberchk([_-field(_, line(0), _, _, _)|_], Choices),
+    maplist(maplist(lenient), Choices, Variant).
+variant(_, Choices, Choices).
+
+lenient(Score-field(Name, Place0, Conditions, Extent, Program),
+        Score-field(Name, Place, Conditions, Extent, Program)) :-
+    ( Place0 == start -> Place = start_or_empty ; Place = Place0 ).
 
 gives(Found, Rows) :- pairs_values(Found, Values), append(Rows, _, Values), !.
 

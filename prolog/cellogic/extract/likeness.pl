@@ -1,5 +1,6 @@
 :- module(cellogic_extract_likeness,
-          [ line_likeness/5,            % +Sample, +Positive, +Negative, -Like, -Unlike
+          [ line_likeness/6,            % +Sample, +Positive, +Negative, -Like, -Leaning, -Unlike
+            shared_column/2,            % +Examples, -Anchor
             value_norm/2,               % +Examples, -Norm
             value_oddity/4              % +Norm, +Text, +Value, -Oddity
           ]).
@@ -9,7 +10,7 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(patterns, [code_at/3, run_end/4, run_start/4]).
 :- use_module(sample).
-:- use_module(tokens, [head_tokens/3, whole_occurrence/3]).
+:- use_module(tokens, [head_tokens/3, label_before/3, whole_occurrence/3]).
 :- use_module('../background/cuts', [trim/2]).
 :- use_module('../background/letters', [char_class/2]).
 :- set_prolog_flag(optimise, true).
@@ -20,11 +21,11 @@ This is the evidence from the text that has no example. It ranks the programs
 that fit, and is no part of any.
 */
 
-%!  line_likeness(+Sample, +Positive, +Negative, -Like, -Unlike) is det.
+%!  line_likeness(+Sample, +Positive, +Negative, -Like, -Leaning, -Unlike) is det.
 %
-%   All but Sample are masks. A line that is as near to a negative as to a positive one is in neither.
+%   All but Sample are masks. A line that is as near to a negative as to a positive one is in none.
 
-line_likeness(Sample, Positive, Negative, Like, Unlike) :-
+line_likeness(Sample, Positive, Negative, Like, Leaning, Unlike) :-
     sample_lines(Sample, Lines),
     sample_memo(Sample, outlines, Outlines, maplist(outline, Lines, Outlines)),
     masked_outlines(Positive, Outlines, Wanted),
@@ -32,6 +33,7 @@ line_likeness(Sample, Positive, Negative, Like, Unlike) :-
     sort(Outlines, Distinct),
     findall(Outline-Verdict, ( member(Outline, Distinct), verdict(Outline, Wanted, Unwanted, Verdict) ), Verdicts),
     items_mask(judged(Verdicts, like), Outlines, Like),
+    items_mask(judged(Verdicts, leaning), Outlines, Leaning),
     items_mask(judged(Verdicts, unlike), Outlines, Unlike).
 
 judged(Verdicts, Wanted, Outline) :- memberchk(Outline-Verdict, Verdicts), Verdict == Wanted.
@@ -45,6 +47,7 @@ verdict(Outline, Wanted, Unwanted, Verdict) :-
     foldl(nearer(Outline), Unwanted, 0, Far),
     (   Near >= 0.6, ( Near > Far + 0.15 ; Near > 0.999, Far < 0.999 ) -> Verdict = like
     ;   ( Near < 0.35 ; Near < 0.6, Far >= 0.6, Far > Near + 0.15 ) -> Verdict = unlike
+    ;   Near > Far -> Verdict = leaning
     ;   Verdict = unclear
     ).
 
@@ -84,6 +87,12 @@ kinds([Class-String|Tokens], Kinds) :-
     ->  kinds([Class-String|Rest], Kinds)
     ;   ( String == " " ; Class == blanks, Tokens == [] )
     ->  kinds(Tokens, Kinds)
+    ;   Class == blanks, Tokens = [sign-"|"|_]
+    ->  kinds(Tokens, Kinds)
+    ;   String == "|", Tokens = [blanks-_|Rest]
+    ->  kinds([Class-String|Rest], Kinds)
+    ;   String == "-", Tokens = [digits-_|_]
+    ->  kinds(Tokens, Kinds)
     ;   Class == sign, Tokens = [_-String|_]
     ->  kinds(Tokens, Kinds)
     ;   ( memberchk(Class-Kind, [letters-1, digits-2, blanks-3]) -> true ; string_code(1, String, Kind) ),
@@ -110,7 +119,7 @@ joins(digits, Joiner) :- memberchk(Joiner, [",", "."]).
 %
 %   Norm is what the values of Examples, a list of Text-Value, have in common.
 
-value_norm(Examples, norm(Always, Ever, Longest, Lefts, Rights, Whole)) :-
+value_norm(Examples, norm(Always, Ever, Longest, around(Lefts, Rights, Anchors), Whole)) :-
     ( forall(member(Text-Value, Examples), whole_occurrence(Value, Text, _)) -> Whole = true ; Whole = false ),
     findall(Traits, ( member(_-Value, Examples), traits(Value, Traits) ), Each),
     ord_intersection(Each, Always),
@@ -118,42 +127,107 @@ value_norm(Examples, norm(Always, Ever, Longest, Lefts, Rights, Whole)) :-
     findall(Length, ( member(_-Value, Examples), string_length(Value, Length) ), Lengths),
     max_list(Lengths, Longest),
     shared_edges(left, Examples, Lefts),
-    shared_edges(right, Examples, Rights).
+    shared_edges(right, Examples, Edges),
+    ( Edges == [gap], next_column(Examples, Column) -> Rights = padded_to(Column) ; Rights = Edges ),
+    findall(Anchor, shared_anchor(Examples, Anchor), Anchors).
 
+% Examples with different neighbors may still agree that none is cut out of a run of words.
 shared_edges(Side, Examples, Shared) :-
     findall(Edges, ( member(Text-Value, Examples), edges(Side, Text, Value, Edges) ), Each),
-    ord_intersection(Each, Shared).
+    ord_intersection(Each, Common),
+    (   Common == [], \+ ( member(Edges, Each), Edges == [1-letter] )
+    ->  Shared = no_word
+    ;   Shared = Common
+    ).
+
+next_column([Text-Value|Examples], Column) :-
+    anchored(reaches(Column), Text, Value),
+    forall(member(Line-Other, Examples), anchored(reaches(Column), Line, Other)).
+
+shared_anchor(Examples, Columns) :- findall(Column, shared_column(Examples, Column), Columns), Columns \== [].
+shared_anchor(Examples, [label(Label)]) :-
+    Examples = [Text-Value, _|_],
+    once(( sub_string(Text, From, _, _, Value), label_before(Text, From, Label),
+           forall(member(Line-Other, Examples), anchored(label(Label), Line, Other)) )).
+
+anchored(starts(Column), Text, Value) :- sub_string(Text, Column, _, _, Value).
+anchored(ends(Column), Text, Value) :- sub_string(Text, From, Length, _, Value), Column is From + Length.
+anchored(reaches(Column), Text, Value) :- anchored(ends(To), Text, Value), run_end(blanks, Text, To, Column).
+anchored(label(Label), Text, Value) :-
+    sub_string(Text, From, _, _, Value),
+    sub_string(Text, 0, From, _, Before),
+    once(sub_string(Before, _, _, _, Label)),
+    label_before(Text, From, Label).
+
+%!  shared_column(+Examples, -Anchor) is nondet.
+%
+%   Anchor is starts(Column) or ends(Column) for all the values, and padding brought them there.
+
+shared_column([Text-Value, Second|Examples], Anchor) :-
+    member(Anchor, [starts(Column), ends(Column)]),
+    once(( anchored(Anchor, Text, Value),
+           forall(member(Line-Other, [Second|Examples]), anchored(Anchor, Line, Other)),
+           padded([Text-Value, Second|Examples], Column) )).
+
+padded(Examples, Column) :-
+    member(Line-_, Examples),
+    sub_string(Line, 0, Column, _, Before),
+    \+ sub_string(Before, _, _, _, "\n"),
+    run_end(blanks, Before, 0, Indent),
+    sub_string(Before, Indent, _, 0, Bare),
+    sub_string(Bare, _, _, _, "  ").
 
 %!  value_oddity(+Norm, +Text, +Value, -Oddity) is det.
 %
-%   Oddity is `alien` for another kind of value, `misplaced` for one with other
-%   neighbors than the examples have, `unusual`, or `usual`.
+%   Oddity is `alien` for a value that is badly cut, `other` for another kind of value in the
+%   examples' place, `misplaced` for one with other neighbors than they have, `unusual`, or `usual`.
 
-value_oddity(norm(Always, Ever, Longest, Lefts, Rights, Whole), Text, Value, Oddity) :-
+value_oddity(norm(Always, Ever, Longest, Around, Whole), Text, Value, Oddity) :-
     traits(Value, Traits),
     ord_subtract(Always, Traits, Lost),
     ord_subtract(Traits, Ever, New),
-    (   (   memberchk(digit, Lost), memberchk(first(digit), Always)
-        ;   memberchk(digit, Lost), \+ memberchk(letter, Always)
-        ;   memberchk(letter, Lost)
-        ;   memberchk(letter, New), memberchk(digit, Always)
-        ;   member(Trait, New), divides(Trait), \+ trim(Text, Value)
+    findall(x, ( misplaced(Around, Text, Value) ; runs_on(New) ), Faults),
+    (   (   Faults = [_, _|_]
+        ;   member(Trait, New), divides(Trait, Longest), \+ trim(Text, Value)
         ;   Whole == true, sub_string(Text, _, _, _, Value), \+ whole_occurrence(Value, Text, _)
-        ;   memberchk(sign(0'@), Lost)
         )
     ->  Oddity = alien
-    ;   ( strays(left, Lefts, Text, Value) ; strays(right, Rights, Text, Value) )
+    ;   another_kind(Always, Lost, New)
+    ->  ( Faults == [], \+ trim(Text, Value), \+ memberchk(space, New) -> Oddity = other ; Oddity = alien )
+    ;   Faults \== []
     ->  Oddity = misplaced
     ;   ( Lost \== [] ; New \== [] ; string_length(Value, Length), Length > 3 * Longest + 5 )
     ->  Oddity = unusual
     ;   Oddity = usual
     ).
 
-divides(gap).
-divides(unbalanced).
-divides(sign(Code)) :- memberchk(Code, `<>|=`).
+another_kind(Always, Lost, _) :-
+    memberchk(digit, Lost),
+    ( memberchk(first(digit), Always) ; \+ memberchk(letter, Always) ).
+another_kind(_, Lost, _) :- ( memberchk(letter, Lost) ; memberchk(sign(0'@), Lost) ).
+another_kind(Always, _, New) :- memberchk(letter, New), memberchk(digit, Always).
 
-strays(Side, Usual, Text, Value) :- Usual \== [], edges(Side, Text, Value, Edges), \+ ord_intersect(Usual, Edges).
+% The examples are single words, and this has taken in a number beside it.
+runs_on(New) :- memberchk(space, New), memberchk(digit, New).
+
+divides(gap, _).
+divides(unbalanced, _).
+divides(sign(Code), _) :- memberchk(Code, `<>|`).
+divides(sign(0'=), Longest) :- Longest < 20.            % a longer value is free text
+
+misplaced(around(Lefts, Rights, Anchors), Text, Value) :-
+    (   strays(left, Lefts, Text, Value)
+    ;   strays(right, Rights, Text, Value)
+    ;   member(Choices, Anchors), \+ ( member(Anchor, Choices), anchored(Anchor, Text, Value) )
+    ).
+
+strays(right, padded_to(Column), Text, Value) :- !,     % a value that fills its column has no gap after it
+    strays(right, [gap], Text, Value),
+    \+ anchored(reaches(Column), Text, Value).
+strays(Side, Usual, Text, Value) :-
+    Usual \== [],
+    edges(Side, Text, Value, Edges),
+    ( Usual == no_word -> Edges == [1-letter] ; \+ ord_intersect(Usual, Edges) ).
 
 traits(Value, Traits) :-
     ( sub_string(Value, 0, 200, _, Start) -> true ; Start = Value ),

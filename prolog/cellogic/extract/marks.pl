@@ -8,6 +8,7 @@
             marked_part/4,              % +Pattern, +N, +Text, -Part
             opening_part/3,             % +Pattern, +Text, -Part
             quoted_cell/4,              % +Separator, +N, +Text, -Cell
+            in_columns/4,               % +First, +Last, +Text, -Part
             begins_like/2,              % +Pattern, +Text
             opens_like/2,               % +Pattern, +Text
             ends_like/2,                % +Pattern, +Text
@@ -47,6 +48,7 @@ mark_step(through_mark(P, N),      text, 1.8, [input, "up to and with", nth(N, P
 mark_step(marked_part(P, N),       text, 2.0, [nth(N, P), "in", input]).
 mark_step(opening_part(P),         text, 1.4, [pattern(P), "at the start of", input]).
 mark_step(quoted_cell(Mark, N),    text, 2.0, ["cell", count(N), "of", input, "split at", pattern([Mark])]).
+mark_step(in_columns(From, To),    text, 3.0, ["characters", count(From), "to", count(To), "of", input]).
 mark_step(begins_like(P),          test, 1.2, [input, "begins with", pattern(P)]).
 mark_step(opens_like(P),           test, 1.0, [input, "begins, after any blanks, with", pattern(P)]).
 mark_step(ends_like(P),            test, 1.4, [input, "ends with", pattern(P)]).
@@ -100,6 +102,17 @@ opening_part(Pattern, Text, Part) :-
     part(Text, From, To, Part).
 
 part(Text, From, To, Part) :- Length is To - From, sub_string(Text, From, Length, _, Part).
+
+%!  in_columns(+First, +Last, +Text, -Part) is semidet.
+%
+%   Columns count from 1, and Text may end before Last.
+
+in_columns(First, Last, Text, Part) :-
+    string_length(Text, Length),
+    From is max(0, First - 1),
+    To is min(Last, Length),
+    From =< To,
+    part(Text, From, To, Part).
 
 %!  quoted_cell(+Separator, +N, +Text, -Cell) is semidet.
 %

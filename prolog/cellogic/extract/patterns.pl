@@ -9,9 +9,10 @@
             pattern_words/2             % +Pattern, -Words
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [nth1/3, reverse/2]).
+:- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(solution_sequences), [call_nth/2]).
 :- use_module('../background/letters', [char_class/2]).
+:- use_module('../background/patterns', [nth_place/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Patterns of tokens
@@ -28,6 +29,8 @@ class(capitalized).                     % letters, of which the first is a capit
 class(word).                            % letters and digits
 class(name).                            % words joined by . _ - or +
 class(number).                          % with its sign, and digits joined by . or ,
+class(phrase).                          % words of letters with their punctuation, as in a name
+class(figures).                         % groups of digits with theirs, as in a phone number or a time
 class(blanks).
 class(gap).                             % a tab, or several blanks
 
@@ -67,22 +70,28 @@ token_end(digits(N), Text, From, To) :- !, run_end(digits, Text, From, To), To -
 token_end(capitalized, Text, From, To) :- !,
     run_end(capitals, Text, From, Next), Next > From,
     run_end(letters, Text, Next, To).
-token_end(name, Text, From, To) :- !, joined_end(word, `._-+`, Text, From, To).
+token_end(name, Text, From, To) :- !, linked_end(word, [".", "_", "-", "+"], Text, From, To).
 token_end(number, Text, From, To) :- !,
     (   sub_string(Text, From, 1, _, "-") -> Start is From + 1 ; Start = From ),
-    joined_end(digits, `.,`, Text, Start, To).
+    linked_end(digits, [".", ","], Text, Start, To).
+token_end(phrase, Text, From, To) :- !,
+    linked_end(letters, [" ", "-", "'", "\u2019", ". ", ".", "&", " & "], Text, From, End),
+    ( pattern_at([".", " "], Text, End, _) -> To is End + 1 ; To = End ).
+token_end(figures, Text, From, To) :- !,
+    ( member(Sign, ["+", "("]), pattern_at([Sign], Text, From, Start) -> true ; Start = From ),
+    linked_end(digits, [" ", "-", ".", "/", ":", ") ", ")", " (", ")-"], Text, Start, To).
 token_end(gap, Text, From, To) :- !,
     run_end(blanks, Text, From, To),
     (   To - From > 1 -> true ; sub_string(Text, From, 1, _, "\t") ).
 token_end(Token, Text, From, To) :- run_end(Token, Text, From, To).
 
-joined_end(Token, Joiners, Text, From, To) :-
+linked_end(Token, Links, Text, From, To) :-
     run_end(Token, Text, From, End),
     End > From,
-    Next is End + 1,
-    (   code_at(Next, Text, Code),
-        memberchk(Code, Joiners),
-        joined_end(Token, Joiners, Text, Next, Further)
+    (   member(Link, Links),
+        sub_string(Text, End, Length, _, Link),
+        Next is End + Length,
+        linked_end(Token, Links, Text, Next, Further)
     ->  To = Further
     ;   To = End
     ).
@@ -111,6 +120,8 @@ follows(Token, Text, Place) :- code_at(Place, Text, Code), char_class(Code, Clas
 takes(digits, digit).
 takes(digits(_), digit).
 takes(number, digit).
+takes(figures, digit).
+takes(phrase, Class) :- takes(letters, Class).
 takes(letters, Class) :- ( Class == lower -> true ; Class == upper ).
 takes(capitalized, Class) :- takes(letters, Class).
 takes(capitals, upper).
@@ -187,6 +198,7 @@ possible_start(_, Text, From) :- string_length(Text, Length), between(0, Length,
 first_characters(digits, "0123456789").
 first_characters(digits(_), "0123456789").
 first_characters(number, "-0123456789").
+first_characters(figures, "+(0123456789").
 first_characters(blanks, " \t\n").
 first_characters(gap, " \t\n").
 
@@ -207,7 +219,5 @@ nth_span(Pattern, N, Text, From, To) :-
     ;   N > 1
     ->  call_nth(pattern_span(Pattern, Text, From, To), N)
     ;   findall(Start-End, pattern_span(Pattern, Text, Start, End), Spans),
-        reverse(Spans, Backward),
-        Back is -N,
-        nth1(Back, Backward, From-To)
+        nth_place(N, Spans, From-To)
     ).

@@ -4,9 +4,11 @@
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, reverse/2]).
+:- use_module(library(lists), [append/3, member/2, nextto/3, nth1/3, reverse/2]).
+:- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(marks, [has_mark/2, has_marks/3, looks_like/2]).
+:- use_module(patterns, [run_start/4]).
 :- use_module(records, [lines_from/3]).
 :- use_module(tokens).
 :- use_module('../background/letters', [lower_case/2]).
@@ -159,7 +161,12 @@ units(Text, Rows, Units, Cost) :-
                    forall(member(span(_, _, Value), Spans), looks_like(Pattern, Value)) )),
         ( Neighbors \== [] -> true ; repeats_on_a_line(Text, Spans, Pattern) ),
         ( Rows = [[_]|_] -> Units = around(Pattern) ; Units = starting_with(Pattern) ),
-        Cost is ShapeCost + 0.6 * (Rank - 1)
+        ( Rows = [[_]|_], led_alike(Text, Spans) -> ( Neighbors == [] -> Led = 3 ; Led = 1.2 ) ; Led = 0 ),
+        Cost is ShapeCost + Led + 1.2 * (Rank - 1)
+    ;   Neighbors == [],
+        shared_opener(Text, Spans, Opener),
+        Units = starting_with([Opener]),
+        Cost = -0.3
     ;   Spans = [span(From, To, _)],    % one example: what stands before it, or after it, may come again
         (   sub_string(Text, 0, From, _, Before), tail_tokens(Before, 30, Tokens),
                 last_pattern(Tokens, 3, Pattern, PatternCost)
@@ -201,10 +208,44 @@ separator(Between, [Literal], Cost) :-
     has_marks([Literal], 1, Between),
     Cost is 0.1 + PatternCost / 2.
 
-% Each example is alone of its shape on its line, and some other line has several.
+% A word and a sign, such as `cite{`, lead each example, and some line has several of them.
+shared_opener(Text, Spans, Opener) :-
+    Spans = [_, _|_],
+    findall(Tokens, ( member(span(From, _, _), Spans), sub_string(Text, 0, From, _, Before),
+                      tail_tokens(Before, 30, Tokens) ), Befores),
+    maplist(opener, Befores, Openers),
+    sort(Openers, [Opener]),
+    several_on_a_line(Text, [Opener]).
+
+opener(Tokens, Opener) :-
+    append(_, [letters-Word|Signs], Tokens),
+    Signs = [sign-_|_],
+    forall(member(Class-Sign, Signs), ( Class == sign ; Sign == " " )),
+    pairs_values(Signs, Parts),
+    atomics_to_string([Word|Parts], Opener),
+    !.
+
+% One sign, or the start of a line, leads each example, and marks it better than its shape does.
+led_alike(Text, Spans) :-
+    findall(Lead, ( member(span(From, _, _), Spans), lead(Text, From, Lead) ), Leads),
+    sort(Leads, [sign-_]).
+
+lead(Text, From, Lead) :-
+    run_start(blanks, Text, From, Place),
+    sub_string(Text, 0, Place, _, Before),
+    Width is From - Place,
+    (   ( Place =:= 0 ; sub_string(Text, Place, Width, _, Blanks), sub_string(Blanks, _, _, _, "\n") )
+    ->  Lead = sign-"\n"
+    ;   tail_tokens(Before, 1, [Lead])
+    ).
+
+% Each example before the last is alone of its shape on its line, and some line has several.
 repeats_on_a_line(Text, Spans, Pattern) :-
     once(( member(Sign, Pattern), string(Sign) )),
-    forall(member(span(From, _, _), Spans), ( line_around(Text, From, Line), has_marks(Pattern, 1, Line) )),
+    forall(nextto(span(From, _, _), _, Spans), ( line_around(Text, From, Line), has_marks(Pattern, 1, Line) )),
+    several_on_a_line(Text, Pattern).
+
+several_on_a_line(Text, Pattern) :-
     split_string(Text, "\n", "", Lines),
     limit(400, member(Line, Lines)),
     has_marks(Pattern, Count, Line),

@@ -155,7 +155,7 @@ extraction_english(extraction(Units, Fields), Text) :-
     atomic_list_concat(All, '\n', Joined),
     atom_string(Joined, Text).
 
-starts_record(field(_, start, _, _, _)).
+starts_record(field(_, Place, _, _, _)) :- memberchk(Place, [start, start_or_empty]).
 
 units_english(lines, line, []) :- !.
 units_english(Units, piece, [Sentence]) :-
@@ -193,6 +193,8 @@ extent_english(through(Test), Noun, Source) :-
     format(string(Source), "the text through the next ~w ~w", [Noun, End]).
 
 place_english(start, Noun, Which, " Each starts a record.") :- !, format(string(Which), "every ~w", [Noun]).
+place_english(start_or_empty, Noun, Which, " Each starts a record, also where it is empty.") :- !,
+    format(string(Which), "every ~w", [Noun]).
 place_english(line(0), Noun, Which, "") :- !, format(string(Which), "the same ~w", [Noun]).
 place_english(line(Offset), Noun, Which, "") :- !,
     neighbor(Offset, Noun, Near),

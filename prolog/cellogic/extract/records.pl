@@ -27,7 +27,8 @@ The text is cut into lines, and these may be cut further. Units is
 
 A piece then counts as a line. A field is `Place-Finder`, where call(Finder,
 Line, Value) gives its value on a line that has it. Each line on which the field
-with the place `start` is found starts a record. The other places are
+with the place `start` is found starts a record. With `start_or_empty`, so does
+one on which it is empty, if the other fields of that line are there. The other places are
 
   - `line(Offset)`: so many lines below the start;
   - `below`: the first from the start on, before the next record;
@@ -84,11 +85,24 @@ piece_span([From-To|Spans], Units, Place, Line, Start, Length) :-
 %   Rows holds Number-Values, where Number is that of the line that starts the record.
 
 numbered_records(Document, Module:Fields, Rows) :-
-    memberchk(start-Finder, Fields),
+    once(( member(Place-Finder, Fields), starts(Place) )),
     compound_name_arity(Document, _, Count),
-    findall(N-Value, ( between(1, Count, N), found(Module:Finder, Document, N, Value) ), Starts),
+    findall(N-Value, ( between(1, Count, N), start(Place, Module:Finder, Fields, Document, N, Value) ), Starts),
     maplist(missing, Fields, Nothing),
     records(Starts, 0, Count, Module:Fields, Document, Nothing, Rows).
+
+starts(start).
+starts(start_or_empty).
+
+start(start, Finder, _, Document, N, Value) :- found(Finder, Document, N, Value).
+start(start_or_empty, Module:Finder, Fields, Document, N, Value) :-
+    once(call(Module:Finder, line(Document, N), Found)),
+    (   Found \== ""
+    ->  Value = Found
+    ;   arg(N, Document, Line), \+ blank_line(Line),
+        forall(member(line(0)-Other, Fields), call(Module:Other, line(Document, N), _)),
+        Value = ''
+    ).
 
 missing(_, '').
 
@@ -103,7 +117,7 @@ records([N-Value|Starts], Previous, Count, Module:Fields, Document, Above, [N-Va
 
 values([], [], _, _, _, []).
 values([Place-Finder|Fields], [Above|Aboves], Module, Document, Record, [Value|Values]) :-
-    (   Place == start
+    (   starts(Place)
     ->  arg(4, Record, Value)
     ;   place_line(Place, Record, N), found(Module:Finder, Document, N, Found)
     ->  Value = Found

@@ -4,7 +4,7 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module(likeness, [line_likeness/5]).
+:- use_module(likeness, [line_likeness/6]).
 :- use_module(sample).
 :- use_module(tokens, [text_tokens/2, whole_occurrence/3]).
 :- use_module('../background/letters', [lower_case/2]).
@@ -26,7 +26,7 @@ rewriting_cuts(Sample, Examples, Cuts) :-
     findall([Line], member(_-[Line|_], Examples), Places),
     findall(Line, member([Line], Places), Lines),
     indexes_mask(Lines, Positive),
-    line_likeness(Sample, Positive, 0, Like, _),
+    line_likeness(Sample, Positive, 0, Like, _, _),
     Unseen is Like /\ \Positive,
     findall([Text], limit(60, ( mask_index(Unseen, Line), arg(Line, Document, Text) )), Others),
     (   \+ mistyped(Pairs),

@@ -6,6 +6,7 @@
             last_pattern/4,             % +Tokens, +Most, -Pattern, -Cost
             text_shape/3,               % +Text, -Pattern, -Cost
             fragility/2,                % +Pattern, -Cost
+            label_before/3,             % +Text, +Place, -Label
             occurrence/3,               % +Value, +Text, -From
             whole_occurrence/3          % +Value, +Text, -From
           ]).
@@ -129,6 +130,7 @@ fragility(Pattern, Cost) :-
 shape_classes([number, letters, blanks], 0).
 shape_classes([digits, letters, blanks], 0.05).
 shape_classes([name, blanks], 0.05).
+shape_classes([phrase, figures, blanks], 0.55).
 shape_classes([word, blanks], 0.15).
 shape_classes([digits, capitals, letters, blanks], 0.4).
 shape_classes([digits, capitalized, letters, blanks], 0.4).
@@ -150,6 +152,18 @@ class_at(number, Text, From, number, To) :- !,
     run_start(word, Text, From, From),      % a hyphen after a word is no minus
     pattern_at([number], Text, From, To).
 class_at(Class, Text, From, Class, To) :- pattern_at([Class], Text, From, To).
+
+%!  label_before(+Text, +Place, -Label) is semidet.
+%
+%   Label is the word that a colon or an equals sign ties to Place.
+
+label_before(Text, Place, Label) :-
+    sub_string(Text, 0, Place, _, Before),
+    tail_tokens(Before, 40, Tokens),
+    append(_, [letters-Label|Between], Tokens),
+    \+ memberchk(letters-_, Between), \+ memberchk(digits-_, Between),
+    ( memberchk(sign-":", Between) ; memberchk(sign-"=", Between) ),
+    !.
 
 %!  occurrence(+Value, +Text, -From) is nondet.
 %!  whole_occurrence(+Value, +Text, -From) is nondet.

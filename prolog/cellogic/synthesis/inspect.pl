@@ -6,13 +6,17 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, nth1/3]).
-:- use_module('../background/library', []).
+:- use_module('../background/basics', []).
+:- use_module('../background/cuts', []).
+:- use_module('../background/letters', []).
 :- use_module(metarules, []).
 :- use_module(registry, [declared/6, domain_module/2]).
 
 /** <module> What a program is made of
 
 Only what a file of background knowledge declares counts as a part of a program.
+The commonest files are loaded at once, and the rest of the library when a program
+needs it, so that a worker that only replays starts fast.
 */
 
 %!  program_node(+Program, -Node) is semidet.
@@ -22,6 +26,17 @@ Only what a file of background knowledge declares counts as a part of a program.
 
 program_node(Program, Node) :-
     callable(Program),
+    (   loaded_node(Program, Found)
+    ->  true
+    ;   module_property(cellogic_inspect, file(Here)),
+        absolute_file_name('../background/library', Library, [relative_to(Here), file_type(prolog), access(read)]),
+        \+ source_file(Library),
+        sig_atomic(use_module(Library, [])),    % a time-out must not leave half of it
+        loaded_node(Program, Found)
+    ),
+    Node = Found.
+
+loaded_node(Program, Node) :-
     (   Program =.. [Name|Parts],
         same_length_list(Parts, Holes),
         Template =.. [Name|Holes],

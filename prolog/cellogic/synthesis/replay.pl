@@ -1,5 +1,6 @@
 :- module(cellogic_replay,
           [ replay/3,                   % +Program, +Columns, -Outputs
+            replayed_column/3,          % +Program, +Columns, -Column
             replay_texts/3              % +Program, +Texts, -Outputs
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
@@ -27,6 +28,12 @@ replay(Program, Columns, Outputs) :-
     Input =.. [row|Labels],
     replayed(Program, Input, Columns, Outputs).
 
+%!  replayed_column(+Program, +Columns, -Column) is det.
+%
+%   As replay/3, with the outputs in the form in which they go to Python in bulk.
+
+replayed_column(Program, Columns, text_column(Outputs)) :- replay(Program, Columns, Outputs).
+
 %!  replay_texts(+Program, +Texts, -Outputs) is det.
 %
 %   As replay/3, for a program whose input is one text and not a row.
@@ -44,11 +51,15 @@ replayed(Program, Input, Columns, Outputs) :-
 
 run_in(Module, Clauses, Columns, Outputs) :-
     set_module(Module:base(cellogic_library)),
+    add_import_module(Module, cellogic_basics, end),
     forall(domain_module(own, Own), add_import_module(Module, Own, start)),
     maplist(add_clause(Module), Clauses),
-    add_loop(Module, Columns),
-    append(Columns, [Outputs], Arguments),
-    Goal =.. [replayed_rows|Arguments],
+    % Errors are rare, and to catch them row by row takes time.
+    catch(looped(Module, plain_rows, Columns, Outputs), error(_, _), looped(Module, guarded_rows, Columns, Outputs)).
+
+looped(Module, Loop, Columns, Outputs) :-
+    add_loop(Module, Loop, Columns),
+    with_last(Loop, Columns, Outputs, Goal),
     once(Module:Goal).
 
 linked(Module, Step, Module:Closure) :-
@@ -63,16 +74,17 @@ add_clause(Module, clause(Head, Goals, _)) :-
     assertz(Module:(Head :- Body)).
 
 %   A loop with an argument for each column, so that no row is ever built.
-add_loop(Module, Columns) :-
+add_loop(Module, Loop, Columns) :-
     maplist(cell, Columns, Cells, Parts),
     maplist(arg(1), Cells, Texts),
     maplist(arg(2), Cells, Rests),
-    with_last(replayed_rows, Parts, [], Stop),
-    with_last(replayed_rows, Cells, [Output|Outputs], Head),
+    with_last(Loop, Parts, [], Stop),
+    with_last(Loop, Cells, [Output|Outputs], Head),
     with_last(replayed_row, Texts, Text, Row),
-    with_last(replayed_rows, Rests, Outputs, Next),
+    with_last(Loop, Rests, Outputs, Next),
+    ( Loop == guarded_rows -> Call = catch(Row, error(_, _), fail) ; Call = Row ),
     assertz(Module:Stop),
-    assertz(Module:(Head :- ( catch(Row, error(_, _), fail), string(Text) -> Output = Text ; Output = '' ), Next)).
+    assertz(Module:(Head :- ( Call, string(Text) -> Output = Text ; Output = '' ), Next)).
 
 cell(_, [_|_], []).
 

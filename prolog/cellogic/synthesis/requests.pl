@@ -13,7 +13,7 @@
 :- use_module(inspect, [program_columns/3, program_part/2, renumbered/3]).
 :- use_module(own_background, [load_background/2]).
 :- use_module(registry, [domain_module/2]).
-:- use_module(replay, [replay/3]).
+:- use_module(replay, [replayed_column/3]).
 :- use_module(learn, [learn_transform/4]).
 
 /** <module> What the Python side of `transform` asks
@@ -69,9 +69,9 @@ program_lookups(Program, Lookups) :-
 
 %!  replaying(+Setting, +Program, +Columns, -Column) is det.
 
-replaying(Setting, Program, Columns, text_column(Outputs)) :-
+replaying(Setting, Program, Columns, Column) :-
     in_setting(Setting, _),
-    with_lookups(Setting, replay(Program, Columns, Outputs)).
+    with_lookups(Setting, replayed_column(Program, Columns, Column)).
 
 %!  describing(+Setting, +Rules, -Descriptions) is det.
 %

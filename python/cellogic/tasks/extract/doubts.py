@@ -32,7 +32,7 @@ def doubts(
     """One for each cell at most. A line that gave no record is reported at the record after it."""
     noun = "line" if by_line else "piece"
     kinds = [_disputes(records, document, rivals, noun, Deadline(timeout)), _gaps(records, required, noun)]
-    kinds += [_near_misses(records, document)] if by_line else []
+    kinds += [_outliers(records, document)] if by_line else []
     kinds += [_oddities(records)]
     last_example, seen = records.index[given - 1] if given else 0, set()
     for line, column, reason in chain.from_iterable(islice(kind, _MOST_OF_A_KIND) for kind in kinds):
@@ -70,12 +70,16 @@ def _gaps(records: pd.DataFrame, required: Sequence[str], noun: str) -> Found:
             yield line, position, f"Every example has {name}, but none was found in the record at {noun} {line}."
 
 
-def _near_misses(records: pd.DataFrame, document: Document) -> Found:
-    """Lines that gave no record, though nearly all others that begin in the same way did."""
+def _outliers(records: pd.DataFrame, document: Document) -> Found:
+    """Lines that gave no record, though nearly all that begin in the same way did, and a footer that gave one."""
     lines = pd.Series(document.text.split("\n"), dtype="str")
     lines.index += 1
-    if len(lines) == len(records):
-        return
+    if len(lines) > len(records):
+        yield from _near_misses(records, lines)
+    yield from _footer(lines[records.index[:_MOST_OF_A_KIND].union(records.index[-1:])])
+
+
+def _near_misses(records: pd.DataFrame, lines: "pd.Series[str]") -> Found:
     outlines = lines.str.slice(0, 32).str.replace(r"\pL[\pL ]*", "a", regex=True)
     outlines = outlines.str.replace(r"[0-9]+", "9", regex=True)
     taken = pd.Series(lines.index.isin(records.index), index=lines.index)
@@ -83,6 +87,13 @@ def _near_misses(records: pd.DataFrame, document: Document) -> Found:
     usually_taken = (briefly >= 1 - _RARE) | (fully >= 1 - 2 * _RARE)
     for line in lines.index[usually_taken & ~taken]:
         yield line, 0, f"Line {line} looks like a record, but the rule leaves it out: {lines[line]!r:.100}"
+
+
+def _footer(lines: "pd.Series[str]") -> Found:
+    starts = lines.str.extract(r"^(\s*\W*\w*)", expand=False)
+    if len(starts) > 1 / _RARE and starts.iloc[:-1].nunique() == 1 and starts.iloc[-1] != starts.iloc[0]:
+        line = starts.index[-1]
+        yield line, 0, f"Line {line} begins unlike every other record, and may be a footer: {lines[line]!r:.100}"
 
 
 def _oddities(records: pd.DataFrame) -> Found:

@@ -14,6 +14,7 @@ from cellogic.tasks.extract.document import Document, as_document
 from cellogic.tasks.extract.doubts import SHEET, doubts
 from cellogic.tasks.extract.records import LIBRARY, field_names, read_records
 
+_STARTS = ("start", "start_or_empty")
 _OFFSET, _COUNT = range(-(10**6), 10**6), range(1, 10**9)
 # Patterns, tests and programs are checked in Prolog, against the primitives that are declared.
 _GRAMMAR: Grammar = {
@@ -24,7 +25,7 @@ _GRAMMAR: Grammar = {
     ],
     "<units>": ["lines", *(Term(how, "declared") for how in ("separated_by", "starting_with", "around"))],
     "<field>": [Term("field", "<atom>", "<place>", ["<condition>"], "<extent>", "declared")],
-    "<place>": ["start", "below", "above", "heading", Term("line", _OFFSET)],
+    "<place>": [*_STARTS, "below", "above", "heading", Term("line", _OFFSET)],
     "<condition>": [
         Term("line", _OFFSET, "declared"),
         Term("not_line", _OFFSET, "declared"),
@@ -113,7 +114,7 @@ class Extraction(Model):
         for program in (*programs, *rivals):
             if field_names(program) != names or len(set(names)) != len(names):
                 raise BadInput("its fields must have different names, and the same ones in each rival.")
-            if [field.args[1] for field in program.args[1]].count("start") != 1:
+            if sum(field.args[1] in _STARTS for field in program.args[1]) != 1:
                 raise BadInput("one field must start the records.")
             _described(program)
         return cls(programs[0], rivals, [name for term in terms if term.name == "required" for name in term.args[0]])

@@ -26,13 +26,13 @@ def read_example(example: Example, columns: Sequence[str] | None) -> tuple[list[
     for number, row in enumerate(rows, start=1):
         if len(row) != width:
             raise BadInput(f"Example {number} has {len(row)} values, and the first has {width}. Use None for a gap.")
-        if not any(row):
+        if width > 1 and not any(row):
             raise BadInput(f"Example {number} has no value. Add a field that every record has.")
     names = [f"field{number}" for number in range(1, width + 1)] if columns is None else _names(columns, width)
     for name, values in zip(names, zip(*rows, strict=True), strict=True):
         if not any(values):
             raise BadInput(f"No example has a value for {name!r}. Give the records up to the first that has one.")
-    if not any(all(values) for values in zip(*rows, strict=True)):
+    if width > 1 and not any(all(values) for values in zip(*rows, strict=True)):
         raise BadInput("No field has a value in every example. Add one that every record has.")
     return names, rows
 
@@ -58,7 +58,7 @@ def learning_part(document: Document, rows: Rows) -> Document:
     text, reached = document.text, 0
     for row in rows:
         places = [text.find(value, reached) for value in row if value]
-        reached = max(reached, max(places) + 1)
+        reached = max(reached, max(places, default=0) + 1)
     end = reached + _AFTER_EXAMPLES
     if end + _ENDING >= len(text):
         return document

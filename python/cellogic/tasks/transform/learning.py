@@ -42,6 +42,7 @@ class Problem:
     target: Target
     domain: str | None
     background: str | None
+    is_long_shot: bool = False  # nobody named the column, and it looks like data with gaps
 
 
 def learn(problem: Problem, columns: Sequence[Column], are_given: bool, deadline: Deadline) -> Learned:
@@ -51,6 +52,8 @@ def learn(problem: Problem, columns: Sequence[Column], are_given: bool, deadline
         raise BadInput(f"Table {table.name!r} has no other column to fill {target.name!r} from.")
     _require_consistent(table, target, columns)
     first, *wider = [list(columns)] if are_given else input_choices(columns, target.column, target.examples)
+    if problem.is_long_shot:
+        wider = []
     try:
         learned = _learn_from(problem, first, deadline)
     except NoProgram:

@@ -15,7 +15,7 @@ from cellogic.core.workbook import Path
 from cellogic.engines import Answer, Database, Deadline, Term, TextColumn, ask, ask_each
 from cellogic.tasks.transform.texts import TEXT, Mask, Texts, arrow_texts, blank, mask, row_codes, without
 
-_LIBRARY = "synthesis/requests"
+_LIBRARY, _REPLAY = "synthesis/requests", "synthesis/replay"
 _CHUNK = 25_000  # rows: Prolog's stacks stay small, and a worker that starts late still gets its share
 _SAMPLE = 4096
 
@@ -95,7 +95,10 @@ def _replayed(program: Program, columns: Sequence[Texts], setting: Setting, dead
         answers = [setting.ask("replaying", program.term, list(map(TextColumn, columns)), deadline=deadline)]
     else:
         chunks = ([TextColumn(c.slice(start, _CHUNK)) for c in columns] for start in range(0, len(columns[0]), _CHUNK))
-        answers = ask_each(_LIBRARY, (Term("replaying", setting.terms, program.term, c) for c in chunks), deadline)
+        if program.lookups:
+            answers = ask_each(_LIBRARY, (Term("replaying", setting.terms, program.term, c) for c in chunks), deadline)
+        else:  # a new worker then loads only what the program needs
+            answers = ask_each(_REPLAY, (Term("replayed_column", program.term, c) for c in chunks), deadline)
     return pa.concat_arrays([arrow_texts(answer.value.series) for answer in answers])
 
 

@@ -33,6 +33,10 @@ class Target:
     examples: Lines  # the positions of the user's own values
     open: Mask  # blank, or an earlier answer of ours
 
+    @property
+    def looks_like_data(self) -> bool:
+        return len(self.examples) > _FEW_EXAMPLES and bool(self.examples[-1] >= len(self.examples))
+
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
@@ -48,6 +52,8 @@ def read_sketch(
     book: Workbook, name: str | None, target: Names, inputs: Names, examples: Mapping[int, object] | None
 ) -> Sketch:
     wanted, given = _listed(target, "target"), _listed(inputs, "inputs")
+    if len(book.tables) > 1 and name is None and not examples:
+        _require_somewhere(book, wanted)
     table = _table(book, name, wanted)
     colored, notes = _colored(book, table)
     if not wanted and (wanted := [n for n in colored["blue"] if target_of(book, table, n).open.any()]):
@@ -101,6 +107,15 @@ def _listed(names: object, argument: str) -> list[str]:
     if not all(isinstance(name, str | Integral) and name != "" for name in listed):
         raise BadInput(f"{argument}= takes a column's name, or a list of names, not {names!r:.60}.")
     return list(map(str, listed))
+
+
+def _require_somewhere(book: Workbook, names: Sequence[str]) -> None:
+    for name in names:
+        if not any(column_named(table, name) for table in book.tables.values()):
+            raise BadInput(
+                f"No table ({', '.join(book.tables)}) has a column {name!r}. Check its spelling or, to add it, give an "
+                "example with examples= or --example."
+            )
 
 
 def _table(book: Workbook, name: str | None, targets: Sequence[str]) -> Table:

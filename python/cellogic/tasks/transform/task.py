@@ -91,7 +91,9 @@ def _learn_each(
             continue
         share = Deadline(max(1e-3, deadline.remaining / (len(targets) - number)))
         try:
-            found = learn(Problem(sketch.book, table, target, domain, background), columns, bool(sketch.inputs), share)
+            is_long_shot = not sketch.is_sure and target.looks_like_data
+            problem = Problem(sketch.book, table, target, domain, background, is_long_shot)
+            found = learn(problem, columns, bool(sketch.inputs), share)
             if not sketch.is_sure and (found.is_constant or (found.is_spelled_out and _is_aside(target, targets))):
                 raise NoProgram(f"The filled cells of {target.name!r} owe little or nothing to the other columns. "
                                 "To fill it all the same, name it with target= or --target.")  # fmt: skip
@@ -103,8 +105,11 @@ def _learn_each(
     if not learned:
         names = ", ".join(target.name for target in sketch.targets)
         last = refusals[targets[-1]]
-        advice = f"None of the partly filled columns ({names}) follows from the others. Type an example in a new one."
-        raise last if len(targets) == 1 or not isinstance(last, NoProgram) else NoProgram(f"{advice} {last}")
+        if len(targets) == 1 or not isinstance(last, NoProgram):
+            raise last
+        advice = f"None of the partly filled columns ({names}) follows from the others. Type an example in a new one"
+        is_data = all(target.looks_like_data for target in targets)
+        raise NoProgram(f"{advice}, or name one with target= or --target." if is_data else f"{advice}. {last}")
     in_order = {target: learned[target] for target in sketch.targets if target in learned}
     return in_order, [f"{table.name}: {each.name} is left as it is. {why}" for each, why in refusals.items()]
 

@@ -112,7 +112,45 @@ def dates_written_another_way():
     return "".join(f"{name} joined on 2024-0{n + 1}-{n + 13}\n" for n, name in enumerate(NAMES)), rows
 
 
+def links_above_a_footer():
+    items = [f'<li><a href="/{user}">{name}</a></li>' for user, name in zip(USERS, NAMES, strict=True)]
+    return "\n".join(["<ul>", *items, "</ul>", '<p><a href="/">Home</a></p>']), [[name] for name in NAMES]
+
+
+def names_before_mixed_phones():
+    phones = ["(425) 555-0100", "425-555-0111", "+1 206 555 0122"] * 3
+    return "\n".join(map(" ".join, zip(NAMES, phones, strict=True))), [[name] for name in NAMES]
+
+
+def one_of_two_columns():
+    lines = [f"{name:<16}{amount:>{10 if n % 3 != 1 else 22}}{n:>{16 if n % 3 != 1 else 4}}"
+             for n, (name, _, amount) in enumerate(PEOPLE)]  # fmt: skip
+    return "\n".join(lines), [[amount] for n, amount in enumerate(AMOUNTS) if n % 3 != 1]
+
+
+def columns_with_no_gap():
+    lines = [f"{n:04}{city[:8]:<8}{n * 37:03}X" for n, city in enumerate(CITIES, 1)]
+    return "\n".join(lines), [[city[:8].strip()] for city in CITIES]
+
+
+def an_empty_first_field():
+    rows = [[None if n == 5 else name, city] for n, (name, city, _) in enumerate(PEOPLE)]
+    return "\n".join(f"{name or ''};{city}" for name, city in rows), rows
+
+
+def one_field_with_gaps():
+    rows = [[None if n % 4 == 1 else str(20 + n)] for n in range(len(NAMES))]
+    return "\n".join(f"{name};{age or ''};x" for name, (age,) in zip(NAMES, rows, strict=True)), rows
+
+
+def later_lines_with_several():
+    lines = [f"see \\cite{{{user}}} here" for user in USERS[:4]] + ["both \\cite{x} and \\cite{y} agree"]
+    return "\n".join(lines), [[key] for key in [*USERS[:4], "x", "y"]]
+
+
 DOCUMENTS = [
+    *(links_above_a_footer, names_before_mixed_phones, one_of_two_columns, columns_with_no_gap),
+    *(an_empty_first_field, one_field_with_gaps, later_lines_with_several),
     *(errors_in_a_log, access_log, report_with_header_and_footer, cards_with_an_optional_field, headings),
     *(html_on_one_line, html_cell_per_line, quoted_csv, emails_in_prose, numbers_on_a_line, blocks_of_lines),
     *(every_other_line, wiki_table, settings_among_others, dates_written_another_way),

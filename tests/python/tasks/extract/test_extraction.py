@@ -85,10 +85,16 @@ def test_the_command_learns_and_replays(tmp_path, monkeypatch):
     examples = [f"--example={','.join(row)}" for row in FIRST]
     commands = {
         "a.csv": ["extract", "stock.txt", *examples, "--save-model", "m.pl"],
-        "b.csv": ["extract", "stock.txt", "--model", "m.pl"],
+        "b.csv": ["apply", "m.pl", "stock.txt"],
     }
     for name, arguments in commands.items():
         with pytest.raises(SystemExit) as stopped:
             main([*arguments, "-o", name])
         assert stopped.value.code == 0
         assert (tmp_path / name).read_text("utf-8-sig").splitlines()[1:] == [",".join(row) for row in ALL]
+
+
+def test_a_footer_that_gives_a_record_is_a_doubt():
+    model = cl.extract("item a: 1\nitem b: 2\nitem c: 3\nitem d: 4", [["1"], ["2"], ["3"]]).model
+    result = model.apply("".join(f"item x: {n}\n" for n in range(8)) + "total: 28")
+    assert [doubt.cell for doubt in result.doubts if "footer" in doubt.reason] == ["records!A10"]

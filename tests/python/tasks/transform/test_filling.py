@@ -189,3 +189,9 @@ def test_formulas_and_errors_in_a_workbook(tmp_path):
 def test_bad_input_is_named(frame, arguments, words):
     with pytest.raises(cl.BadInput, match=words):
         cl.transform(frame, **arguments)
+
+
+def test_a_target_that_no_table_has_is_named():
+    book = cl.Workbook({"a": pd.DataFrame({"x": ["p"]}), "b": pd.DataFrame({"y": ["q"]})})
+    with pytest.raises(cl.BadInput, match="has a column 'z'"):
+        cl.transform(book, "z")
