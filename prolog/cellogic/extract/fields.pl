@@ -41,7 +41,8 @@ slack(2.0).                             % finders this near to the best are kept
 %   that can count, and Empty one of those on which it must not be found.
 
 ranked_finders(Sample, Frame, Examples, Cuts, Finders) :-
-    findall(Lines-Cut, aligned_cut(Frame, Examples, Cuts, Lines, Cut), Aligned),
+    findall(Lines-Cut, aligned_cut(Frame, Examples, Cuts, Lines, Cut), Unsorted),
+    sort([2, 1], @=<, Unsorted, Aligned),
     findall(Lines, limit(4, distinct(Lines, member(Lines-_, Aligned))), Alignments),
     pairs_keys(Examples, Values),
     foldl(alignment_finders(Sample, Frame, Values, Aligned), Alignments, [], Found),

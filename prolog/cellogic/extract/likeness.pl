@@ -186,7 +186,7 @@ value_oddity(norm(Always, Ever, Longest, Around, Whole), Text, Value, Oddity) :-
     traits(Value, Traits),
     ord_subtract(Always, Traits, Lost),
     ord_subtract(Traits, Ever, New),
-    findall(x, ( misplaced(Around, Text, Value) ; runs_on(New) ), Faults),
+    findall(x, ( misplaced(Around, Text, Value) ; runs_on(Ever, New) ), Faults),
     (   (   Faults = [_, _|_]
         ;   member(Trait, New), divides(Trait, Longest), \+ trim(Text, Value)
         ;   Whole == true, sub_string(Text, _, _, _, Value), \+ whole_occurrence(Value, Text, _)
@@ -207,8 +207,8 @@ another_kind(Always, Lost, _) :-
 another_kind(_, Lost, _) :- ( memberchk(letter, Lost) ; memberchk(sign(0'@), Lost) ).
 another_kind(Always, _, New) :- memberchk(letter, New), memberchk(digit, Always).
 
-% The examples are single words, and this has taken in a number beside it.
-runs_on(New) :- memberchk(space, New), memberchk(digit, New).
+% The examples are single words and this has taken in a number, or they are numbers and this has taken in more.
+runs_on(Ever, New) :- memberchk(space, New), once(( memberchk(digit, New) ; Ever == [digit, first(digit)] )).
 
 divides(gap, _).
 divides(unbalanced, _).
