@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 import phonenumbers
-from entity_facts import source, write
+
+from tools.entity_facts import source, write
 
 REGIONS = phonenumbers.COUNTRY_CODE_TO_REGION_CODE
 

@@ -1,7 +1,8 @@
 """Write facts/colors.pl: the named colors of CSS."""
 
 import webcolors
-from entity_facts import source, write
+
+from tools.entity_facts import source, write
 
 if __name__ == "__main__":
     rows = [(name, *webcolors.name_to_rgb(name)) for name in webcolors.names()]

@@ -7,7 +7,8 @@ import phonenumbers
 from babel import Locale
 from babel.languages import get_official_languages
 from babel.numbers import get_territory_currencies
-from entity_facts import Value, index, source, write
+
+from tools.entity_facts import Value, index, source, write
 
 ENGLISH = Locale("en").territories
 OTHER_LANGUAGES = ["en", "es", "fr", "de", "pt", "it"]

@@ -2,7 +2,8 @@
 
 import iso3166
 from babel.numbers import get_currency_name, get_currency_symbol, get_territory_currencies
-from entity_facts import index, source, write
+
+from tools.entity_facts import index, source, write
 
 if __name__ == "__main__":
     codes = sorted({code for country in iso3166.countries for code in get_territory_currencies(country.alpha2)})

@@ -1,4 +1,4 @@
-"""Write the names of months and weekdays as Prolog facts: `python tools/generate_date_names.py`."""
+"""Write the names of months and weekdays as Prolog facts: `python -m tools.generate_date_names`."""
 
 import unicodedata
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Write HTML's named characters as Prolog facts: `python tools/generate_html_entities.py`."""
+"""Write HTML's named characters as Prolog facts: `python -m tools.generate_html_entities`."""
 
 import platform
 from collections.abc import Iterator

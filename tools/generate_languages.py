@@ -2,7 +2,8 @@
 
 from babel import Locale, localedata
 from babel.core import get_global
-from entity_facts import index, source, write
+
+from tools.entity_facts import index, source, write
 
 
 def own_name(code: str) -> str:

@@ -3,7 +3,7 @@
 import mimetypes
 import platform
 
-from entity_facts import write
+from tools.entity_facts import write
 
 if __name__ == "__main__":
     # Python's table comes first and so gives each type its usual extension; Debian's is fuller and newer.

@@ -1,4 +1,4 @@
-"""Write the plain spellings of letters as Prolog facts: `python tools/generate_plain_letters.py`."""
+"""Write the plain spellings of letters as Prolog facts: `python -m tools.generate_plain_letters`."""
 
 import json
 import unicodedata

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from importlib.resources import files
 
-from entity_facts import source, write
+from tools.entity_facts import source, write
 
 if __name__ == "__main__":
     listing = files("publicsuffixlist").joinpath("public_suffix_list.dat").read_text(encoding="utf-8")

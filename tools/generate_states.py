@@ -1,7 +1,8 @@
 """Write facts/states.pl: the states and provinces of the United States, Canada and Australia."""
 
-from entity_facts import index, source, write
-from i18naddress import get_validation_rules, load_validation_data  # type: ignore[import-untyped]
+from i18naddress import get_validation_rules, load_validation_data
+
+from tools.entity_facts import index, source, write
 
 if __name__ == "__main__":
     rows, names = [], []

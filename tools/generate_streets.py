@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from entity_facts import source, write
-from scourgify import address_constants as usps  # type: ignore[import-untyped]
+from scourgify import address_constants as usps
+
+from tools.entity_facts import source, write
 
 
 def words(kind: str, short_forms: Mapping[str, str], long_forms: Mapping[str, str]) -> list[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Write the world's time zones as Prolog facts: `python tools/generate_time_zones.py`."""
+"""Write the world's time zones as Prolog facts: `python -m tools.generate_time_zones`."""
 
 import re
 import struct

@@ -1,4 +1,4 @@
-"""Write background/facts/units.pl from pint. Run: python tools/generate_units.py
+"""Write background/facts/units.pl from pint. Run: python -m tools.generate_units
 
 pint gives each unit's size, symbol and aliases. This file chooses the units that
 spreadsheets hold, since in pint's full list nearly every letter is some unit.
@@ -14,7 +14,7 @@ from pathlib import Path
 import pint
 
 TARGET = Path(__file__).parents[1] / "prolog" / "cellogic" / "background" / "facts" / "units.pl"
-REGISTRY: pint.UnitRegistry = pint.UnitRegistry(non_int_type=Fraction)  # type: ignore[type-arg]
+REGISTRY: pint.UnitRegistry = pint.UnitRegistry(non_int_type=Fraction)
 
 METRIC = "milli centi deci deca hecto kilo"
 AREAS = "millimeter centimeter meter kilometer inch foot yard mile"

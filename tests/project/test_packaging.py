@@ -79,6 +79,9 @@ def test_without_prolog_the_install_works_and_the_first_call_says_how_to_get_it(
     assert "install" in done.stdout.lower()
 
 
+OWN_PACKAGES = ("cellogic", "benchmarks", "tests", "tools")
+
+
 def imported_distributions(folder):
     names = set()
     for node in (node for file in folder.rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))):
@@ -86,7 +89,7 @@ def imported_distributions(folder):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:
             names.add(node.module)
-    tops = {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, "cellogic", "benchmarks", "tests"}
+    tops = {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, *OWN_PACKAGES}
     distributions = packages_distributions()
     return {normalized(distributions.get(top, [top])[0]) for top in tops}
 

@@ -33,7 +33,7 @@ class Doubt:
 
 
 class Result(Generic[ModelType]):
-    """The workbook, the changes and the doubts are built when first asked for, since on a large table they cost most."""
+    """The workbook, changes and doubts are built when first asked for, since on a large table they cost most."""
 
     def __init__(
         self,
