@@ -1,9 +1,11 @@
 """Many cell values at once, as a spreadsheet computes with them."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,10 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Objects = NDArray[np.object_]
 
+ENDLESS = 9  # decimals
+
+_TYPE = np.frompyfunc(type, 1, 1)
+_FIRST_SURE_DAY = 61  # before March 1900, Excel and LibreOffice number the days differently
 _DAY = np.timedelta64(1, "D")
 _EPOCH = datetime.datetime(1899, 12, 30)
 
@@ -25,6 +31,7 @@ class Cells:
     numbers: Floats  # NaN where the cell is no number
     blank: Mask
     texts: Objects | None = None  # None where the cell is no text, and as a whole if none is
+    dates: Mask | None = None  # of stored cells: which numbers are dates; None if none is
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Cells":
@@ -38,23 +45,61 @@ class Cells:
 
     @classmethod
     def of_values(cls, values: "pd.Series[Any]") -> "Cells":
-        blank = values.isna().to_numpy()
+        blank = np.asarray(values.array.isna())
         if values.dtype.kind in "iuf":
             return cls(values.to_numpy(float, na_value=np.nan), blank)
         if values.dtype.kind == "M":
-            return cls((values.dt.tz_localize(None).to_numpy() - np.datetime64(_EPOCH)) / _DAY, blank)
+            days = (values.dt.tz_localize(None).to_numpy() - np.datetime64(_EPOCH)) / _DAY
+            return cls(np.where(days < _FIRST_SURE_DAY, np.nan, days), blank, None, ~blank)
         objects = values.to_numpy(object)
+        if blank.any():
+            objects = np.where(blank, np.array(None), objects)
         if isinstance(values.dtype, pd.StringDtype):
-            return cls(np.full(len(values), np.nan), blank, np.where(blank, np.array(None), objects))
-        numbers = np.array([np.nan if gap else _number(v) for v, gap in zip(objects, blank, strict=True)], float)
-        texts = np.array([v if isinstance(v, str) else None for v in objects], object)
-        return cls(numbers, blank, texts if any(texts) else None)
+            return cls(np.full(len(values), np.nan), blank, objects)
+        return cls.of_objects(objects)
+
+    @classmethod
+    def of_objects(cls, objects: Objects) -> "Cells":
+        """Stored values in an array of any shape, where None is blank."""
+        kinds = _TYPE(objects)
+        numbers, dates = np.full(objects.shape, np.nan), np.zeros(objects.shape, bool)
+        blank, is_text = dates.copy(), dates.copy()
+        for kind in set(kinds.flat):
+            these = kinds == np.array([kind], object)
+            if kind is NoneType:
+                blank = these
+            elif issubclass(kind, str):
+                is_text |= these
+            elif issubclass(kind, Real) and kind is not bool:
+                numbers[these] = objects[these]
+            else:
+                numbers[these] = [_serial(value) for value in objects[these]]
+                dates[these] = issubclass(kind, datetime.date)
+        numbers[dates & (numbers < _FIRST_SURE_DAY)] = np.nan
+        texts = np.where(is_text, objects, np.array(None)) if is_text.any() else None
+        return cls(numbers, blank, texts, dates if dates.any() else None)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+        """The parts end to end."""
+        numbers, blank = np.concatenate([p.numbers for p in parts]), np.concatenate([p.blank for p in parts])
+        has_texts, has_dates = any(p.texts is not None for p in parts), any(p.dates is not None for p in parts)
+        texts = np.concatenate([p.every_text for p in parts]) if has_texts else None
+        return cls(numbers, blank, texts, np.concatenate([p.is_date for p in parts]) if has_dates else None)
+
+    def plain(self) -> "Cells":
+        """The same cells, without `texts` or `dates` if none of them is one."""
+        texts, dates = self.texts if self.is_text.any() else None, self.dates if self.is_date.any() else None
+        return Cells(self.numbers, self.blank, texts, dates)
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def __getitem__(self, places: Any) -> "Cells":
-        return Cells(self.numbers[places], self.blank[places], None if self.texts is None else self.texts[places])
+        texts = None if self.texts is None else self.texts[places]
+        return Cells(
+            self.numbers[places], self.blank[places], texts, None if self.dates is None else self.dates[places]
+        )
 
     @cached_property
     def is_number(self) -> Mask:
@@ -62,7 +107,11 @@ class Cells:
 
     @cached_property
     def is_text(self) -> Mask:
-        return np.zeros(len(self), bool) if self.texts is None else pd.notna(self.texts)
+        return np.zeros(self.blank.shape, bool) if self.texts is None else np.not_equal(self.texts, np.array(None))
+
+    @property
+    def is_date(self) -> Mask:
+        return np.zeros(self.blank.shape, bool) if self.dates is None else self.dates
 
     @cached_property
     def is_error(self) -> Mask:
@@ -90,12 +139,19 @@ def constant(value: float | str, count: int) -> Cells:
     return Cells.of_numbers(np.full(count, float(value)))
 
 
-def _number(value: object) -> float:
+def decimals(numbers: Floats) -> NDArray[np.int64]:
+    """How many decimals each number has, float noise aside. One that goes on and on has ENDLESS.
+
+    >>> decimals(np.array([20, 0.1 + 0.2, 1.25, 1 / 3])).tolist()
+    [0, 1, 2, 9]
+    """
+    scaled = np.abs(numbers)[:, None] * 10.0 ** np.arange(ENDLESS)
+    is_whole = np.abs(scaled - np.rint(scaled)) <= np.minimum(scaled * 1e-12, 1e-3)
+    return np.where(is_whole.any(axis=1), is_whole.argmax(axis=1), ENDLESS)
+
+
+def _serial(value: object) -> float:
     match value:
-        case bool() | np.bool_():
-            return np.nan
-        case Real():
-            return float(value)
         case datetime.datetime():
             return (value.replace(tzinfo=None) - _EPOCH) / datetime.timedelta(1)
         case datetime.date():

@@ -1,28 +1,46 @@
 """The simplest set of formulas with no cycle, chosen by clingo."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from cellogic.engines import Deadline, Term, solve
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import references
+from cellogic.tasks.formulas.footprints import Lanes
 
-_WORTH = 60  # bits: what it is worth to explain a vector at all
+_WORTH = 100  # bits: what it is worth to explain a vector at all
+_LEAST_SECONDS = 2.0  # what was found before the time ran out must still be chosen from
+# Cores prove the best set at once, unless the formulas are a dense tangle. Then a good set will do.
+_STRATEGIES = (
+    ["--opt-strategy=usc,stratify", "--solve-limit=3000"],
+    ["--opt-strategy=bb", "--heuristic=Domain", "--solve-limit=3000"],
+)
 
 
-def choose(fits: Sequence[Fit], deadline: Deadline) -> list[Fit]:
-    if not fits:
-        return []
-    best = solve(["formulas/choice"], _facts(fits), deadline, options=["--opt-strategy=usc,stratify"]).best
-    return [fits[number] for (number,) in best.arguments("chosen")] if best else []
+def choose(fits: Sequence[Fit], cost: Callable[[Fit], float], deadline: Deadline) -> list[Fit]:
+    facts = list(_facts(fits, cost))
+    for options in _STRATEGIES if fits else ():
+        time = deadline if deadline.remaining > _LEAST_SECONDS else Deadline(_LEAST_SECONDS)
+        found = solve(["formulas/choice"], facts, time, options=options)
+        if found.best and (found.optimal or options is _STRATEGIES[-1]):
+            return [fits[number] for (number,) in found.best.arguments("chosen")]
+    return []
 
 
-def _facts(fits: Sequence[Fit]) -> Iterator[Term]:
-    ids: dict[Vector, int] = {}
+def worth(fit: Fit, cost: float) -> float:
+    """More for a simpler formula, and for one that gives more of the cells, and gives them exactly."""
+    share = len(fit.holds) / (len(fit.holds) + len(fit.breaks))
+    value = max(_WORTH - cost, 10 - cost / _WORTH) * share * (0.8 if len(fit.breaks) else 1)
+    return value / 4 if fit.doubt else value
+
+
+def _facts(fits: Sequence[Fit], cost: Callable[[Fit], float]) -> Iterator[Term]:
+    targets, lanes = dict[Vector, int](), Lanes()
     for number, fit in enumerate(fits):
-        target = ids.setdefault(fit.target, len(ids))
-        yield Term("formula", number, target, max(1, round(4 * (_WORTH - fit.bits))))
+        target = targets.setdefault(fit.target, len(targets))
+        yield Term("formula", number, target, max(1, round(8 * worth(fit, cost(fit)))))
+        yield Term("writes", number, lanes.of(fit.target))
         for vector, term in references(fit.expression):
-            is_earlier = vector is fit.target and term.name == "cell" and term.args[1] < 0
-            if not is_earlier:
-                yield Term("reads", number, ids.setdefault(vector, len(ids)))
+            is_earlier = term.name == "cell" and term.args[1] < 0 and vector.band is fit.target.band
+            if not is_earlier and not (term.name == "fixed" and vector is fit.target):
+                yield Term("reads", number, lanes.of(vector))

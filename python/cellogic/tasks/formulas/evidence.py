@@ -1,18 +1,22 @@
 """Whether a formula gives a vector's values, and whether that is too good to be chance."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Mask
-from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, references
+from cellogic.tasks.formulas.cells import ENDLESS, Cells, Mask, decimals
+from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, operators_in, references
+from cellogic.tasks.formulas.surprise import surprise, value_codes
 
 CONVINCING = 8.0  # bits of evidence beyond the formula's own length
+APPROXIMATE = "it holds only to the precision shown"
+
 _FIRST_LOOK = 24  # places
-_ENOUGH = 200  # distinct values, past which more prove nothing new
+_ENOUGH = 2000  # places, past which more prove nothing new
+_SHORTEST_RUN = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,45 +24,121 @@ class Fit:
     target: Vector
     expression: Expression
     holds: Lines  # the places where the formula gives the stored value
-    breaks: Lines  # the filled places where it does not
+    breaks: Lines  # the filled places where it does not: errors or, with no slack, those outside its runs
     bits: float  # the formula's length
     evidence: float  # what the matches say, less that length
+    doubt: str | None = None  # why it is to be reported, and not written
 
 
 def agrees(computed: Cells, stored: Cells) -> Mask:
-    """Where a formula keeps the stored value. An empty text keeps a blank."""
-    same: Mask = np.isclose(computed.numbers, stored.numbers, rtol=1e-11, atol=1e-11)
+    """Where a formula keeps the stored value, float noise aside. An empty text keeps a blank."""
+    sizes = np.abs(stored.numbers)
+    noise = 1e-12 * sizes + 5e-10 * min(1.0, np.fmax.reduce(sizes, axis=None, initial=0.0) or 1.0)
+    same: Mask = np.abs(computed.numbers - stored.numbers) <= noise
     if computed.texts is not None:
         same |= (computed.is_text & (computed.texts == stored.every_text)) | (stored.blank & (computed.texts == ""))
     return same
 
 
 def judge(target: Vector, expression: Expression, slack: float = 0.0) -> Fit | None:
-    """The fit, if the formula gives all the filled cells but a share of `slack`, and is convincing.
+    """The fit, if the formula is convincing and gives all the filled cells but a share of `slack`.
 
-    A formula that reads the previous place need not give the first cell, which is where it starts from.
+    With no slack it may instead hold on long runs of them. One that comes close to every cell is a doubt.
     """
-    places = target.band.records[~target.at(target.band.records).blank]
-    if any(term.name == "cell" and term.args[1] < 0 and v.band is target.band for v, term in references(expression)):
-        places = places[1:]
+    places = target.filled()
     if len(places) > 4 * _FIRST_LOOK:
-        few = places[:: len(places) // _FIRST_LOOK]
-        if (~agrees(evaluate(expression, few), target.at(few))).mean() > (0.3 if slack else 0):
+        few = places[1 :: len(places) // _FIRST_LOOK]
+        computed, stored = evaluate(expression, few), target.at(few)
+        if (agrees(computed, stored) | _is_close(computed, stored)).mean() < 0.5:
             return None
-    same = agrees(evaluate(expression, places), target.at(places))
-    if not len(places) or (~same).mean() > slack:
+    computed, stored = evaluate(expression, places), target.at(places)
+    same = agrees(computed, stored)
+    if (seeds := _seeds(target, expression, places, same)).any():
+        places, computed, stored, same = places[~seeds], computed[~seeds], stored[~seeds], same[~seeds]
+    if not len(places):
+        return None
+    doubt, cost, wrong = None, 0.0, int((~same).sum())
+    if wrong <= slack * len(places):
+        cost = wrong * math.log2(len(places))
+    elif (~(close := same | _is_close(computed, stored))).mean() <= slack:
+        same, doubt, cost = close, APPROXIMATE, CONVINCING + 2 * min(len(places), 100)
+    elif not slack and (same := _runs(same)).any():
+        cost = CONVINCING + np.count_nonzero(np.diff(same)) * math.log2(len(places))
+    else:
         return None
     length = bits(expression, target)
-    evidence = _surprise(target.at(places[same])) - length - (~same).sum() * np.log2(len(places))
-    return Fit(target, expression, places[same], places[~same], length, evidence) if evidence >= CONVINCING else None
+    # Each vector of the band is one more chance of a coincidence.
+    cost += math.log2(len(target.band.vectors)) / 2 if target.band.by_row else 0
+    evidence = _evidence(target, expression, places[same][:_ENOUGH], length) - cost
+    if evidence < CONVINCING:
+        return None
+    return Fit(target, expression, places[same], places[~same], length, evidence, doubt)
 
 
-def _surprise(matched: Cells) -> float:
-    """How many bits it would take to guess these values. A value that repeats is far easier the second time."""
-    values = matched.numbers if matched.texts is None else np.where(matched.is_text, matched.texts, matched.numbers)
-    counts = np.bincount(pd.factorize(values[: 10 * _ENOUGH])[0])
-    order = -float((counts * np.log2(counts / counts.sum())).sum()) if len(counts) else 0.0
-    numbers = np.unique(matched.numbers[matched.is_number][:_ENOUGH])
-    digits = [len(f"{abs(number):.5e}".partition("e")[0].replace(".", "").rstrip("0")) for number in numbers]
-    novelty = 2.5 * sum(sorted(digits)[:-1]) + 6 * max(0, len(counts) - len(numbers) - 1)
-    return min(order, 3.0 * _ENOUGH) / 2 + novelty
+def _seeds(target: Vector, expression: Expression, places: Lines, same: Mask) -> Mask:
+    """A formula that reads the place before need not give the first cell of a block, which is where it starts from."""
+    seeds = np.zeros(len(places), bool)
+    for vector, term in references(expression):
+        if term.name == "cell" and (shift := term.args[1]) and vector.band is target.band:
+            if vector is target:
+                seeds |= ~np.isin(places + shift, places) & (~same | target.at(places + shift).blank)
+            else:
+                seeds |= ~np.isin(places + shift, target.band.records) & ~same
+    return seeds if 2 * seeds.sum() <= len(places) else np.zeros(len(places), bool)
+
+
+def _is_close(computed: Cells, stored: Cells) -> Mask:
+    """Within one in the last digit that the stored values show, if they show three digits or more."""
+    numbers = stored.numbers[stored.is_number][:_FIRST_LOOK]
+    gaps = np.abs(computed.numbers - stored.numbers)
+    if len(numbers) < _SHORTEST_RUN or not (gaps < 0.011 * np.abs(stored.numbers)).any() or stored.dates is not None:
+        return np.zeros(len(stored), bool)
+    unit = 10.0 ** -min(int(decimals(numbers).max()), ENDLESS - 2)
+    close: Mask = (gaps < unit * (0.999 if unit == 1 else 1.001)) & (np.ptp(numbers) >= 100 * unit)
+    return close
+
+
+def _runs(same: Mask) -> Mask:
+    """The matches that lie in a few long runs, if those are half of all or more."""
+    edges = np.flatnonzero(np.diff(same, prepend=False, append=False))
+    lengths = edges[1::2] - edges[::2]
+    is_long = lengths >= _SHORTEST_RUN
+    runs = np.zeros(len(same), bool)
+    if 2 * lengths[is_long].sum() >= len(same) and len(lengths) <= 2 + len(same) // 20:
+        runs[same] = np.repeat(is_long, lengths)
+    return runs
+
+
+def _evidence(target: Vector, expression: Expression, places: Lines, length: float) -> float:
+    matched = target.at(places)
+    if len(target.band.places) == 1:
+        return _total_bits(matched) - length
+    evidence = surprise(matched) + _blank_bits(target, expression) - length
+    if evidence < CONVINCING or next(operators_in(expression), None) is None:
+        return evidence
+    # Where the target mostly just repeats an input, the other cells must pay for the rest of the formula.
+    for vector, term in dict(references(expression)).items():
+        if term.name in ("cell", "across") and vector.band is target.band:
+            differs = ~agrees(vector.at(places + (term.args[1] if term.name == "cell" else 0)), matched)
+            if 0 < differs.mean() < 0.3:
+                distinct = len(set(value_codes(matched[differs]).tolist()))
+                rest = surprise(matched[differs]) + differs.sum() * math.log2(len(places) / differs.sum())
+                evidence = min(evidence, rest + 8 * min(distinct, 2) - length + CONVINCING)
+    return evidence
+
+
+def _blank_bits(target: Vector, expression: Expression) -> float:
+    """What a formula earns by giving an empty text just where the target is blank."""
+    records = target.band.records[:_ENOUGH]
+    blank = target.at(records).blank
+    if blank.sum() < 2 or (~blank).sum() < 3 or "if" not in operators_in(expression):
+        return 0.0
+    if not (evaluate(expression, records[blank]).every_text == "").all():
+        return 0.0
+    return surprise(Cells.of_numbers(blank.astype(float)))
+
+
+def _total_bits(total: Cells) -> float:
+    """One figure is little evidence, but a total line is where one expects a total."""
+    digits = f"{abs(total.numbers[0]):.8e}".partition("e")[0].replace(".", "").rstrip("0")
+    return 12 + 3.3 * len(digits) if digits else 0.0

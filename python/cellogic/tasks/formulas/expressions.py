@@ -99,6 +99,13 @@ def references(expression: Expression) -> Iterator[tuple[Vector, Term]]:
             yield from references(argument)
 
 
+def operators_in(expression: Expression) -> Iterator[str]:
+    if isinstance(expression, Term) and expression.name not in _REFERENCES:
+        yield expression.name
+        for argument in expression.args:
+            yield from operators_in(argument)
+
+
 def bits(expression: Expression, target: Vector) -> float:
     """How long the formula is to describe, and so how many others were as likely to be tried."""
     if isinstance(expression, str):
@@ -111,6 +118,9 @@ def bits(expression: Expression, target: Vector) -> float:
     if expression.name == "across":
         return 1 + _vector_bits(expression.args[0][0], target) / 2 + _vector_bits(expression.args[0][-1], target)
     shift = expression.args[1] if expression.name == "cell" else 0
+    if shift and (other := expression.args[0].band) is not target.band:
+        # Two lists mostly start together, wherever each stands.
+        shift = min(abs(shift), abs(target.band.places.start + shift - other.places.start))
     extra = 6 if expression.name == "fixed" else 2 * math.log2(1 + abs(shift))
     return extra + _vector_bits(expression.args[0], target)
 
@@ -149,11 +159,17 @@ def excel(expression: Expression, target: Vector, place: int) -> str:
 def english(expression: Expression, target: Vector) -> str:
     def reference(term: Term) -> str:
         def name(vector: Vector) -> str:
-            return vector.name if vector.band is target.band else f"{vector.name} of {vector.band.table.name}"
+            is_near = vector.band.table is target.band.table
+            return vector.name if is_near else f"{vector.name} of {vector.band.table.name}"
 
         match term.name, term.args:
             case "cell", (vector, shift):
-                return f"the previous {name(vector)}" if shift == -1 and vector.band is target.band else name(vector)
+                if not shift or vector.band is not target.band:
+                    return name(vector)
+                if abs(shift) == 1:
+                    return f"the {'previous' if shift < 0 else 'next'} {name(vector)}"
+                unit = "columns" if target.band.by_row else "rows"
+                return f"{name(vector)} {abs(shift)} {unit} {'earlier' if shift < 0 else 'later'}"
             case "fixed", (vector, place):
                 return f"cell {_a1(vector, place)}"
             case "across", (vectors,):

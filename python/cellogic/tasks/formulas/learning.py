@@ -1,26 +1,138 @@
 """From bands to the formulas that explain them: propose, judge, choose."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from cellogic.engines import Term
 from cellogic.tasks.formulas import operators as _declared  # noqa: F401
-from cellogic.tasks.formulas.choice import choose
+from cellogic.tasks.formulas.bands import Band, Vector
+from cellogic.tasks.formulas.choice import choose, worth
+from cellogic.tasks.formulas.direction import Clues
 from cellogic.tasks.formulas.evidence import Fit, judge
-from cellogic.tasks.formulas.expressions import references
+from cellogic.tasks.formulas.expressions import Expression, references
+from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.search import Proposal, Search
-from cellogic.tasks.formulas.templates import FINDERS
+from cellogic.tasks.formulas.stretches import stretches
+from cellogic.tasks.formulas.templates import FINDERS, STRETCH_FINDERS, totals
+from cellogic.tasks.formulas.typed import is_copy, typed_doubt
 
 _MOST_FITS = 6  # of one target
 
 
 def learn(search: Search) -> list[Fit]:
-    targets, seen = set(search.targets), set[Proposal]()
+    """The formulas to write and, with a `doubt`, those to report. No cell has two, and none depends on itself."""
+    targets = [vector for vector in search.targets if vector.is_target]
+    whole = replace(
+        search,
+        bands=[band for band in search.bands if len(band.places) > 1],
+        targets=[vector for vector in targets if len(vector.band.places) > 1],
+    )
+    found = _Findings(search.slack)
     for finder in FINDERS:
-        for proposal in finder(search):
+        found.weigh(finder(whole), whole)
+    found.weigh(totals.proposals(search), search)
+    if not search.slack:
+        _look_closer(whole, found)
+    return _chosen(found.fits, search)
+
+
+class _Findings:
+    def __init__(self, slack: float) -> None:
+        self.fits: dict[Vector, list[Fit]] = defaultdict(list)
+        self._slack, self._seen = slack, set[Proposal]()
+
+    def weigh(self, proposals: Iterable[Proposal], search: Search) -> None:
+        """Keeps the convincing ones. Finders are told only of those that leave nothing to explain."""
+        targets = set(search.targets)
+        for proposal in () if search.deadline.passed else proposals:
+            if proposal not in self._seen and proposal.target in targets and _is_allowed(proposal, search):
+                self._seen.add(proposal)
+                if fit := judge(*proposal, self._slack):
+                    self._keep(fit if fit.doubt else replace(fit, doubt=typed_doubt(fit)), search)
             if search.deadline.passed:
-                break
-            if proposal in seen or proposal.target not in targets:
-                continue
-            seen.add(proposal)
-            allowed = all(v in search.inputs or v is proposal.target for v, _ in references(proposal.expression))
-            if allowed and (fit := judge(*proposal, search.slack)):
-                search.fits[fit.target].append(fit)
-    shortest = (sorted(fits, key=lambda fit: (len(fit.breaks), fit.bits))[:_MOST_FITS] for fits in search.fits.values())
-    return choose([fit for fits in shortest for fit in fits], search.deadline)
+                return
+
+    def _keep(self, fit: Fit, search: Search) -> None:
+        is_whole = bool(self._slack) or not len(fit.breaks)
+        if is_whole or not is_copy(fit.expression):
+            self.fits[fit.target].append(fit)
+        if is_whole and not fit.doubt:
+            search.fits[fit.target].append(fit)
+
+
+def _is_allowed(proposal: Proposal, search: Search) -> bool:
+    target = proposal.target
+    for vector, term in references(proposal.expression):
+        if vector not in search.inputs and vector is not target:
+            return False
+        if vector.is_neighbor and vector.band is not target.band:  # a cutting of some other band's column
+            return False
+        if term.name == "across" and vector is term.args[0][0]:
+            # A range takes in all that lies between its ends.
+            lines = range(vector.line, term.args[0][-1].line + 1)
+            if sum(other.line in lines for other in vector.band.vectors) != len(term.args[0]):
+                return False
+    return True
+
+
+def _look_closer(search: Search, found: _Findings) -> None:
+    """Searches stretches of the bands for what holds only there, and tries that on all of the band."""
+    unexplained = {vector for vector in search.targets if not search.fits.get(vector)}
+    parts: list[Band] = []
+    homes: dict[Vector, Vector] = {}
+    for band in search.bands:
+        for places in stretches(band) if unexplained.intersection(band.vectors) else ():
+            parts.append(band.part(places))
+            by_line = {vector.line: vector for vector in band.vectors}
+            homes |= {vector: by_line[vector.line] for vector in parts[-1].vectors}
+    targets = [vector for vector, home in homes.items() if home in unexplained]
+    closer = Search(parts, targets, frozenset(v for v, home in homes.items() if home in search.inputs), search.deadline)
+    for finder in STRETCH_FINDERS if parts else ():
+        found.weigh((p for p in finder(closer) if _stays_in_band(p)), closer)
+    fits = [fit for own in closer.fits.values() for fit in own]
+    found.weigh((Proposal(homes[fit.target], _moved(fit.expression, homes)) for fit in fits), search)
+    for fit in fits:
+        if any(
+            len(wider.holds) >= len(fit.holds) and not wider.doubt for wider in search.fits.get(homes[fit.target], ())
+        ):
+            found.fits.pop(fit.target, None)
+
+
+def _stays_in_band(proposal: Proposal) -> bool:
+    return all(vector.band is proposal.target.band for vector, _ in references(proposal.expression))
+
+
+def _moved(expression: Expression, homes: Mapping[Vector, Vector]) -> Expression:
+    def moved(part: object) -> object:
+        if isinstance(part, Term):
+            return Term(part.name, *map(moved, part.args))
+        if isinstance(part, tuple):
+            return tuple(map(moved, part))
+        return homes[part] if isinstance(part, Vector) else part
+
+    return Term(expression.name, *map(moved, expression.args)) if isinstance(expression, Term) else expression
+
+
+def _chosen(found: Mapping[Vector, list[Fit]], search: Search) -> list[Fit]:
+    clues = Clues()
+    costs = {fit: clues.cost(fit) for fits in found.values() for fit in fits}
+    fits = [fit for own in found.values() for fit in _best(own, costs)]
+    chosen = clues.doubted(choose(fits, costs.__getitem__, search.deadline), fits)
+    # Of two formulas for one cell, the one that is filled down is the likelier.
+    chosen.sort(
+        key=lambda f: (bool(f.doubt), len(f.target.band.places) == 1, f.target.band.by_row, -len(f.holds), f.bits)
+    )
+    kept = without_circles(without_overlaps(chosen))
+    order = {band.table: number for number, band in enumerate(search.bands)}
+    return sorted(kept, key=lambda f: (order[f.target.band.table], f.target.band.by_row, f.target.line))
+
+
+def _best(fits: list[Fit], costs: Mapping[Fit, float]) -> Iterator[Fit]:
+    """The simplest few. Of two that read the same, the second could never be chosen."""
+    seen = set()
+    for fit in sorted(fits, key=lambda fit: -worth(fit, costs[fit])):
+        read = frozenset((v, term.name == "cell" and term.args[1] < 0) for v, term in references(fit.expression))
+        if read not in seen and len(seen) < _MOST_FITS:
+            seen.add(read)
+            yield fit

@@ -6,14 +6,18 @@ A finder is a function from a Search to the formulas worth judging. It only prop
 from collections.abc import Callable, Iterable
 
 from cellogic.tasks.formulas.search import Proposal, Search
-from cellogic.tasks.formulas.templates import arithmetic, conditions, relational, sequences, texts
+from cellogic.tasks.formulas.templates import arithmetic, conditions, copies, relational, sequences, texts
 
 Finder = Callable[[Search], Iterable[Proposal]]
 
 FINDERS: tuple[Finder, ...] = (
+    copies.proposals,
     sequences.proposals,
     arithmetic.proposals,
     relational.proposals,
     texts.proposals,
     conditions.proposals,
 )
+
+# Those that search again, in a block of a band or between its ends, for what the whole did not show.
+STRETCH_FINDERS: tuple[Finder, ...] = (sequences.proposals, arithmetic.proposals)

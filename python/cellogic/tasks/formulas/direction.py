@@ -1,0 +1,94 @@
+"""Which way a relation was computed: Total = A + B, or A = Total - B. The values hold either way, but leave clues."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from cellogic.tasks.formulas.bands import Vector
+from cellogic.tasks.formulas.cells import ENDLESS, Floats, decimals
+from cellogic.tasks.formulas.evidence import Fit
+from cellogic.tasks.formulas.expressions import operators_in, references
+from cellogic.tasks.formulas.footprints import Lanes
+
+_CLEAR = 1.0  # bits by which a formula must beat its reverse
+_SAMPLE = 200
+_EXACT = {"add", "subtract", "multiply", "divide", "sum", "product"}
+_RESULT = re.compile(
+    r"total|\bsum\b|balance|\bnet\b|diff|varian|profit|margin|remain|result|output|average|\bavg\b|cumul|calc|formula"
+    r"|%|percent|ratio\b|\bper\b|summe|gesamt|saldo|expected|helper|summary|report",
+    re.IGNORECASE,
+)
+_SOURCE = re.compile(
+    r"\binput|\braw\b|\bdata|source|master|\bqty\b|quantity|unit (?:price|cost)|opening", re.IGNORECASE
+)
+
+
+class Clues:
+    """Bits for or against each formula, beyond its length. An instance remembers what it saw of each vector."""
+
+    def __init__(self) -> None:
+        self._computed = cache(_looks_computed)
+        self._decimals = cache(lambda vector: decimals(_sample(vector)))
+
+    def cost(self, fit: Fit) -> float:
+        inputs = {vector for vector, _ in references(fit.expression)} - {fit.target}
+        cost = fit.bits - self._computed(fit.target)
+        if sheets := {vector.band.sheet for vector in inputs} - {fit.target.band.sheet}:
+            cost += max(map(name_bits, sheets)) / 2 - name_bits(fit.target.band.sheet) / 2
+        return cost + 8 * self.undoes(fit)
+
+    def undoes(self, fit: Fit) -> bool:
+        """Whether it makes round figures of endless ones, which is only likely if those were computed from them."""
+        names = set(operators_in(fit.expression))
+        if not names or not names <= _EXACT or not len(own := self._decimals(fit.target)) or own.max() > 4:
+            return False
+        read = [self._decimals(vector) for vector, _ in references(fit.expression)]
+        endless = [places for places in read if len(places) and (places == ENDLESS).mean() > 0.3]
+        return len(endless) == 1 and not fit.target.band.by_row
+
+    def doubted(self, chosen: Sequence[Fit], fits: Sequence[Fit]) -> list[Fit]:
+        """The chosen formulas, with a doubt on each that might as well run the other way."""
+        lanes = Lanes()
+        explained = {lanes.of(fit.target) for fit in chosen}
+        reverses: dict[tuple[int, int], Fit] = {}
+        for rival in sorted(fits, key=self.cost, reverse=True):
+            if lanes.of(rival.target) not in explained and not rival.doubt:
+                reverses |= {(lanes.of(v), lanes.of(rival.target)): rival for v, _ in references(rival.expression)}
+
+        def doubt(fit: Fit) -> str | None:
+            if self.undoes(fit):
+                return "its inputs look computed from it"
+            for vector, _ in references(fit.expression):
+                rival = reverses.get((lanes.of(fit.target), lanes.of(vector)))
+                if rival and len(rival.breaks) <= len(fit.breaks) and self.cost(rival) < self.cost(fit) + _CLEAR:
+                    return f"{rival.target.name} may as well be computed from it"
+            return None
+
+        return [fit if fit.doubt else replace(fit, doubt=doubt(fit)) for fit in chosen]
+
+
+def _looks_computed(vector: Vector) -> float:
+    return name_bits(vector.name) + number_bits(vector) + 20 * bool(np.isin(vector.live, vector.band.records).any())
+
+
+def number_bits(vector: Vector) -> float:
+    """How far the figures themselves look computed: by float noise, many decimals or a minus."""
+    numbers = _sample(vector)
+    if not len(numbers) or vector.cells.dates is not None:
+        return 0.0
+    places = decimals(numbers)
+    short = numbers[places < ENDLESS]
+    is_noisy = any(float(f"{number:.12g}") != number for number in short.tolist())  # nobody types 0.30000000000000004
+    return 4 * is_noisy + 0.4 * min(max(int(places.max()) - 2, 0), 3) + 0.5 * bool((numbers < 0).any())
+
+
+def name_bits(name: str) -> float:
+    return 3.0 * bool(_RESULT.search(name)) - 1.5 * bool(_SOURCE.search(name))
+
+
+def _sample(vector: Vector) -> Floats:
+    numbers = vector.at(vector.band.records[:_SAMPLE]).numbers
+    return numbers[~np.isnan(numbers) & (numbers != 0)]

@@ -1,0 +1,76 @@
+"""Series and copies, which people type, drag or paste as often as they compute them. Only a sign makes one a formula."""
+
+import re
+
+import numpy as np
+
+from cellogic.engines import Term
+from cellogic.tasks.formulas.bands import Vector
+from cellogic.tasks.formulas.direction import name_bits, number_bits
+from cellogic.tasks.formulas.evidence import Fit
+from cellogic.tasks.formulas.expressions import Expression, operators_in, references
+
+TYPED_SERIES = "a series like this is as often typed"
+TYPED_COPY = "a copy like this is as often typed or pasted"
+
+_COUNTER = re.compile(
+    r"^(?:column[ _][A-Z]+|row \d+)$|\b(?:row|line|week|day|month|period|step|time|hour|counter)s?\b", re.I
+)
+_SHORTEST_SERIES = 6
+_LINEAR = {"add", "subtract", "multiply", "divide"}
+
+
+def is_copy(expression: Expression) -> bool:
+    return isinstance(expression, Term) and expression.name == "cell"
+
+
+def typed_doubt(fit: Fit) -> str | None:
+    target, read = fit.target, [vector for vector, _ in references(fit.expression)]
+    if not read or np.isin(target.live, target.band.records).any():
+        return None
+    if isinstance(fit.expression, Term) and is_copy(fit.expression):
+        return None if _is_linked(target, *fit.expression.args) else TYPED_COPY
+    if read == [target]:
+        return None if _is_computed_series(fit) else TYPED_SERIES
+    # Any even series is a multiple of any other, plus a constant.
+    names = list(operators_in(fit.expression))
+    if len(read) == 1 and set(names) <= _LINEAR and (step := _step(target)) and (other := _step(read[0])):
+        return TYPED_SERIES if len(names) > 1 or (1 in (step, other) and target.cells.dates is None) else None
+    return None
+
+
+def _is_computed_series(fit: Fit) -> bool:
+    """Calendars and growth are computed. Numbers that name the records must stay when the records are sorted."""
+    target = fit.target
+    if len(fit.holds) < _SHORTEST_SERIES:
+        return False
+    if target.cells.dates is not None or target.cells.is_text.mean() > 0.5 or not _step(target):
+        return True
+    return bool(_COUNTER.search(target.name)) and not target.band.book.sheets[target.band.sheet].structure.untyped
+
+
+def _is_linked(target: Vector, source: Vector, shift: int) -> bool:
+    if source is target or target.cells.is_text.sum() > target.cells.is_number.sum():
+        return source is not target and _sheets_say_so(target, source)
+    if source.band is not target.band:
+        return _sheets_say_so(target, source) or (source.band.sheet != target.band.sheet and number_bits(source) > 1)
+    if shift:
+        return shift < 0
+    # Neighbors of one kind, such as the months of a plan, are often equal.
+    return (abs(target.line - source.line) > 1 and not source.is_neighbor) or _format(target) != _format(source)
+
+
+def _sheets_say_so(target: Vector, source: Vector) -> bool:
+    return name_bits(target.band.sheet) > 0 and name_bits(target.band.sheet) > name_bits(source.band.sheet)
+
+
+def _step(vector: Vector) -> float:
+    """The step of an even series of numbers, and 0 for anything else."""
+    steps = np.diff(vector.at(vector.filled()[:50]).numbers).round(9)
+    return float(steps[len(steps) // 2]) if len(steps) > 1 and (steps == steps[len(steps) // 2]).mean() > 0.7 else 0.0
+
+
+def _format(vector: Vector) -> str:
+    row, column = vector.position(int(vector.filled()[-1]))
+    formats = vector.band.book.sheets[vector.band.sheet].structure.number_formats.get(column, {})
+    return next((code for code, rows in formats.items() if row in rows), "")
