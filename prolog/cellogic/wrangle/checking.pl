@@ -1,13 +1,17 @@
 :- module(cellogic_wrangle_checking,
-          [ checked_totals/4            % +Program, +Table, -Right, -Wrong
+          [ checked_totals/4,           % +Program, +Table, -Right, -Wrong
+            kept_totals/3               % +Program, +Table, -Ids
           ]).
-:- use_module(library(apply), [exclude/3, foldl/5]).
-:- use_module(library(lists), [append/2, member/2]).
-:- use_module(library(ordsets), [ord_subtract/3, ord_union/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/5]).
+:- use_module(library(lists), [append/2, member/2, reverse/2]).
+:- use_module(library(ordsets), [ord_disjoint/2, ord_memberchk/2, ord_subtract/3, ord_union/3]).
 :- use_module(library(rbtrees), [ord_list_to_rbtree/2, rb_lookup/3]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module(grid, [cell_origin/2]).
 :- use_module(operators, [apply_operator/3]).
-:- use_module(operators/totals, [total_checks/3]).
+:- use_module(operators/totals, [total_cells/3, total_checks/3]).
+:- use_module(sums, [cell_amount/2]).
+:- use_module(totals_first, [folds/1, record_steps/3]).
 
 /** <module> Check the tidy table against the totals that were dropped on the way to it */
 
@@ -29,6 +33,35 @@ checked_totals(Program, Table, Right, Wrong) :-
     exclude(has_part_in(Lost), Every, Checks),
     sorted(Id, member(check(Id, _, _, true), Checks), Right),
     sorted(Id-Sum, ( member(check(Id, _, Exact, false), Checks), Sum is float(Exact) ), Wrong).
+
+%!  kept_totals(+Program, +Table, -Ids) is semidet.
+%
+%   Ids has a cell of each total that stays among its parts in the tidy table.
+
+kept_totals(Program, Table, Ids) :-
+    record_steps(Program, Before, After),
+    apply_operator(Before, Table, Records),
+    apply_operator(After, Records, Tidy),
+    findall(Own,
+            ( ( Place-Searched = below-Records ; folds(After), member(Place-Searched, [right-Records, below-Tidy]) ),
+              limit(50, total_cells(Place, Searched, Cells)),
+              findall(Id, ( member(Cell, Cells), cell_amount(Cell, _), cell_origin(Cell, Id) ), Own) ),
+            Lines),
+    (   Lines == []
+    ->  Ids = []
+    ;   Tidy = table(_, Rows),
+        sorted(Id, ( member(Row, Rows), member(Cell, Row), cell_origin(Cell, Id) ), Kept),
+        foldl(first_kept(Kept), Lines, []-[], _-Unsorted),
+        sort(Unsorted, Ids)
+    ).
+
+% A total that was found both before a fold and after it counts once.
+first_kept(Kept, Line, Seen0-Ids0, Seen-Ids) :-
+    sort(Line, Own),
+    (   ord_disjoint(Own, Seen0), reverse(Own, Backward), member(Id, Backward), ord_memberchk(Id, Kept)
+    ->  ord_union(Own, Seen0, Seen), Ids = [Id|Ids0]
+    ;   Seen = Seen0, Ids = Ids0
+    ).
 
 step_checks(Operator, Checks, Table, Result) :-
     total_checks(Operator, Table, Checks),

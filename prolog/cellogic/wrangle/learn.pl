@@ -10,10 +10,10 @@
 :- use_module(clues, [clue_fit/4, typed_columns/3]).
 :- use_module(exact/search, [exact_program/4]).
 :- use_module(grid, [column_reference/3, header_depth/2, table_width/2]).
-:- use_module(operators/totals, [with_far_totals/3]).
 :- use_module(sample, [sampled_table/4]).
 :- use_module(search, [beam_search/5]).
 :- use_module(steps, [steps_result/3]).
+:- use_module(totals_first, [totals_first/5, with_far_totals/3]).
 :- use_module(typed, [clean_rows/2, respelled_rows/3]).
 
 /** <module> Learn the program that makes a sheet tidy
@@ -58,7 +58,8 @@ learned(Table, Clues, Rows, Width, learned(Score, Program, RunnersUp), Result) :
     sampled_table(Table, Clues, Rows, Sample),
     Problem = problem(Table, Sample, Clues),
     get_time(Start),
-    beam_search(Sample, Clues, Width, early_answer(Problem, Start), Solutions),
+    beam_search(Sample, Clues, Width, early_answer(Problem, Start), Found),
+    totals_first(Sample, Clues, Width, Found, Solutions),
     append(_, [Score-Best|Others], Solutions),
     (   \+ same_height(Sample, Table), Best = Steps-Part, with_far_totals(Steps, Table, Longer), Chosen = Longer-Part
     ;   Chosen = Best

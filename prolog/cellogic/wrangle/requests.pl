@@ -3,11 +3,12 @@
             reshaping/5,                % +Program, +Block, +Others, +Stacking, -Packed
             giving_rows/4,              % +Program, +Sheet, +Typed, -Answer
             checking_totals/3,          % +Program, +Sheet, -Checked
+            keeping_totals/3,           % +Program, +Sheet, -Ids
             describing_steps/2          % +Program, -Description
           ]).
 :- use_module(library(apply), [convlist/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module(checking, [checked_totals/4]).
+:- use_module(checking, [checked_totals/4, kept_totals/3]).
 :- use_module(clues, [clue_fit/4]).
 :- use_module(grid, [cell_origin/2, column_name/2]).
 :- use_module(learn, [learn_wrangle/4]).
@@ -115,6 +116,12 @@ giving_rows(Program, _-Block, Typed, yes) :-
 checking_totals(Program, _-Block, Right-Wrong) :-
     block_table(Block, Table),
     checked_totals(Program, Table, Right, Wrong).
+
+%!  keeping_totals(+Program, +Sheet, -Ids) is semidet.
+
+keeping_totals(Program, _-Block, Ids) :-
+    block_table(Block, Table),
+    kept_totals(Program, Table, Ids).
 
 %!  describing_steps(+Program, -Description) is det.
 %

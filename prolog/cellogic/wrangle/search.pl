@@ -1,7 +1,8 @@
 :- module(cellogic_wrangle_search,
-          [ beam_search/5               % +Table, +Clues, +Width, :Report, -Solutions
+          [ beam_search/5,              % +Table, +Clues, +Width, :Report, -Solutions
+            distinct_solutions/2        % +Solutions, -Distinct
           ]).
-:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/3, flatten/2, member/2, reverse/2]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
@@ -37,10 +38,15 @@ beam_search(Table, Clues, Width, Report, Solutions) :-
     include(solved, [Start], Found),
     most_steps(Most),
     beam([Start], Search, Report, Most, stalled(0, 1.0e9), Found, Solved),
-    findall(Solution,
-            limit(12, distinct(Content,
-                               ( member(State, Solved), solution(State, Solution), content(Solution, Content) ))),
-            Solutions).
+    maplist(solution, Solved, Every),
+    distinct_solutions(Every, Solutions).
+
+%!  distinct_solutions(+Solutions, -Distinct) is det.
+%
+%   Distinct are the first few Solutions that give different tables.
+
+distinct_solutions(Solutions, Distinct) :-
+    findall(Solution, limit(12, distinct(Content, ( member(Solution, Solutions), content(Solution, Content) ))), Distinct).
 
 solution(state(Score, _, _, Reversed, Result-_), Score-(Program-Result)) :-
     reverse(Reversed, Steps),

@@ -120,11 +120,15 @@ totals([Line|Lines], Index, Scan, Now, Seen, Break, Anchors, Totals) :-
         ;   Now = Count0-Sums0,
             Count is Count0 + 1,
             added(Amounts, Sums0, Sums),
-            ( Index =:= 1 -> Since = Count-Sums ; Since = Break ),
+            ( Index =:= 1, may_be_labels(Row, Amounts) -> Since = Count-Sums ; Since = Break ),
             totals(Lines, Next, Scan, Count-Sums, [Line|Seen], Since, Anchors, Totals)
         )
     ;   totals(Lines, Next, Scan, Now, Seen, Now, Anchors, Totals)
     ).
+
+% A first row of years, or a first column of years or codes, is no part of a sum.
+may_be_labels([cell(_, labels(_), _, _)|_], _) :- !.
+may_be_labels(_, Amounts) :- one(One), forall(member(Amount, Amounts), ( Amount =:= 0 ; Year is Amount // One, between(1800, 2100, Year) )).
 
 added([], [], []).
 added([Amount|Amounts], [Sum0|Sums0], [Sum|Sums]) :- Sum is Sum0 + Amount, added(Amounts, Sums0, Sums).

@@ -210,7 +210,22 @@ blocks(Sections, section(Number, _, Upward), Titles, Top, Layout, [Number-block(
     Top = [First|_],
     findall([], member(_, First), Header),
     arg(2, Layout, Levels),
+    \+ ( append(_, [Row, Under|_], Body), other_header(Row, Under) ),
     set_header(Levels, table(Header, Rows), Table).
+
+% Labels over numbers, which would pass for data, start a block that does not repeat the header.
+other_header([_|Labels], [_|Values]) :-
+    exclude(==(blank), Labels, [First, Second|More]),
+    maplist(series_or_word, [First, Second|More]),
+    exclude(==(blank), Values, [Value|Others]),
+    forall(member(Cell, [Value|Others]), cell_kind(Cell, number)),
+    \+ maplist(series_or_word, [Value|Others]),
+    label_texts([blank|Labels], Texts),
+    is_set(Texts).
+
+series_or_word(Cell) :-
+    \+ placeholder(Cell),
+    (   cell_kind(Cell, number) -> cell_text(Cell, Text), string_length(Text, 4), label_kind(Text, year) ; true ).
 
 top_of_block(layout(Where, Levels, _, _), section(_, Header, _), Upward, Titles, Top, Rest) :-
     Outer is Levels - 1,

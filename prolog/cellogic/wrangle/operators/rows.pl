@@ -6,7 +6,7 @@
             drop_repeated_headers/2,    % +Table, -Result
             drop_rows/3                 % +Which, +Table, -Result
           ]).
-:- reexport(totals).
+:- reexport(totals, [drop_totals/4]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, clumped/2, last/2, member/2, nth1/3, reverse/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).

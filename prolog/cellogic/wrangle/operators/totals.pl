@@ -1,14 +1,16 @@
 :- module(cellogic_wrangle_totals,
           [ drop_totals/4,              % +Place, +Marks, +Table, -Result
-            with_far_totals/3,          % +Steps, +Table, -Longer
+            totals_step/3,              % +Place, +Table, -Operator
+            total_cells/3,              % +Place, +Table, -Cells
             total_checks/3              % +Operator, +Table, -Checks
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3]).
-:- use_module(library(lists), [append/3, last/2, member/2, nth1/3, reverse/2, sum_list/2]).
+:- use_module(library(lists), [append/2, append/3, last/2, member/2, nth1/3, reverse/2, sum_list/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../grid').
 :- use_module('../lines').
-:- use_module('../operators', [apply_operator/3, operator_family/0]).
+:- use_module('../operators', [operator_family/0]).
 :- use_module('../sums').
 :- set_prolog_flag(optimise, true).
 :- operator_family.
@@ -199,11 +201,8 @@ propose(Table, Clues, drop_totals(Place, Marks), Cost) :-
     ->  member(Side, [below, above, right, left])
     ;   labels_row(First), labels_row(Second), Side = below        % under a header of several levels, yet to be set
     ),
-    (   memberchk(Side, [right, left])
-    ->  Header = [_, _, _|_], first_items(24, Rows, Top), Part = table(Header, Top)
-    ;   Part = Table
-    ),
-    learned_marks(Side, Part, Marks, Share),
+    searched_part(Side, Table, Part),
+    redundant_marks(Side, Part, Marks, Share),
     place_cost(Side, Marks, Share, Place, Own),
     (   Clues = colors(_), memberchk(Place, [right, left]) -> Cost is Own - 1.5 ; Cost = Own ).
 
@@ -218,44 +217,45 @@ place_cost(above, Marks, Share, headings, Cost) :- \+ Marks = [label(_)], Cost i
 place_cost(right, _, Share, right, Cost) :- Cost is 0.4 - 8*Share.
 place_cost(left, _, Share, left, Cost) :- Cost is 0.6 - 8*Share.
 
-%!  with_far_totals(+Steps, +Table, -Longer) is semidet.
+%!  totals_step(+Place, +Table, -Operator) is semidet.
 %
-%   Steps were learned on some rows of Table, among which a total of many rows does
-%   not add up. Longer drops such totals too.
+%   Operator drops the totals that Table has at Place.
 
-with_far_totals(Steps, Table, Longer) :-
-    \+ memberchk(drop_totals(below, _), Steps),
-    once(( append(Before, After, Steps), \+ ( After = [Next|_], keeps_records(Next) ) )),
-    apply_operator(Before, Table, Records),
-    Records = table(_, Rows),
-    evidence_columns(Most),
-    amount_columns(Rows, Most, Columns),
-    include(has_outsized(Rows), Columns, Outsized),
-    length(Columns, Count),
-    length(Outsized, Large),
-    2*Large >= max(1, Count),
-    learned_marks(below, Records, Marks, _),
-    append(Before, [drop_totals(below, Marks)|After], Longer).
+totals_step(Place, Table, drop_totals(Place, Marks)) :- searched_part(Place, Table, Part), redundant_marks(Place, Part, Marks, _).
 
-keeps_records(Step) :-
-    functor(Step, Name, _),
-    ( memberchk(Name, [set_header, lift_subtitles]) -> true ; member(Family, [drop_, fill_]), atom_concat(Family, _, Name) ),
+searched_part(Side, table(Header, Rows), table(Header, Part)) :-
+    ( memberchk(Side, [right, left]) -> Header = [_, _, _|_], first_items(24, Rows, Part) ; Part = Rows ).
+
+% A row of two sums and many averages says what the other rows cannot, so it stays.
+redundant_marks(Side, Table, Marks, Share) :-
+    learned_marks(Side, Table, Marks, Totals, Share),
+    first_items(3, Totals, Some),
+    member(Total, Some),
+    cell_checks(Total, Checks),
+    aggregate_all(count, member(_-_, Checks), Amounts),
+    aggregate_all(count, member(_-check(_, _, _, true), Checks), Sums),
+    ( Amounts =< 6 ; 4*Sums >= Amounts ),
     !.
 
-% The last total is near the end, and is large beside the numbers at the top. Most tables are spared the pass.
-has_outsized(Rows, Index-_) :-
-    first_items(24, Rows, Top),
-    findall(Size, ( member(Row, Top), size_at(Index, Row, Size) ), Sizes),
-    sum_list(Sizes, Sum),
-    reverse(Rows, Upward),
-    first_items(8, Upward, Bottom),
-    member(Last, Bottom),
-    size_at(Index, Last, Large),
-    2*Large > Sum.
+%!  total_cells(+Place, +Table, -Cells) is nondet.
+%
+%   Cells are a line of Table that adds up, or a row that is called a total and does not.
 
-size_at(Index, Row, Size) :- nth1(Index, Row, Cell), cell_amount(Cell, Amount), Size is abs(Amount).
+total_cells(Place, Table, Cells) :-
+    searched_part(Place, Table, Part),
+    learned_marks(Place, Part, _, Totals, _),
+    member(total(_, Cells, _, _), Totals).
+total_cells(below, table(_, [_, _|Rows]), Row) :-
+    member(Row, Rows),
+    once(( label([1, 2, 3], Row, Label), ( total_word(Label) ; string_concat("grand ", Word, Label), total_word(Word) ) )).
 
-learned_marks(Side, Table, Marks, Share) :-
+% Such a word makes no total, but makes a sum of small numbers believable.
+total_word(Word) :-
+    memberchk(Word, ["total", "totals", "subtotal", "sub-total", "sum", "summe", "gesamt", "totale", "totaal", "sous-total"]).
+
+called_total(book(_, Labels, _), total(_, Row, _, _)) :- label(Labels, Row, Text), label_word(Text, Word), total_word(Word), !.
+
+learned_marks(Side, Table, Marks, Totals, Share) :-
     table_lines(Side, Table, Lines),
     evidence_columns(Most),
     book(Table, Lines, Most, Book),
@@ -263,10 +263,11 @@ learned_marks(Side, Table, Marks, Share) :-
     scanned(Book, [], 0, Loose),
     Loose \== [],
     scanned(Book, [], Enough, Strong),
-    ( Strong \== [] -> true ; bits(Loose, Bits), Bits >= 4 ),
+    findall(Total, limit(1, ( member(Total, Loose), called_total(Book, Total) )), Called),
+    ( ( Strong \== [] ; Called \== [] ) -> true ; bits(Loose, Bits), Bits >= 4 ),
     first_items(2, Strong, Sure),
     first_items(3, Loose, Likely),
-    append(Sure, Likely, Seeds),
+    append([Sure, Called, Likely], Seeds),
     length(Lines, Height),
     more_marks(Seeds, 3, Book, Height, [], Shared),
     scanned(Book, Shared, Enough, Totals),
@@ -321,10 +322,12 @@ mark_rank(Book, Height, Known, Mark, Count-Preference) :-
     Bits + Shape + End + (Holding - 1) - 3*(Count - Holding) >= Enough.
 
 % A label that reads the same says least about other rows. Weight and gaps are evidence in themselves.
-preference(label(_), 3, 0).
-preference(word(_), 2, 0).
+preference(label(Text), 3, Bits) :- word_bits(Text, Bits).
+preference(word(Text), 2, Bits) :- word_bits(Text, Bits).
 preference(bold, 1, 3).
 preference(blank(_), 0, 2).
+
+word_bits(Text, Bits) :- ( label_word(Text, Word), total_word(Word) -> Bits = 7 ; Bits = 0 ).
 
 total_with(Test, Labels, total(_, Row, _, _)) :- marked([Test], Labels, Row).
 

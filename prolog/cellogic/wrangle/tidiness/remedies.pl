@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(lists), [flatten/2, member/2]).
-:- use_module('../grid', [header_depth/2]).
+:- use_module('../grid', [filled_cells/2, header_depth/2]).
 :- use_module('../operators', [proposed_operator/4]).
 
 /** <module> What a step costs when nobody has asked for it
@@ -22,7 +22,7 @@ surcharge(2).                   % on an operator that no finding calls for
 
 priced_steps(Clues, Table, Findings, Steps, Cost) :-
     (   Clues == none
-    ->  unasked(Table, Findings, Steps, Cost), \+ too_early(Steps, Findings)
+    ->  unasked(Table, Findings, Steps, Cost), \+ too_early(Steps, Table, Findings)
     ;   proposed_operator(Table, Clues, Steps, Cost)
     ).
 
@@ -38,12 +38,13 @@ unasked(Table, Findings, Steps, Cost) :-
     Cost is Own + Sum.
 
 % A fold makes no row of empty cells, so it would be rid of subtitles by losing them.
-too_early([First|_], Findings) :-
+too_early([First|_], _, Findings) :-
     functor(First, fold_columns, _),
     memberchk(finding(lone_cells, Weight, _), Findings),
     Weight > 1.
 % Turned on its side, a title would become the name of a column.
-too_early([transpose_table|_], Findings) :- memberchk(finding(unnamed_columns, Weight, _), Findings), Weight > 2.
+too_early([transpose_table|_], _, Findings) :- memberchk(finding(unnamed_columns, Weight, _), Findings), Weight > 2.
+too_early([transpose_table|_], table(_, [First|_]), _) :- First = [cell(_, _, _, _), _, _|_], filled_cells(First, [_]).
 
 adjustment(Operator, Operators, Findings, Own, Extra) :-
     functor(Operator, Name, _),

@@ -19,7 +19,7 @@ from cellogic.tasks.wrangle import dropped as kinds
 from cellogic.tasks.wrangle.raw import TIDY_SHEET, VERB, Block
 from cellogic.tasks.wrangle.sketch import Sketch
 from cellogic.tasks.wrangle.tidy import Tidy
-from cellogic.tasks.wrangle.totals import Totals, checked_totals
+from cellogic.tasks.wrangle.totals import Totals, checked_totals, kept_totals
 
 _CLOSE = 0.5  # a gap in score below which the sketch did not really decide
 _PREVIEW_ROWS = 5
@@ -128,6 +128,8 @@ class Wrangled(Result[StepsType]):
         lost = self._dropped
         for cell, reason in self._totals.wrong.items():
             yield Doubt(self._tidy.addresses(np.array([cell])).iloc[0], reason)
+        for kept in self._tidy.addresses(np.array(kept_totals(self.model.steps, self._tidy), np.int64)):
+            yield Doubt(kept, "This looks like a total, and is still in the table: a sum would count its parts twice.")
         for block in self._unlike:
             yield Doubt(_corner(block), "This sheet shares labels with those that were stacked, but not their layout.")
         yield from self._close_calls()

@@ -1,4 +1,4 @@
-"""The totals that a program dropped, checked against the tidy table."""
+"""The totals that a program dropped, checked against the tidy table, and those that it kept."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.engines import Deadline, Term, ask
 from cellogic.tasks.wrangle.raw import LIBRARY
 from cellogic.tasks.wrangle.tidy import Tidy
+
+_MOST_SEARCHED = 100_000  # cells of a sheet in which totals that stayed are looked for
 
 
 @dataclass(frozen=True)
@@ -30,3 +32,10 @@ def checked_totals(steps: Sequence[object], tidy: Tidy) -> Totals:
             totals.wrong[cell] = f"This total is {text}, but its parts in the tidy table add up to {amount:.15g}."
         totals.right.update(set(right) - totals.wrong.keys())
     return totals
+
+
+def kept_totals(steps: Sequence[object], tidy: Tidy) -> list[int]:
+    """The id of a cell in each total that is still among its parts."""
+    small = (block for block in tidy.blocks if len(block.values) <= _MOST_SEARCHED)
+    goals = (Term("keeping_totals", steps, block.for_prolog()) for block in small)
+    return [cell for goal in goals for cell in ask(LIBRARY, goal, Deadline(DEFAULT_TIMEOUT)).value]

@@ -45,6 +45,10 @@ range(Clues, Table, Every, Range, Cost) :-
         alike(Table, Range, Own),
         forall(member(Places, Marks), include(within(Range), Places, [_])),
         Cost is Own + 0.5
+    ;   Clues = rows(_),                        % the labels were not typed
+        \+ folded(Table),
+        alike(Table, Range, Own),
+        Cost is Own + 1
     ).
 
 within(Range, _-Column) :- memberchk(Column, Range).
@@ -62,7 +66,8 @@ marked_range(_, Table, Every, Values, Ids, Range, Cost) :-
         include(reached(First, Last, Ids), Free, Near), Cost = 1.2
     ;   Near = Free, Cost = 1.6
     ),
-    exclude(unlabelled(Table), Near, Range).
+    exclude(unlabelled(Table), Near, Labelled),
+    past_stub(Table, Values, Labelled, Range).
 marked_range(Clues, Table, Every, Values, _, Range, 1.4) :-
     ( Clues = rows([Example|_]) ; Clues = exact([Example|_]) ),
     length(Example, Typed),
@@ -78,6 +83,17 @@ marked_range(exact(Examples), table(Header, _), _, _, _, Range, 1.3) :-
 
 % No id column lies between Column and the marked values.
 reached(First, Last, Ids, Column) :- \+ ( member(Id, Ids), ( between(Column, First, Id) ; between(Last, Column, Id) ) ).
+
+% A first column of words, before columns of numbers, says what these are.
+past_stub(Table, Values, Columns, Range) :-
+    (   Columns = [1|Others], \+ memberchk(1, Values),
+        column_contents(Table, Contents),
+        Contents = [text|_],
+        picked(Values, Contents, Marked),
+        \+ memberchk(text, Marked)
+    ->  Range = Others
+    ;   Range = Columns
+    ).
 
 unlabelled(table(Header, Rows), Index) :-
     nth1(Index, Header, Labels),
