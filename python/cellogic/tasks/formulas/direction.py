@@ -90,5 +90,5 @@ def name_bits(name: str) -> float:
 
 
 def _sample(vector: Vector) -> Floats:
-    numbers = vector.at(vector.band.records[:_SAMPLE]).numbers
-    return numbers[~np.isnan(numbers) & (numbers != 0)]
+    cells = vector.at(vector.band.records[:_SAMPLE])
+    return cells[cells.is_number & (cells.numbers != 0)].numbers

@@ -43,7 +43,7 @@ class _Read(NamedTuple):
 
 
 def without_overlaps(fits: Sequence[Fit]) -> list[Fit]:
-    """Each cell goes to the first formula that gives it, and to none if it has one. A formula that loses most is out."""
+    """Each cell goes to the first formula that gives it, and to none if it has one. One that loses most is out."""
     taken: dict[str, list[Fit]] = defaultdict(list)
     kept = []
     for fit in fits:

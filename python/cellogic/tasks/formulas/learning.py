@@ -9,7 +9,9 @@ from cellogic.tasks.formulas import operators as _declared  # noqa: F401
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.choice import choose, worth
 from cellogic.tasks.formulas.direction import Clues
+from cellogic.tasks.formulas.epochs import ignores_epoch
 from cellogic.tasks.formulas.evidence import Fit, judge
+from cellogic.tasks.formulas.existing import counts_from_1904
 from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.search import Proposal, Search
@@ -28,7 +30,7 @@ def learn(search: Search) -> list[Fit]:
         bands=[band for band in search.bands if len(band.places) > 1],
         targets=[vector for vector in targets if len(vector.band.places) > 1],
     )
-    found = _Findings(search.slack)
+    found = _Findings(search.slack, bool(search.bands) and counts_from_1904(search.bands[0].book))
     for finder in FINDERS:
         found.weigh(finder(whole), whole)
     found.weigh(totals.proposals(search), search)
@@ -38,9 +40,9 @@ def learn(search: Search) -> list[Fit]:
 
 
 class _Findings:
-    def __init__(self, slack: float) -> None:
+    def __init__(self, slack: float, from_1904: bool) -> None:
         self.fits: dict[Vector, list[Fit]] = defaultdict(list)
-        self._slack, self._seen = slack, set[Proposal]()
+        self._slack, self._from_1904, self._seen = slack, from_1904, set[Proposal]()
 
     def weigh(self, proposals: Iterable[Proposal], search: Search) -> None:
         """Keeps the convincing ones. Finders are told only of those that leave nothing to explain."""
@@ -48,8 +50,10 @@ class _Findings:
         for proposal in () if search.deadline.passed else proposals:
             if proposal not in self._seen and proposal.target in targets and _is_allowed(proposal, search):
                 self._seen.add(proposal)
-                if fit := judge(*proposal, self._slack):
-                    self._keep(fit if fit.doubt else replace(fit, doubt=typed_doubt(fit)), search)
+                if (not self._from_1904 or ignores_epoch(*proposal)) and (fit := judge(*proposal, self._slack)):
+                    self._keep(
+                        fit if fit.doubt or fit.target in search.asked else replace(fit, doubt=typed_doubt(fit)), search
+                    )
             if search.deadline.passed:
                 return
 
@@ -130,7 +134,7 @@ def _chosen(found: Mapping[Vector, list[Fit]], search: Search) -> list[Fit]:
 
 def _best(fits: list[Fit], costs: Mapping[Fit, float]) -> Iterator[Fit]:
     """The simplest few. Of two that read the same, the second could never be chosen."""
-    seen = set()
+    seen: set[frozenset[tuple[Vector, bool]]] = set()
     for fit in sorted(fits, key=lambda fit: -worth(fit, costs[fit])):
         read = frozenset((v, term.name == "cell" and term.args[1] < 0) for v, term in references(fit.expression))
         if read not in seen and len(seen) < _MOST_FITS:

@@ -23,4 +23,5 @@ class Search:
     inputs: frozenset[Vector]  # those that may be read
     deadline: Deadline
     slack: float = 0.0  # the share of a target's cells that may be wrong: above 0, a finder must not trust any one row
-    fits: dict[Vector, list[Fit]] = field(default_factory=lambda: defaultdict(list))  # of the proposals so far
+    fits: dict[Vector, list[Fit]] = field(default_factory=lambda: defaultdict(list))  # the sure ones so far
+    asked: frozenset[Vector] = frozenset()  # targets that the user named: a series or copy there is no mere typing

@@ -1,4 +1,4 @@
-"""Series and copies, which people type, drag or paste as often as they compute them. Only a sign makes one a formula."""
+"""Series and copies, which people type, drag or paste as often as they compute them. A formula needs a sign."""
 
 import re
 
@@ -7,7 +7,7 @@ import numpy as np
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.direction import name_bits, number_bits
-from cellogic.tasks.formulas.evidence import Fit
+from cellogic.tasks.formulas.evidence import Fit, agrees
 from cellogic.tasks.formulas.expressions import Expression, operators_in, references
 
 TYPED_SERIES = "a series like this is as often typed"
@@ -17,6 +17,7 @@ _COUNTER = re.compile(
     r"^(?:column[ _][A-Z]+|row \d+)$|\b(?:row|line|week|day|month|period|step|time|hour|counter)s?\b", re.I
 )
 _SHORTEST_SERIES = 6
+_SHORTEST_COPY = 4
 _LINEAR = {"add", "subtract", "multiply", "divide"}
 
 
@@ -50,18 +51,26 @@ def _is_computed_series(fit: Fit) -> bool:
 
 
 def _is_linked(target: Vector, source: Vector, shift: int) -> bool:
-    if source is target or target.cells.is_text.sum() > target.cells.is_number.sum():
-        return source is not target and _sheets_say_so(target, source)
+    if source is target or len(target.filled()) < max(_SHORTEST_COPY, len(target.band.records) / 2):
+        return False
+    is_text = target.cells.is_text.sum() > target.cells.is_number.sum()
     if source.band is not target.band:
-        return _sheets_say_so(target, source) or (source.band.sheet != target.band.sheet and number_bits(source) > 1)
-    if shift:
-        return shift < 0
+        own, other = name_bits(target.band.sheet), name_bits(source.band.sheet)
+        if own > max(other, 0):  # such as "Output" from "Input"; but the labels of a summary are typed
+            return len(target.filled()) == len(source.filled()) or target is not target.band.vectors[0]
+        return own >= other and source.band.sheet != target.band.sheet and number_bits(source) > 1
+    if shift or is_text:
+        return shift < 0 and not is_text
+    if _format(target) != _format(source):
+        return True
     # Neighbors of one kind, such as the months of a plan, are often equal.
-    return (abs(target.line - source.line) > 1 and not source.is_neighbor) or _format(target) != _format(source)
+    return not source.is_neighbor and not _has_twin(target) and not _has_twin(source)
 
 
-def _sheets_say_so(target: Vector, source: Vector) -> bool:
-    return name_bits(target.band.sheet) > 0 and name_bits(target.band.sheet) > name_bits(source.band.sheet)
+def _has_twin(vector: Vector) -> bool:
+    places = vector.filled()[:50]
+    beside = (other for other in vector.band.vectors if abs(other.line - vector.line) == 1)
+    return any(agrees(other.at(places), vector.at(places)).mean() > 0.8 for other in beside)
 
 
 def _step(vector: Vector) -> float:

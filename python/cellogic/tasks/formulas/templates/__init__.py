@@ -6,7 +6,7 @@ A finder is a function from a Search to the formulas worth judging. It only prop
 from collections.abc import Callable, Iterable
 
 from cellogic.tasks.formulas.search import Proposal, Search
-from cellogic.tasks.formulas.templates import arithmetic, conditions, copies, relational, sequences, texts
+from cellogic.tasks.formulas.templates import arithmetic, conditions, copies, dates, relational, sequences, texts
 
 Finder = Callable[[Search], Iterable[Proposal]]
 
@@ -15,6 +15,7 @@ FINDERS: tuple[Finder, ...] = (
     sequences.proposals,
     arithmetic.proposals,
     relational.proposals,
+    dates.proposals,
     texts.proposals,
     conditions.proposals,
 )
