@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cellogic.core.result import Change, Doubt, Result
     from cellogic.core.workbook import Workbook, read
     from cellogic.tasks.extract import extract
+    from cellogic.tasks.formulas.task import formulas
     from cellogic.tasks.loading import load
     from cellogic.tasks.select import select
     from cellogic.tasks.transform import transform
@@ -26,6 +27,7 @@ _HOMES = {
     "Result": "core.result",
     "Workbook": "core.workbook",
     "extract": "tasks.extract",
+    "formulas": "tasks.formulas.task",
     "kb": "core.kb",
     "load": "tasks.loading",
     "read": "core.workbook",
@@ -47,6 +49,7 @@ __all__ = [
     "Result",
     "Workbook",
     "extract",
+    "formulas",
     "kb",
     "load",
     "read",
