@@ -71,6 +71,11 @@ def either(*tests: Cells) -> Cells:
     return Cells.of_numbers(np.max([np.abs(np.sign(test.numbers)) for test in tests], axis=0))
 
 
+@operator("not", "NOT({0})", "not {0}", 2)
+def opposite(test: Cells) -> Cells:
+    return _truth(test.operands == 0, np.isnan(test.operands))
+
+
 @operator("is_number", "ISNUMBER({0})", "{0} is a number", 4)
 def is_number(value: Cells) -> Cells:
     """An error here may stand for a value that we cannot be sure of, so it stays one."""

@@ -1,9 +1,215 @@
-"""Templates: texts."""
+"""Text that is cut from other cells, recased, formatted and joined, and numbers that are read from text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
+from os.path import commonprefix
+from typing import NamedTuple
 
+from cellogic.cells.grid import Lines
+from cellogic.engines import Term
+from cellogic.tasks.formulas.bands import Vector
+from cellogic.tasks.formulas.expressions import Expression, bits, cell, evaluate, references
+from cellogic.tasks.formulas.operators.text import ON_ONE_VALUE, Value, spelled, values
 from cellogic.tasks.formulas.search import Proposal, Search
+from cellogic.tasks.formulas.templates.cuts import Recipe, applied, recipes
+from cellogic.tasks.formulas.templates.scope import nearest, open_targets, spread
+
+_ROWS = 10
+_MOST_SOURCES = 24
+_MOST_PARTS = 11
+_MOST_STATES = 60
+_LONGEST = 255  # characters: Excel refuses a longer constant
+_CASES: tuple[Recipe, ...] = ((), (("upper",),), (("lower",),), (("proper",),))
+
+
+class _Piece(NamedTuple):
+    expression: Expression
+    texts: tuple[str, ...]  # at the sample's rows
+    bits: float
 
 
 def proposals(search: Search) -> Iterator[Proposal]:
-    yield from ()
+    for band, targets in open_targets(search):
+        sample, found = _Sample(), []
+        for target in targets:
+            if search.deadline.passed:
+                return
+            filled = band.records[~target.at(band.records).blank]
+            found += [Proposal(target, expression) for expression in _expressions(target, filled, search, sample)]
+        yield from (proposal for proposal in found if not _undoes_a_join(proposal, found))
+        yield from (Proposal(target, date) for target in targets for date in _dates_in_text(target, search))
+
+
+def expressions_for(target: Vector, places: Lines, search: Search) -> Iterator[Expression]:
+    """The formulas of this family that may give the target at some of its places."""
+    return _expressions(target, places, search, _Sample())
+
+
+def _undoes_a_join(proposal: Proposal, found: Sequence[Proposal]) -> bool:
+    """Of a whole and its parts, the one that stands later was computed."""
+    later = {vector for vector, _ in references(proposal.expression) if vector.line > proposal.target.line}
+    return any(o.target in later and proposal.target in dict(references(o.expression)) for o in found)
+
+
+class _Sample:
+    """Single cells and what can be made of them, each worked out once for all the targets of a band."""
+
+    def __init__(self) -> None:
+        self.value = cache(self._value)
+        self.made = cache(self._made)
+
+    @staticmethod
+    def _value(vector: Vector, place: int) -> Value:
+        cells, at = vector.cells, place - vector.band.places.start
+        if cells.is_number[at]:
+            return float(cells.numbers[at])
+        return "" if cells.blank[at] else None if cells.texts is None else cells.texts[at]
+
+    def _made(self, vector: Vector, place: int) -> list[tuple[Recipe, str]]:
+        value = self.value(vector, place)
+        is_date = vector.cells.dates is not None and bool(vector.cells.dates[place - vector.band.places.start])
+        return [(recipe, (spelled(applied(recipe, value)) or "").lower()) for recipe in recipes(value, is_date)]
+
+
+def _expressions(target: Vector, places: Lines, search: Search, sample: _Sample) -> Iterator[Expression]:
+    rows = [row for row in spread(places, 3 * _ROWS).tolist() if sample.value(target, row) not in (None, "")]
+    # Different values say the most. Where cells may be wrong, one of three samples is likely to be clean.
+    rows = list({sample.value(target, row): row for row in reversed(rows)}.values())[::-1]
+    if len(rows) < 2:
+        return
+    sources = nearest(target, (v for v in target.band.vectors if v in search.inputs), _MOST_SOURCES)
+    parts = 3 if search.slack and len(rows) >= 9 else 1
+    for start in range(parts):
+        own = rows[start::parts]
+        wanted = [sample.value(target, row) for row in own]
+        if all(isinstance(value, str) for value in wanted):
+            yield from _texts(target, sources, own, [str(value) for value in wanted], sample)
+        elif target.cells.dates is None and all(isinstance(value, float) for value in wanted):
+            yield from _numbers(sources, own, wanted, sample)
+
+
+def _term(recipe: Recipe, source: Vector) -> Term:
+    return reduce(lambda inner, step: Term(step[0], inner, *step[1:]), recipe, cell(source))
+
+
+def _numbers(sources: Sequence[Vector], rows: list[int], wanted: list[Value], sample: _Sample) -> Iterator[Expression]:
+    digits = spelled(wanted[0]) or "?"
+    for source in sources:
+        first = sample.value(source, rows[0])
+        if not isinstance(first, str):
+            continue
+        readings: list[Recipe] = [(("length",),)]
+        if digits in first and len(rows) > 3:
+            cuts = [recipe for recipe, text in sample.made(source, rows[0]) if digits in text]
+            readings += [
+                (*cut, ("value",)) for cut in [*cuts, *_middles(first, digits), *_middles(first, "0" + digits)]
+            ]
+        for recipe in readings:
+            if all(applied(recipe, sample.value(source, row)) == w for row, w in zip(rows, wanted, strict=True)):
+                yield _term(recipe, source)
+
+
+def _middles(text: str, part: str) -> list[Recipe]:
+    starts = [start for start in range(1, min(len(text), 60)) if text.startswith(part, start)]
+    return [(("middle", start + 1.0, float(len(part))),) for start in starts]
+
+
+def _dates_in_text(target: Vector, search: Search) -> Iterator[Expression]:
+    """A date from digits at fixed positions of a code, such as 20240131."""
+    if target.cells.dates is None:
+        return
+    places = spread(target.band.records[target.at(target.band.records).is_date], 3)
+    parts = [values(evaluate(Term(name, cell(target)), places)) for name in ("year", "month", "day")]
+    for source in nearest(target, (v for v in target.band.vectors if v in search.inputs), 6):
+        codes = [spelled(value) or "" for value in values(source.at(places))]
+        cuts = []
+        for numbers, width in zip(parts, (4, 2, 2), strict=True):
+            digits = [(spelled(number) or "?").zfill(width) for number in numbers]
+            starts = (s for s in range(30) if all(c.startswith(d, s) for c, d in zip(codes, digits, strict=True)))
+            if not codes or (start := next(starts, None)) is None:
+                break
+            cuts.append(Term("value", Term("middle", cell(source), start + 1.0, float(width))))
+        else:
+            yield Term("date", *cuts)
+
+
+def _texts(
+    target: Vector, sources: Sequence[Vector], rows: list[int], wanted: list[str], sample: _Sample
+) -> Iterator[Expression]:
+    if max(map(len, wanted)) > _LONGEST:
+        return
+    pieces = [piece for source in sources for piece in _pieces(target, source, rows, wanted, sample)]
+    whole = sorted((piece for piece in pieces if list(piece.texts) == wanted), key=lambda piece: piece.bits)
+    if any(
+        piece.expression == cell(source) and sample.value(source, rows[0]) in wanted
+        for piece in whole
+        for source in sources
+    ):
+        return  # a copy
+    # Cuts that agree on these rows may differ on others, so several are put forward.
+    yield from (piece.expression for piece in whole[:6])
+    if pieces and not whole and (parts := _shortest_join(target, pieces, wanted)):
+        yield reduce(lambda first, second: Term("join", first, second), parts)
+
+
+def _pieces(target: Vector, source: Vector, rows: list[int], wanted: list[str], sample: _Sample) -> Iterator[_Piece]:
+    """What can be made of the source that occurs in the target at every row."""
+    lowered = [text.lower() for text in wanted]
+    first = next((at for at, row in enumerate(rows) if sample.value(source, row)), 0)
+    value = sample.value(source, rows[first])
+    likely = [recipe for recipe, text in sample.made(source, rows[first]) if text and text in lowered[first]]
+    if isinstance(value, str) and len(rows) > 3:
+        likely += _middles(value.lower(), lowered[first])
+        likely += [
+            replacement
+            for row, text in zip(rows[:3], wanted, strict=False)
+            for replacement in _replacements(sample.value(source, row), text)
+        ]
+    for recipe in dict.fromkeys(likely):
+        texts = []
+        for row, whole in zip(rows, lowered, strict=True):
+            text = spelled(applied(recipe, sample.value(source, row)))
+            if text is None or text.lower() not in whole:
+                break
+            texts.append(text)
+        else:
+            for case in _CASES if len(set(texts)) > 1 else ():
+                cased = tuple(str(applied(case, text)) for text in texts)
+                if (not case or list(cased) != texts) and all(map(str.__contains__, wanted, cased)):
+                    term = _term(recipe + case, source)
+                    yield _Piece(term, cased, bits(term, target))
+
+
+def _replacements(text: Value, wanted: str) -> Iterator[Recipe]:
+    """One short text put in the place of another, judged from where the two first differ."""
+    if not isinstance(text, str) or text == wanted or (text[:1] != wanted[:1] and text[-2:] != wanted[-2:]):
+        return
+    at = len(commonprefix([text, wanted]))
+    for old in dict.fromkeys(text[at:end] for end in range(at + 1, min(len(text), at + 10) + 1)):
+        growth, rest = divmod(len(wanted) - len(text), text.count(old))
+        new = wanted[at : at + max(0, len(old) + growth)]
+        if not rest and old != text and ON_ONE_VALUE["substitute"](text, old, new) == wanted:
+            yield (("substitute", old, new),)
+
+
+def _shortest_join(target: Vector, pieces: Sequence[_Piece], wanted: list[str]) -> list[Expression]:
+    """The cheapest pieces and constants that spell every row, by uniform-cost search on what is left of each."""
+    frontier: dict[tuple[str, ...], tuple[float, list[Expression]]] = {tuple(wanted): (0.0, [])}
+    done = set()
+    while frontier and len(done) < _MOST_STATES:
+        rest = min(frontier, key=lambda state: frontier[state][0])
+        cost, parts = frontier.pop(rest)
+        if not any(rest):
+            return parts
+        done.add(rest)
+        shared = commonprefix(rest) if not parts or isinstance(parts[-1], Term) else ""
+        steps = [piece for piece in pieces if all(map(str.startswith, rest, piece.texts))]
+        for end in range(1, len(shared) + 1):
+            left = [text[end:] for text in rest]
+            if not any(left) or any(all(map(str.startswith, left, piece.texts)) for piece in pieces):
+                steps.append(_Piece(shared[:end], (shared[:end],) * len(rest), bits(shared[:end], target)))
+        for step in steps if len(parts) < _MOST_PARTS else ():
+            state, total = tuple(map(str.removeprefix, rest, step.texts)), cost + step.bits + 1
+            if state not in done and (state not in frontier or total < frontier[state][0]):
+                frontier[state] = (total, [*parts, step.expression])
+    return []
