@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cellogic.core.result import Change, Doubt, Result
     from cellogic.core.workbook import Workbook, read
     from cellogic.tasks.extract import extract
+    from cellogic.tasks.formulas.checking import check
     from cellogic.tasks.formulas.task import formulas
     from cellogic.tasks.loading import load
     from cellogic.tasks.select import select
@@ -26,6 +27,7 @@ _HOMES = {
     "Model": "core.model",
     "Result": "core.result",
     "Workbook": "core.workbook",
+    "check": "tasks.formulas.checking",
     "extract": "tasks.extract",
     "formulas": "tasks.formulas.task",
     "kb": "core.kb",
@@ -48,6 +50,7 @@ __all__ = [
     "OutOfTime",
     "Result",
     "Workbook",
+    "check",
     "extract",
     "formulas",
     "kb",

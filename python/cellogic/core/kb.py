@@ -76,6 +76,8 @@ class KnowledgeBase:
             raise BadInput(f"Add a model, such as result.model, or Prolog text, not {type(program).__name__}.")
         for name, signature in getattr(program, "signatures", {}).items():
             self._require_table(name, signature)
+        if findings := getattr(program, "findings", None):  # what the model says of this very workbook
+            text += findings(self._book)
         bare = Database(clauses=_LIBRARY, base=self._sheets) if self._rules else self._database
         clauses = ask("tables/program_text", Term("added_clauses", bare, Text(text)), Deadline(60)).value
         sources: dict[str, list[str]] = {}

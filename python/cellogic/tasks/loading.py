@@ -13,6 +13,8 @@ _MODELS = {
     "transform": ("transform.model", "Transformation"),
     "extract": ("extract.model", "Extraction"),
     "wrangle": ("wrangle.model", "Reshaping"),
+    "formulas": ("formulas.model", "Formulas"),
+    "check": ("formulas.audit", "Audit"),
 }
 
 

@@ -2,12 +2,14 @@
 
 from cellogic.cli.commands import (
     apply,
+    check,
     clear,
     convert,
     demo,
     doctor,
     extract,
     facts,
+    formulas,
     query,
     repl,
     schema,
@@ -17,7 +19,7 @@ from cellogic.cli.commands import (
     wrangle,
 )
 
-_VERBS = (select, transform, extract, wrangle)
+_VERBS = (select, transform, extract, wrangle, formulas, check)
 COMMANDS = [
     module.command for module in (*_VERBS, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
 ]

@@ -4,6 +4,7 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options
+from cellogic.cli.commands.check import run_check
 from cellogic.cli.commands.extract import TextInput
 from cellogic.cli.commands.transform import background_option, in_place_of
 from cellogic.cli.commands.wrangle import EXTRA, sheet_option
@@ -49,6 +50,8 @@ def command(
         data: Any = source.document() if isinstance(source, TextInput) else book
         return loaded.apply(data, **where, timeout=timeout)
 
+    if loaded.verb == "check":
+        click.get_current_context().exit(run_check(apply, source, output, models=[model], sql=sql))
     output = in_place_of(source, output) if loaded.verb == "transform" else output
     run_verb(
         apply, source, output, models=[model, *filter(None, [background])], sql=sql, extra=EXTRA if reshapes else None

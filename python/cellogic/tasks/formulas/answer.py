@@ -65,8 +65,10 @@ def answer(
     return result
 
 
-def report(result: Result[Program], more: dict[str, list[str]]) -> Iterator[list[str]]:
-    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in result.doubts[:_REPORTED_DOUBTS]]
+def report(
+    result: Result[Program], more: dict[str, list[str]], most_doubts: int = _REPORTED_DOUBTS
+) -> Iterator[list[str]]:
+    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in result.doubts[:most_doubts]]
     if len(result.doubts) > len(looks):
         looks.append(f"... and {len(result.doubts) - len(looks):,} more")
     sections = {

@@ -75,9 +75,12 @@ class Formulas(Model):
 
 
 def formula_facts(rules: Sequence[Rule]) -> str:
-    """The rules as `learned_formula(Target, Expression)`."""
-    facts = [f"{Term('learned_formula', rule.target, rule.expression)}.\n" for rule in rules]
-    return "".join(facts) or "learned_formula(_, _) :- fail.\n"
+    return facts("learned_formula", 2, [(rule.target, rule.expression) for rule in rules])
+
+
+def facts(name: str, arity: int, rows: Iterable[Sequence[object]]) -> str:
+    """With no rows, a query should fail, and not be refused as unknown."""
+    return "".join(f"{Term(name, *row)}.\n" for row in rows) or f":- dynamic {name}/{arity}.\n"
 
 
 def table_names(rules: Iterable[Rule]) -> list[str]:

@@ -1,12 +1,12 @@
 """A learned formula as it is kept in a model, and as it stands in one workbook."""
 
+import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
@@ -26,7 +26,8 @@ RULE_GRAMMAR: Grammar = {
     "<where>": ["every_record", "filled_cells", "some_cells"],
 }
 
-_EPOCH = pd.Timestamp(1899, 12, 30)
+_EPOCH = datetime.datetime(1899, 12, 30)
+_LAST_DAY = 2_958_465
 _EXACT_BELOW = 1e15  # a workbook holds longer integers as text
 
 
@@ -71,13 +72,17 @@ class Rule:
         return same | (np.abs(computed.numbers - stored.numbers) <= 1.001 * self.within) if self.within else same
 
     def value(self, cells: Cells, at: int) -> object:
-        """One computed cell as a Python value, or None for an error."""
-        if cells.is_text[at] or not cells.is_number[at]:
-            return cells.every_text[at]
-        number = float(f"{cells.numbers[at]:.15g}")
-        if self.gives == "date" and 0 < number < 100_000:
-            return (_EPOCH + pd.Timedelta(days=number)).round("ms").to_pydatetime()
-        return int(number) if number.is_integer() and abs(number) < _EXACT_BELOW else number
+        return python_value(cells, at, is_date=self.gives == "date")
+
+
+def python_value(cells: Cells, at: int, *, is_date: bool) -> object:
+    """One cell, without float noise, and None for a blank or an error."""
+    if not cells.is_number[at]:
+        return None if cells.texts is None else cells.texts[at]
+    number = float(f"{cells.numbers[at]:.15g}")
+    if is_date and 0 < number < _LAST_DAY:
+        return _EPOCH + datetime.timedelta(milliseconds=round(number * 86_400_000))
+    return int(number) if number.is_integer() and abs(number) < _EXACT_BELOW else number
 
 
 class Bound(NamedTuple):
