@@ -8,7 +8,8 @@ from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import references
 from cellogic.tasks.formulas.footprints import Lanes
 
-_WORTH = 100  # bits: what it is worth to explain a vector at all
+_WORTH = 10_000  # of a formula that costs nothing
+_HALVING = 8  # bits
 _LEAST_SECONDS = 2.0  # what was found before the time ran out must still be chosen from
 # Cores prove the best set at once, unless the formulas are a dense tangle. Then a good set will do.
 _STRATEGIES = (
@@ -28,17 +29,17 @@ def choose(fits: Sequence[Fit], cost: Callable[[Fit], float], deadline: Deadline
 
 
 def worth(fit: Fit, cost: float) -> float:
-    """More for a simpler formula, and for one that gives more of the cells, and gives them exactly."""
+    """More for a formula that gives more cells. It falls so fast with cost that two far-fetched ones lose to a plain one."""
     share = len(fit.holds) / (len(fit.holds) + len(fit.breaks))
-    value = max(_WORTH - cost, 10 - cost / _WORTH) * share * (0.8 if len(fit.breaks) else 1)
-    return value / 4 if fit.doubt else value
+    value = _WORTH * 2 ** (-cost / _HALVING) * share**2 * (0.8 if len(fit.breaks) else 1)
+    return value / 30 if fit.doubt else value
 
 
 def _facts(fits: Sequence[Fit], cost: Callable[[Fit], float]) -> Iterator[Term]:
     targets, lanes = dict[Vector, int](), Lanes()
     for number, fit in enumerate(fits):
         target = targets.setdefault(fit.target, len(targets))
-        yield Term("formula", number, target, max(1, round(8 * worth(fit, cost(fit)))))
+        yield Term("formula", number, target, max(1, round(worth(fit, cost(fit)))))
         yield Term("writes", number, lanes.of(fit.target))
         for vector, term in references(fit.expression):
             is_earlier = term.name == "cell" and term.args[1] < 0 and vector.band is fit.target.band

@@ -7,11 +7,13 @@ from functools import cache
 
 import numpy as np
 
+from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Floats, decimals
 from cellogic.tasks.formulas.evidence import Fit
-from cellogic.tasks.formulas.expressions import operators_in, references
+from cellogic.tasks.formulas.expressions import bits, numbers_in, operators_in, references
 from cellogic.tasks.formulas.footprints import Lanes
+from cellogic.tasks.formulas.records import TOTAL_WORD
 
 _CLEAR = 1.0  # bits by which a formula must beat its reverse
 _SAMPLE = 200
@@ -36,8 +38,16 @@ class Clues:
     def cost(self, fit: Fit) -> float:
         inputs = {vector for vector, _ in references(fit.expression)} - {fit.target}
         cost = fit.bits - self._computed(fit.target)
+        # A constant's digits make a coincidence likelier, but people write =B2*1.25 sooner than =C2-B2+C2.
+        cost -= sum(max(bits(number, fit.target) - 3, 0) for number in numbers_in(fit.expression) if _is_short(number))
+        uses = [vector for vector, _ in references(fit.expression)]
+        cost += 0 if "if" in operators_in(fit.expression) else 2 * min(len(uses) - len(set(uses)), 2)
         if sheets := {vector.band.sheet for vector in inputs} - {fit.target.band.sheet}:
             cost += max(map(name_bits, sheets)) / 2 - name_bits(fit.target.band.sheet) / 2
+        if isinstance(fit.expression, Term) and fit.expression.name == "divide":
+            cost += 2 * (isinstance(divisor := fit.expression.args[1], float) and not divisor.is_integer())
+        ahead = (v for v, t in references(fit.expression) if t.name != "cell" or t.args[1] >= 0)
+        cost += 2 * any(v.band is fit.target.band and v.line > fit.target.line for v in ahead)
         return cost + 8 * self.undoes(fit)
 
     def undoes(self, fit: Fit) -> bool:
@@ -70,6 +80,10 @@ class Clues:
         return [fit if fit.doubt else replace(fit, doubt=doubt(fit)) for fit in chosen]
 
 
+def _is_short(number: float) -> bool:
+    return float(f"{number:.3g}") == number
+
+
 def _looks_computed(vector: Vector) -> float:
     return name_bits(vector.name) + number_bits(vector) + 20 * bool(np.isin(vector.live, vector.band.records).any())
 
@@ -82,11 +96,15 @@ def number_bits(vector: Vector) -> float:
     places = decimals(numbers)
     short = numbers[places < ENDLESS]
     is_noisy = any(float(f"{number:.12g}") != number for number in short.tolist())  # nobody types 0.30000000000000004
-    return 4 * is_noisy + 0.4 * min(max(int(places.max()) - 2, 0), 3) + 0.5 * bool((numbers < 0).any())
+    return 4 * is_noisy + 0.4 * min(max(int(places.max()) - 2, 0), 3) + bool((numbers < 0).any())
 
 
 def name_bits(name: str) -> float:
-    return 3.0 * bool(_RESULT.search(name)) - 1.5 * bool(_SOURCE.search(name))
+    return (
+        2.5 * bool(_RESULT.search(name))
+        + 4 * bool(TOTAL_WORD.fullmatch(name.strip()))
+        - 1.5 * bool(_SOURCE.search(name))
+    )
 
 
 def _sample(vector: Vector) -> Floats:

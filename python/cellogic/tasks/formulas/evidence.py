@@ -8,7 +8,7 @@ import numpy as np
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Cells, Mask, decimals
-from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, operators_in, references
+from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, numbers_in, operators_in, references
 from cellogic.tasks.formulas.surprise import surprise, value_codes
 
 CONVINCING = 8.0  # bits of evidence beyond the formula's own length
@@ -17,6 +17,7 @@ APPROXIMATE = "it holds only to the precision shown"
 _FIRST_LOOK = 24  # places
 _ENOUGH = 2000  # places, past which more prove nothing new
 _SHORTEST_RUN = 4
+_PLAIN = 14  # bits: a longer formula needs more than its length to convince
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +63,14 @@ def judge(target: Vector, expression: Expression, slack: float = 0.0) -> Fit | N
         cost = wrong * math.log2(len(places))
     elif (~(close := same | _is_close(computed, stored))).mean() <= slack:
         same, doubt, cost = close, APPROXIMATE, CONVINCING + 2 * min(len(places), 100)
-    elif not slack and (same := _runs(same)).any():
+    elif not slack and not target.band.by_row and (same := _runs(same)).any():
         cost = CONVINCING + np.count_nonzero(np.diff(same)) * math.log2(len(places))
     else:
         return None
     length = bits(expression, target)
     # Each vector of the band is one more chance of a coincidence.
     cost += math.log2(len(target.band.vectors)) / 2 if target.band.by_row else 0
+    cost += min(max(length - _PLAIN, 0), 2 * _PLAIN)  # long formulas come from wide searches
     evidence = _evidence(target, expression, places[same][:_ENOUGH], length) - cost
     if evidence < CONVINCING:
         return None
@@ -116,10 +118,17 @@ def _evidence(target: Vector, expression: Expression, places: Lines, length: flo
     evidence = surprise(matched) + _blank_bits(target, expression) - length
     if evidence < CONVINCING or next(operators_in(expression), None) is None:
         return evidence
-    # Where the target mostly just repeats an input, the other cells must pay for the rest of the formula.
+    is_fitted = length > _PLAIN and any(number not in (0, 1) for number in numbers_in(expression))
     for vector, term in dict(references(expression)).items():
         if term.name in ("cell", "across") and vector.band is target.band:
-            differs = ~agrees(vector.at(places + (term.args[1] if term.name == "cell" else 0)), matched)
+            read = vector.at(places + (term.args[1] if term.name == "cell" else 0))
+            # A few constants can bridge any few gaps between the target and an input.
+            if is_fitted and (read.is_number & matched.is_number).mean() > 0.7:
+                gaps = Cells.of_numbers(matched.numbers - read.numbers)
+                if value_codes(gaps).any():
+                    evidence = min(evidence, surprise(gaps) - length + 2 * CONVINCING)
+            # Where the target mostly just repeats an input, the other cells must pay for the rest of the formula.
+            differs = ~agrees(read, matched)
             if 0 < differs.mean() < 0.3:
                 distinct = len(set(value_codes(matched[differs]).tolist()))
                 rest = surprise(matched[differs]) + differs.sum() * math.log2(len(places) / differs.sum())

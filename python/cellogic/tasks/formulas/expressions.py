@@ -106,6 +106,14 @@ def operators_in(expression: Expression) -> Iterator[str]:
             yield from operators_in(argument)
 
 
+def numbers_in(expression: Expression) -> Iterator[float]:
+    if isinstance(expression, Term) and expression.name not in _REFERENCES:
+        for argument in expression.args:
+            yield from numbers_in(argument)
+    elif not isinstance(expression, Term | str):
+        yield expression
+
+
 def bits(expression: Expression, target: Vector) -> float:
     """How long the formula is to describe, and so how many others were as likely to be tried."""
     if isinstance(expression, str):
@@ -116,12 +124,17 @@ def bits(expression: Expression, target: Vector) -> float:
     if expression.name not in _REFERENCES:
         return OPERATORS[expression.name].bits + sum(bits(argument, target) for argument in expression.args)
     if expression.name == "across":
-        return 1 + _vector_bits(expression.args[0][0], target) / 2 + _vector_bits(expression.args[0][-1], target)
+        first, last = expression.args[0][0], expression.args[0][-1]
+        is_hollow = (
+            len(expression.args[0]) == 2 and last.line - first.line > 1
+        )  # two cells apart are seldom made a range
+        return 1 + 2 * is_hollow + _vector_bits(first, target) / 2 + _vector_bits(last, target)
     shift = expression.args[1] if expression.name == "cell" else 0
     if shift and (other := expression.args[0].band) is not target.band:
         # Two lists mostly start together, wherever each stands.
         shift = min(abs(shift), abs(target.band.places.start + shift - other.places.start))
     extra = 6 if expression.name == "fixed" else 2 * math.log2(1 + abs(shift))
+    extra += bool(shift) and expression.args[0] is not target
     return extra + _vector_bits(expression.args[0], target)
 
 

@@ -17,7 +17,7 @@ from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.stretches import stretches
 from cellogic.tasks.formulas.templates import FINDERS, STRETCH_FINDERS, totals
-from cellogic.tasks.formulas.typed import is_copy, typed_doubt
+from cellogic.tasks.formulas.typed import is_copy, likelier_than_typing, typed_doubt
 
 _MOST_FITS = 6  # of one target
 
@@ -82,7 +82,7 @@ def _is_allowed(proposal: Proposal, search: Search) -> bool:
 
 def _look_closer(search: Search, found: _Findings) -> None:
     """Searches stretches of the bands for what holds only there, and tries that on all of the band."""
-    unexplained = {vector for vector in search.targets if not search.fits.get(vector)}
+    unexplained = {vector for vector in search.targets if all(len(fit.breaks) for fit in found.fits.get(vector, ()))}
     parts: list[Band] = []
     homes: dict[Vector, Vector] = {}
     for band in search.bands:
@@ -135,7 +135,7 @@ def _chosen(found: Mapping[Vector, list[Fit]], search: Search) -> list[Fit]:
 def _best(fits: list[Fit], costs: Mapping[Fit, float]) -> Iterator[Fit]:
     """The simplest few. Of two that read the same, the second could never be chosen."""
     seen: set[frozenset[tuple[Vector, bool]]] = set()
-    for fit in sorted(fits, key=lambda fit: -worth(fit, costs[fit])):
+    for fit in sorted(likelier_than_typing(fits), key=lambda fit: -worth(fit, costs[fit])):
         read = frozenset((v, term.name == "cell" and term.args[1] < 0) for v, term in references(fit.expression))
         if read not in seen and len(seen) < _MOST_FITS:
             seen.add(read)

@@ -1,6 +1,8 @@
 """Series and copies, which people type, drag or paste as often as they compute them. A formula needs a sign."""
 
+import math
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,14 +27,38 @@ def is_copy(expression: Expression) -> bool:
     return isinstance(expression, Term) and expression.name == "cell"
 
 
+def likelier_than_typing(fits: Sequence[Fit]) -> list[Fit]:
+    """A target that is a plain series or copy, typed or not, is no roundabout formula that happens to give the same."""
+    limit = min((fit.bits + _head_start(fit) for fit in fits if not len(fit.breaks)), default=math.inf)
+    return [fit for fit in fits if fit.bits <= limit]
+
+
+def _head_start(fit: Fit) -> float:
+    read = [vector for vector, _ in references(fit.expression)]
+    if read == [fit.target]:
+        return math.inf if is_copy(fit.expression) else 4
+    if is_copy(fit.expression):  # what looks like a copy of part of another table is often a lookup
+        is_near = read[0].band is fit.target.band and not read[0].is_neighbor
+        return 4 if is_near or len(read[0].filled()) == len(fit.holds) else 14
+    return math.inf
+
+
 def typed_doubt(fit: Fit) -> str | None:
     target, read = fit.target, [vector for vector, _ in references(fit.expression)]
     if not read or np.isin(target.live, target.band.records).any():
         return None
     if isinstance(fit.expression, Term) and is_copy(fit.expression):
         return None if _is_linked(target, *fit.expression.args) else TYPED_COPY
+    for source in read:
+        # TRIM(A2) or IF(A2="","",A2) may do nothing here but copy.
+        if source.band is target.band and source is not target and _are_equal(target, source):
+            return None if _is_linked(target, source, 0) else TYPED_COPY
     if read == [target]:
         return None if _is_computed_series(fit) else TYPED_SERIES
+    if target.band.by_row != target.band.table.by_row and any(
+        _are_equal(target, other) for other in target.band.vectors if other.line < target.line
+    ):
+        return TYPED_COPY  # a record that repeats another
     # Any even series is a multiple of any other, plus a constant.
     names = list(operators_in(fit.expression))
     if len(read) == 1 and set(names) <= _LINEAR and (step := _step(target)) and (other := _step(read[0])):
@@ -65,6 +91,11 @@ def _is_linked(target: Vector, source: Vector, shift: int) -> bool:
         return True
     # Neighbors of one kind, such as the months of a plan, are often equal.
     return not source.is_neighbor and not _has_twin(target) and not _has_twin(source)
+
+
+def _are_equal(target: Vector, source: Vector) -> bool:
+    own, other = target.at(target.band.records), source.at(target.band.records)
+    return bool((agrees(other, own) | (other.blank & (own.blank | (own.numbers == 0)))).all())
 
 
 def _has_twin(vector: Vector) -> bool:
