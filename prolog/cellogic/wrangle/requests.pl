@@ -4,11 +4,12 @@
             giving_rows/4,              % +Program, +Sheet, +Typed, -Answer
             checking_totals/3,          % +Program, +Sheet, -Checked
             keeping_totals/3,           % +Program, +Sheet, -Ids
+            joining_cells/3,            % +Program, +Sheet, -Ids
             describing_steps/2          % +Program, -Description
           ]).
 :- use_module(library(apply), [convlist/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module(checking, [checked_totals/4, kept_totals/3]).
+:- use_module(checking, [checked_totals/4, joined_sources/3, kept_totals/3]).
 :- use_module(clues, [clue_fit/4]).
 :- use_module(grid, [cell_origin/2, column_name/2]).
 :- use_module(learn, [learn_wrangle/4]).
@@ -122,6 +123,12 @@ checking_totals(Program, _-Block, Right-Wrong) :-
 keeping_totals(Program, _-Block, Ids) :-
     block_table(Block, Table),
     kept_totals(Program, Table, Ids).
+
+%!  joining_cells(+Program, +Sheet, -Ids) is semidet.
+
+joining_cells(Program, _-Block, Ids) :-
+    block_table(Block, Table),
+    joined_sources(Program, Table, Ids).
 
 %!  describing_steps(+Program, -Description) is det.
 %

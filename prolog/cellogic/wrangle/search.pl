@@ -9,6 +9,7 @@
 :- use_module(clues, [clue_fit/4]).
 :- use_module(grid, [cell_origin/2, cell_text/2]).
 :- use_module(library, []).
+:- use_module(lines, [first_items/3]).
 :- use_module(operators, [apply_operator/3]).
 :- use_module(tidiness, [findings/3, findings_weight/2]).
 :- use_module(tidiness/remedies, [curable_weight/2, priced_steps/5]).
@@ -72,7 +73,7 @@ beam(Open, Search, Report, Steps, Stalled0, Solved0, Solved) :-
     stalled(Solved1, Best, Ranked, Stalled0, Stalled),
     Search = search(Clues, _, _, Width),
     promising(Clues, Ranked, Solved1, Promising),
-    first(Width, Promising, Leading),
+    first_items(Width, Promising, Leading),
     with_cleanest(Children, Leading, Next),
     (   Next \== [], Steps > 1, ( patient(Clues, Solved1, Stalled) -> true ; still_cleaning(Open, Next) )
     ->  (   Solved1 = [Leader|_], arg(1, Leader, Score), Score < Best
@@ -125,9 +126,6 @@ still_cleaning(Open, Next) :-
     Cost < min(Before, 0).
 
 solved(State) :- arg(2, State, 0).
-
-first(Count, Items, First) :-
-    (   Count > 0, Items = [Item|Rest] -> First = [Item|More], Less is Count - 1, first(Less, Rest, More) ; First = [] ).
 
 % Tables stay outside findall/3, which would copy every cell.
 children(Search, Best, State, Children, Tail) :-

@@ -6,8 +6,9 @@
             total_parts/2,              % +Total, -Rows
             adds_up/2                   % +Total, +Parts
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3, maplist/5]).
-:- use_module(library(lists), [member/2, nth1/3, reverse/2, sum_list/2]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, reverse/2, sum_list/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(grid, [picked/3, transposed/2]).
@@ -101,12 +102,13 @@ amounts([Cell|Cells], [Amount|Amounts], Any) :-
 %   A row is a total if Marked holds for it, or if it adds up with Enough bits.
 %   Totals are `total(Index, Row, Bits, Parts)`, where Bits is `off` for a marked
 %   row that does not add up. A sum may also start after a row without amounts,
-%   or after the first row, which may hold years.
+%   or after the first row, if that stands apart.
 
 ledger_totals(ledger(Grains, Lines), Marked, Enough, Totals) :-
     findall(0, member(_, Grains), Zeros),
     Start = 0-Zeros,
-    totals(Lines, 1, scan(Grains, Marked, Enough), Start, [], Start, [Start, Start, Start, Start], Totals).
+    (   once(append(_, [line(Row, Amounts)|Later], Lines)), no_part(Row, Amounts, Later) -> First = apart ; First = part ),
+    totals(Lines, 1, scan(Grains, Marked, Enough, First), Start, [], Start, [Start, Start, Start, Start], Totals).
 
 % Now and the anchors are Count-Sums. Seen has the lines of data, the latest first.
 totals([], _, _, _, _, _, _, []).
@@ -120,22 +122,32 @@ totals([Line|Lines], Index, Scan, Now, Seen, Break, Anchors, Totals) :-
         ;   Now = Count0-Sums0,
             Count is Count0 + 1,
             added(Amounts, Sums0, Sums),
-            ( Index =:= 1, may_be_labels(Row, Amounts) -> Since = Count-Sums ; Since = Break ),
+            ( Count =:= 1, arg(4, Scan, apart) -> Since = Count-Sums ; Since = Break ),
             totals(Lines, Next, Scan, Count-Sums, [Line|Seen], Since, Anchors, Totals)
         )
     ;   totals(Lines, Next, Scan, Now, Seen, Now, Anchors, Totals)
     ).
 
-% A first row of years, or a first column of years or codes, is no part of a sum.
-may_be_labels([cell(_, labels(_), _, _)|_], _) :- !.
-may_be_labels(_, Amounts) :- one(One), forall(member(Amount, Amounts), ( Amount =:= 0 ; Year is Amount // One, between(1800, 2100, Year) )).
+% A first line may be no part of a sum: a column of codes, a row of years, or the grand total of a pivot table,
+% which the other lines hold once for each level.
+no_part([cell(_, labels(_), _, _)|_], _, _) :- !.
+no_part(_, Amounts, _) :-
+    one(One),
+    forall(member(Amount, Amounts), ( Amount =:= 0 ; Year is Amount // One, between(1800, 2100, Year) )),
+    !.
+no_part(_, Amounts, Later) :-
+    once(( nth1(Place, Amounts, Grand), Grand =\= 0 )),
+    aggregate_all(sum(Amount), ( member(line(_, Own), Later), nth1(Place, Own, Amount) ), Sum),
+    between(2, 4, Levels),
+    1000*abs(Sum - Levels*Grand) =< abs(Grand),
+    !.
 
 added([], [], []).
 added([Amount|Amounts], [Sum0|Sums0], [Sum|Sums]) :- Sum is Sum0 + Amount, added(Amounts, Sums0, Sums).
 
 closed(Level, Now, [_|Outer], [Now|Moved]) :- ( Level =:= 1 -> Moved = Outer ; Less is Level - 1, closed(Less, Now, Outer, Moved) ).
 
-total(scan(Grains, Marked, Enough), Row, Amounts, Now, Seen, Break, Anchors, Level, Size, Bits) :-
+total(scan(Grains, Marked, Enough, _), Row, Amounts, Now, Seen, Break, Anchors, Level, Size, Bits) :-
     Now = Count-_,
     (   start(Count, Break, Anchors, Level, Anchor),
         evidence(Amounts, Grains, Now, Anchor, Seen, Size, Bits),
@@ -210,7 +222,7 @@ last_place(Amount, Most, Unit) :- ( Amount mod Most =:= 0 -> Unit = Most ; Less 
 % In a series that doubles, every number is about the sum of those before it.
 match_bits(Parts, match(Amount, Window, Place), Bits0, Bits) :-
     findall(Part, ( member(line(_, Amounts), Parts), nth1(Place, Amounts, Part), Part =\= 0 ), Nonzero),
-    (   Nonzero = [Last, _|Others], Amount =\= 2*Last
+    (   Nonzero = [Last, Before|Others], \+ ( Amount =:= 2*Last, ( Others == [] ; Last =:= 2*Before ) )
     ->  length(Others, More),
         Bits is Bits0 + max(0, log(abs(Amount)/Window)/log(2)) + min(5, 1.5*More)
     ;   Bits = Bits0

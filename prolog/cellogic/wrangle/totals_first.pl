@@ -6,7 +6,7 @@
           ]).
 :- use_module(library(apply), [include/3]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3, reverse/2, sum_list/2]).
-:- use_module(clues, [value_key/2]).
+:- use_module(clues, [clue_fit/4, value_key/2]).
 :- use_module(grid, [cell_origin/2, header_depth/2]).
 :- use_module(lines, [first_items/3]).
 :- use_module(operators, [apply_operator/3]).
@@ -31,14 +31,8 @@ lead(0.6).                      % over the program that keeps the totals
 totals_first(Table, Clues, Width, Solutions, Better) :-
     (   Clues \= exact(_),
         Solutions = [Score-(Steps-_)|_],
-        record_steps(Steps, Before, After),
-        ( folds(After) -> member(Places, [[below, right], [below]]) ; Places = [below] ),
-        with_totals_dropped(Places, Table, Clues, Before, Opening),
-        Opening \== Before,
-        apply_operator(Opening, Table, Records),
-        beam_search(Records, Clues, Width, unheard, Found),
-        Found = [Least-(Rest-_)|_],
-        ( folds(After) -> folds(Rest) ; true )
+        without_totals(Steps, Table, Clues, Width, Opening, Found),
+        Found = [Least-_|_]
     ->  lead(Lead),
         findall(Shifted-(Program-Result),
                 ( member(Own-(Later-Result), Found), append(Opening, Later, Program), Shifted is Own - Least + Score - Lead ),
@@ -50,6 +44,29 @@ totals_first(Table, Clues, Width, Solutions, Better) :-
     ).
 
 unheard(_).
+
+% Found are the solutions that go on from Opening.
+without_totals(Steps, Table, Clues, Width, Opening, Found) :-
+    record_steps(Steps, Before, After),
+    (   After = [stack_blocks(Titles, Levels, Labels, Each)|Later]
+    ->  Stack = stack_blocks(Titles, Levels, Labels),
+        apply_operator([Before, Stack], Table, Stacked),
+        member(Places, [[below, right], [below]]),
+        with_totals_dropped(Places, Stacked, Clues, [], Drops),
+        Drops \== [],
+        append(Drops, Each, Cleaner),
+        append(Before, [stack_blocks(Titles, Levels, Labels, Cleaner)|Later], Opening),
+        apply_operator(Opening, Table, Result),
+        clue_fit(Clues, Result, 0, _),
+        Found = [0-([]-Result)]
+    ;   ( folds(After) -> member(Places, [[below, right], [below]]) ; Places = [below] ),
+        with_totals_dropped(Places, Table, Clues, Before, Opening),
+        Opening \== Before,
+        apply_operator(Opening, Table, Records),
+        beam_search(Records, Clues, Width, unheard, Found),
+        Found = [_-(Rest-_)|_],
+        ( folds(After) -> folds(Rest) ; true )
+    ).
 
 % Subtitles and gaps show where a sum starts, so the earliest place is tried first.
 with_totals_dropped([], _, _, Steps, Steps).
@@ -88,13 +105,16 @@ record_steps(Steps, Before, After) :- once(( append(Before, After, Steps), \+ ( 
 keeps_records(stack_blocks(_, _, _)) :- !.
 keeps_records(Step) :-
     functor(Step, Name, _),
-    (   memberchk(Name, [set_header, lift_subtitles, spread_row_labels, transpose_table]) -> true
+    (   memberchk(Name, [set_header, lift_subtitles, transpose_table]) -> true
     ;   member(Family, [drop_, fill_]), atom_concat(Family, _, Name) -> true
     ).
 
 %!  folds(+Steps) is semidet.
 
-folds(Steps) :- member(Step, Steps), functor(Step, Name, _), memberchk(Name, [fold_columns, fold_groups]), !.
+folds(Steps) :-
+    member(Step, Steps),
+    ( Step = stack_blocks(_, _, _, Each) -> folds(Each) ; functor(Step, Name, _), memberchk(Name, [fold_columns, fold_groups]) ),
+    !.
 
 %!  with_far_totals(+Steps, +Table, -Longer) is semidet.
 %

@@ -99,9 +99,19 @@ folded(Text, Key) :- string_lower(Text, Lower), normalize_space(string(Key), Low
 value_spelling(Neighbors, Top, Found, Text) :-
     (   Found = absent(Typed)
     ->  append(Neighbors, Top, Near),
-        (   same_value(Typed, Neighbors, Near, Own) -> Text = Own ; Text = Typed )
+        (   \+ ( has_kind([figures], Typed), listed_in(Neighbors, Typed) ), same_value(Typed, Neighbors, Near, Own)
+        ->  Text = Own
+        ;   Text = Typed
+        )
     ;   Text = Found
     ).
+
+% A date that is an item of a list is not meant as another cell with the same day.
+listed_in(Rows, Typed) :-
+    member(Row, Rows),
+    member(cell(Text, _, _, _), Row),
+    split_string(Text, ",;|\n", " ", [First, Second|Items]),
+    memberchk(Typed, [First, Second|Items]).
 
 same_value(Typed, Neighbors, Near, Text) :-
     has_kind([number], Typed),

@@ -3,7 +3,7 @@
             finishing_steps/5           % +Plan, +Table, +Extent, -Steps, -Cost
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, memberchk/2, nth1/3, numlist/3, subtract/3]).
+:- use_module(library(lists), [append/3, is_set/1, member/2, memberchk/2, nth1/3, numlist/3, subtract/3]).
 :- use_module('../clues', [chosen_columns/2, value_key/2]).
 :- use_module('../derivation', [column_likeness/3, column_recipe/5]).
 :- use_module('../grid').
@@ -22,6 +22,7 @@ estimate(made_of, 1.8).
 estimate(related, 3.5).
 estimate(unlike, 5).
 reordering_cost(0.8).
+copying_cost(2.5).              % one column twice is seldom meant
 
 %!  column_plan(+Target, +Table, -Plan, -Estimate) is nondet.
 
@@ -66,7 +67,8 @@ finishing_steps(plan(Rows, Choices, Order), Table, Extent, Steps, Cost) :-
     (   Extent == open, Result \== Table -> Risk = 2 ; Risk = 0 ),
     ( Extent \== open, Result \== Table -> Growth = fixed ; Growth = Extent ),
     selection(Result, Indexes, Growth, Last, Selecting),
-    Cost is Making + Selecting + Risk.
+    (   is_set(Indexes) -> Copying = 0 ; copying_cost(Copying) ),
+    Cost is Making + Selecting + Risk + Copying.
 
 made(Rows, Start, Choice, Indexes, making(Table0, Steps0, Cost0), making(Table, Steps, Cost)) :-
     (   Choice = made(Texts)

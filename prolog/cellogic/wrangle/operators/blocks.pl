@@ -6,6 +6,7 @@
 :- use_module(library(lists), [append/2, append/3, last/2, is_set/1, list_to_set/2, member/2, nth1/3, reverse/2, same_length/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
 :- use_module('../grid').
+:- use_module('../lines', [first_items/3]).
 :- use_module('../operators', [apply_operator/3, operator_english/2, operator_family/0]).
 :- use_module(crosstab/labels).
 :- use_module(crosstab/proposals, [then_unpivoting/6, unpivoting/4]).
@@ -139,8 +140,6 @@ first_header([Row, Next|Rows], Header) :-
     ).
 
 past_corner(Row, Next, Under) :- ( Row = [blank|Cells] -> Next = [_|Rest], past_corner(Cells, Rest, Under) ; Under = Next ).
-
-captioned([cell(Text, _, _, _), _]) :- sub_string(Text, _, 1, 0, ":").
 
 label_texts([_|Labels], Texts) :- findall(Text, member(cell(Text, _, _, _), Labels), Texts).
 
@@ -309,12 +308,12 @@ propose(Table, Clues, Steps, Cost) :-
     stacking(Table, Stack, Blocks, Own),
     (   Steps = Stack, Cost = Own
     ;   Clues = colors(_), then_unpivoting([Stack], Own, Table, Clues, Steps, Cost)     % colored in the first header
-    ;   at_most(12, Blocks, Some),
+    ;   first_items(12, Blocks, Some),
         findall(Each-Fold, ( member(block(_, Block), Some), unpivoting(Block, Clues, Each, Fold) ), Found),
         msort(Found, Sorted),
         sort(1, @<, Sorted, Distinct),
         sort(2, @=<, Distinct, Ranked),
-        at_most(3, Ranked, Best),
+        first_items(3, Ranked, Best),
         member(Each-Fold, Best),
         Stack = stack_blocks(Titles, Levels, Labels),
         Steps = stack_blocks(Titles, Levels, Labels, Each),

@@ -2,7 +2,7 @@
           [ explode/4                   % +Columns, +Separator, +Table, -Result
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4, reverse/2]).
+:- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4, reverse/2, same_length/2]).
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../grid').
@@ -117,7 +117,17 @@ propose(Table, Clues, explode(Columns, Separator), Cost) :-
     ),
     maplist(column_reference(Table), Indexes, Columns),
     early_cost(Table, Extra),
-    Cost is Own + Rarity + Extra.
+    (   Column = [_|Under], distinct_texts(Under, Body), fields(Clues, Mark, Body) -> Split = 8 ; Split = 0 ),
+    Cost is Own + Rarity + Extra + Split.
+
+% Cells of as many items each, of which the typed rows take always the same one, are fields to split and no lists.
+fields(rows(Typed), Separator, Texts) :-
+    maplist(text_items(Separator), Texts, [First|Lists]),
+    Lists \== [],
+    maplist(same_length(First), Lists),
+    append(Typed, Raw),
+    trimmed(Raw, Values),
+    setof(Place, Items^Item^( member(Items, [First|Lists]), nth1(Place, Items, Item), memberchk(Item, Values) ), [_]).
 
 distinct_texts(Cells, Texts) :- cell_texts(Cells, All), sort(All, Texts).
 

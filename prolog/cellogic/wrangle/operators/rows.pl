@@ -8,7 +8,7 @@
           ]).
 :- reexport(totals, [drop_totals/4]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, clumped/2, last/2, member/2, nth1/3, reverse/2]).
+:- use_module(library(lists), [append/2, append/3, clumped/2, last/2, max_list/2, member/2, nth1/3, reverse/2, sum_list/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../grid').
 :- use_module('../lines').
@@ -132,7 +132,10 @@ propose(Table, _, drop_titles(Extent), Cost) :-
     Left >= 2,
     margin(Rows, Left, Titles),
     \+ maplist(empty_row, Titles),
-    (   Extent == lone, set_apart(Titles) -> Cost = -0.5 ; Cost = Own ).
+    (   Extent == lone, set_apart(Titles) -> Cost = -0.5
+    ;   Extent == gap, preamble(Titles, Rows, Share) -> Cost is -0.5 - 9*Share
+    ;   Cost = Own
+    ).
 propose(table([_, _|_], Rows), _, drop_notes(Extent), Cost) :-
     reverse(Rows, Upward),
     distinct(Left, ( member(Extent, [lone, gap]), past_margin(Extent, Upward, Kept), length(Kept, Left) )),
@@ -168,6 +171,19 @@ title_extent(Rows, above(Text), 1.5) :-
     Cells = [Cell|_],
     cell_kind(Cell, text),
     cell_text(Cell, Text).
+
+% Pairs such as "Printed: | 1 March" above a wider table are no data, however small the table is.
+preamble(Titles, Rows, Share) :-
+    maplist(filled_count, Titles, Counts),
+    max_list(Counts, 2),
+    forall(( member(Row, Titles), filled_cells(Row, [Caption, _]) ), cell_kind(Caption, text)),
+    append(Titles, [Header, Record|Later], Rows),
+    maplist(filled_count, [Header, Record|Later], [Width|Others]),
+    Width > 2,
+    \+ ( member(cell(Text, _, _, _), Header), member(Row, Titles), memberchk(cell(Text, _, _, _), Row) ),
+    sum_list(Counts, Lost),
+    sum_list([Lost, Width|Others], Every),
+    Share is Lost/Every.
 
 margin(Rows, Left, Margin) :- length(Rows, Height), Count is Height - Left, first_items(Count, Rows, Margin).
 

@@ -204,7 +204,10 @@ propose(Table, Clues, drop_totals(Place, Marks), Cost) :-
     searched_part(Side, Table, Part),
     redundant_marks(Side, Part, Marks, Share),
     place_cost(Side, Marks, Share, Place, Own),
-    (   Clues = colors(_), memberchk(Place, [right, left]) -> Cost is Own - 1.5 ; Cost = Own ).
+    (   Clues = colors(_), memberchk(Place, [right, left]) -> Cost is Own - 1.5
+    ;   Clues == none, memberchk([cell("value", none, _, _)], Header) -> Cost is Own + 1.5     % no reason to fold net, tax and gross
+    ;   Cost = Own
+    ).
 
 labels_row(Row) :- filled_cells(Row, [_, _|_]), \+ ( member(Cell, Row), cell_kind(Cell, number) ).
 
@@ -239,7 +242,7 @@ redundant_marks(Side, Table, Marks, Share) :-
 
 %!  total_cells(+Place, +Table, -Cells) is nondet.
 %
-%   Cells are a line of Table that adds up, or a row that is called a total and does not.
+%   Cells are a line of Table that adds up, or a row that is called a total or an average.
 
 total_cells(Place, Table, Cells) :-
     searched_part(Place, Table, Part),
@@ -247,13 +250,20 @@ total_cells(Place, Table, Cells) :-
     member(total(_, Cells, _, _), Totals).
 total_cells(below, table(_, [_, _|Rows]), Row) :-
     member(Row, Rows),
-    once(( label([1, 2, 3], Row, Label), ( total_word(Label) ; string_concat("grand ", Word, Label), total_word(Word) ) )).
+    once(( label([1, 2, 3], Row, Label), summary_label(Label) )).
+
+summary_label(Label) :- ( string_concat("grand ", Word, Label) ; Word = Label ), total_word(Word).
+summary_label("average").
 
 % Such a word makes no total, but makes a sum of small numbers believable.
 total_word(Word) :-
     memberchk(Word, ["total", "totals", "subtotal", "sub-total", "sum", "summe", "gesamt", "totale", "totaal", "sous-total"]).
 
-called_total(book(_, Labels, _), total(_, Row, _, _)) :- label(Labels, Row, Text), label_word(Text, Word), total_word(Word), !.
+called_total(book(_, Labels, ledger(_, Lines)), total(_, Row, _, _)) :-
+    member(line(Row, _), Lines),
+    label(Labels, Row, Text),
+    label_word(Text, Word),
+    total_word(Word).
 
 learned_marks(Side, Table, Marks, Totals, Share) :-
     table_lines(Side, Table, Lines),
@@ -263,7 +273,7 @@ learned_marks(Side, Table, Marks, Totals, Share) :-
     scanned(Book, [], 0, Loose),
     Loose \== [],
     scanned(Book, [], Enough, Strong),
-    findall(Total, limit(1, ( member(Total, Loose), called_total(Book, Total) )), Called),
+    findall(Total, limit(1, ( memberchk(Side, [below, right]), called_total(Book, Total) )), Called),
     ( ( Strong \== [] ; Called \== [] ) -> true ; bits(Loose, Bits), Bits >= 4 ),
     first_items(2, Strong, Sure),
     first_items(3, Loose, Likely),
@@ -343,7 +353,7 @@ bits(Totals, Sum) :- maplist(arg(3), Totals, Bits), sum_list(Bits, Sum).
 remaining_marks(Book, Shared, Totals, Marks) :-
     unmarked(Book, Shared, Totals, Others),
     (   Others == []
-    ->  Marks = Shared
+    ->  ( Shared = [label(_), label(_)|_] -> append(Shared, [sum], Marks) ; Marks = Shared )
     ;   Book = book(_, Labels, ledger(_, Lines)),
         findall(label(Text),
                 ( limit(20, member(total(_, Row, _, _), Others)),

@@ -16,6 +16,7 @@ from cellogic.core.result import Doubt, Result, Status
 from cellogic.core.sketch import sheet_strokes
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.wrangle import dropped as kinds
+from cellogic.tasks.wrangle.drift import stray_rows
 from cellogic.tasks.wrangle.raw import TIDY_SHEET, VERB, Block
 from cellogic.tasks.wrangle.sketch import Sketch
 from cellogic.tasks.wrangle.tidy import Tidy
@@ -100,7 +101,7 @@ class Wrangled(Result[StepsType]):
 
     @cached_property
     def _dropped(self) -> pd.DataFrame:
-        return kinds.dropped_cells(self._tidy, self._totals.right, self._totals.wrong)
+        return kinds.dropped_cells(self.model.steps, self._tidy, self._totals.right, self._totals.wrong)
 
     @property
     def dropped(self) -> pd.DataFrame:
@@ -129,11 +130,11 @@ class Wrangled(Result[StepsType]):
         for cell, reason in self._totals.wrong.items():
             yield Doubt(self._tidy.addresses(np.array([cell])).iloc[0], reason)
         for kept in self._tidy.addresses(np.array(kept_totals(self.model.steps, self._tidy), np.int64)):
-            yield Doubt(kept, "This looks like a total, and is still in the table: a sum would count its parts twice.")
+            yield Doubt(kept, "This looks like a total or an average of other cells, and is still in the table.")
         for block in self._unlike:
             yield Doubt(_corner(block), "This sheet shares labels with those that were stacked, but not their layout.")
-        yield from self._close_calls()
-        lost = lost[lost["kind"] == kinds.DATA]
+        yield from self._close_calls() if self._sketch else stray_rows(self._tidy)
+        lost = lost[lost["kind"].isin([kinds.DATA, kinds.SUBTITLE])]
         columns = lost["cell"].str.rstrip("0123456789")
         counts = columns.map(columns.value_counts())
         shown = (counts <= _MOST_IN_A_COLUMN) | ~columns.duplicated()

@@ -1,6 +1,6 @@
 """Every filled cell that is not in the tidy table, and what it was."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,27 +8,39 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cellogic.cells.grid import Lines
-from cellogic.tasks.wrangle.raw import ROW_BITS, SHEET_BITS, places
+from cellogic.core.model import DEFAULT_TIMEOUT
+from cellogic.engines import Deadline, Term, ask
+from cellogic.tasks.wrangle.raw import LIBRARY, ROW_BITS, SHEET_BITS, places
 from cellogic.tasks.wrangle.tidy import Tidy
 
 TITLE, NOTE, REPEAT, TOTAL, WRONG_TOTAL, DATA = "title", "note", "repeated header", "total", "total that is off", "data"
+SUBTITLE = "subtitle"
 _FIGURE = r"^[^\pL]*\d[^\pL]*$"
 
 Mask = NDArray[np.bool_]
 
 
-def dropped_cells(tidy: Tidy, right_totals: Collection[int], wrong_totals: Collection[int]) -> pd.DataFrame:
+def dropped_cells(
+    steps: Sequence[object], tidy: Tidy, right_totals: Collection[int], wrong_totals: Collection[int]
+) -> pd.DataFrame:
     """The columns are `cell`, `value` and `kind`, and the index holds the cells' ids."""
     filled = np.concatenate([block.is_filled for block in tidy.blocks])
     uses = np.bincount(tidy.positions(tidy.origins[tidy.origins > 0]), minlength=len(filled))
     labels = uses > 1
     labels[tidy.positions(np.concatenate([tidy.header_ids, -tidy.codes[tidy.codes < -1]]))] = True
     kept = labels | (uses > 0)
+    kept[tidy.positions(_joined(steps, tidy))] = True
     lost = np.flatnonzero(filled & ~kept)
     ids = np.concatenate([block.ids(np.arange(len(block.values))) for block in tidy.blocks]) if len(lost) else lost
     kinds = _kinds(tidy, ids, lost, kept, labels, right_totals, wrong_totals) if len(lost) else np.empty(0, str)
     columns = {"cell": tidy.addresses(ids[lost]), "value": pd.Series(tidy.values[lost], dtype=object)}
     return pd.DataFrame(columns | {"kind": pd.Series(kinds, dtype="str")}).set_axis(pd.Index(ids[lost]))
+
+
+def _joined(steps: Sequence[object], tidy: Tidy) -> Lines:
+    joins = any(isinstance(step, Term) and step.name in ("join_columns", "derive_column") for step in steps)
+    goals = [Term("joining_cells", steps, block.for_prolog()) for block in tidy.blocks if joins]
+    return np.array([cell for goal in goals for cell in ask(LIBRARY, goal, Deadline(DEFAULT_TIMEOUT)).value], np.int64)
 
 
 def _kinds(
@@ -61,8 +73,10 @@ def _kinds(
     first_kept = kept_ids[kept_ids.searchsorted(own >> SHEET_BITS << SHEET_BITS).clip(max=len(kept_ids) - 1)]
     is_above = row_is_gone & (own < first_kept) if len(kept_ids) else row_is_gone
     is_title = is_above & (is_remark | (size == 1) | _throughout(rows, is_words) & (size <= 2))
-    tests = [is_wrong, is_right | names_total, is_title, is_remark & ~is_repeat, is_repeat]
-    return np.select(tests, [WRONG_TOTAL, TOTAL, TITLE, NOTE, REPEAT], DATA)
+    over_a_record = np.isin(rows + 1, tidy.origins[tidy.origins > 0] >> ROW_BITS)
+    is_note = is_remark & ~is_repeat
+    tests = [is_wrong, is_right | names_total, is_title, is_note & over_a_record & (size == 1), is_note, is_repeat]
+    return np.select(tests, [WRONG_TOTAL, TOTAL, TITLE, SUBTITLE, NOTE, REPEAT], DATA)
 
 
 def _spelled_as(tidy: Tidy, texts: object, others: Lines) -> Mask:

@@ -10,11 +10,20 @@ from cellogic.core.model import DEFAULT_TIMEOUT, Model
 from cellogic.core.workbook import Data, Path, Workbook, as_workbook
 from cellogic.engines import Deadline, Term, ask
 from cellogic.tasks.wrangle.answer import Wrangled
+from cellogic.tasks.wrangle.drift import lost_names
 from cellogic.tasks.wrangle.raw import LIBRARY, VERB, Block, blocks
 from cellogic.tasks.wrangle.tidy import Tidy
 
 # Each step is checked in Prolog, against the operators that are declared.
-_GRAMMAR: Grammar = {"<statement>": [Term("step", "declared"), Term("sheet", "<atom>"), Term("sheets", "stacked")]}
+_GRAMMAR: Grammar = {
+    "<statement>": [
+        Term("step", "declared"),
+        Term("sheet", "<atom>"),
+        Term("sheets", "stacked"),
+        Term("header", "<atom>"),
+    ]
+}
+_HEADER_STEPS = ("set_header", "stack_blocks", "pivot")
 _STACK_CLAUSE = """\
 tidy_sheets(Sheets, Table) :-
     pairs_keys_values(Sheets, Names, Raw),
@@ -24,13 +33,13 @@ tidy_sheets(Sheets, Table) :-
 
 
 class Reshaping(Model):
-    """Table operators in order, the sheet that they were learned on, and whether like sheets are stacked."""
+    """Table operators in order, their sheet, whether like sheets are stacked, and the header that they gave."""
 
     verb = VERB
     grammar = _GRAMMAR
 
-    def __init__(self, steps: Sequence[object], sheet: str, stacks: bool = False) -> None:
-        self.steps, self.sheet, self.stacks = list(steps), sheet, stacks
+    def __init__(self, steps: Sequence[object], sheet: str, stacks: bool = False, header: Sequence[str] = ()) -> None:
+        self.steps, self.sheet, self.stacks, self.header = list(steps), sheet, stacks, list(header)
 
     @property
     def changes_nothing(self) -> bool:
@@ -60,10 +69,23 @@ class Reshaping(Model):
         for block in [each for each in candidates if each.sheet.name == self.sheet] or candidates:
             others = may_be_alike(block, candidates) if self.stacks else []
             try:
-                return Wrangled(self, book, self.run(book, block, others, deadline), candidates, others)
+                tidy = self.run(book, block, others, deadline)
+                self._check_header(tidy)
+                return Wrangled(self, book, tidy, candidates, others)
             except BadInput as refusal:
                 refusals.append(f"{block}: {refusal}")
         raise BadInput(refusals[0])
+
+    def _check_header(self, tidy: Tidy) -> None:
+        """Some steps, such as taking the first row as the header, fit any sheet."""
+        if lost := lost_names(self.header, tidy):
+            names = [step.name if isinstance(step, Term) else step for step in self.steps]
+            index = next((index for index, name in enumerate(names) if name in _HEADER_STEPS), 0)
+            phrase = self._description[index + 1].partition(". ")[2].rstrip(".")
+            raise BadInput(
+                f"Step {index + 1} ({phrase[0].lower()}{phrase[1:]}) does not fit this sheet: its layout has changed, "
+                f"and the header lacks {', '.join(map(repr, lost[:3]))}. Learn the program again."
+            )
 
     def run(self, book: Workbook, block: Block, others: Sequence[Block], deadline: Deadline) -> Tidy:
         stacking = "always" if self.stacks else "if_any"
@@ -75,7 +97,8 @@ class Reshaping(Model):
 
     def terms(self) -> list[Term]:
         steps = [Term("step", step) for step in self.steps]
-        return [Term("sheet", self.sheet), *steps, *[Term("sheets", "stacked")] * self.stacks]
+        header = [Term("header", name) for name in self.header]
+        return [Term("sheet", self.sheet), *header, *steps, *[Term("sheets", "stacked")] * self.stacks]
 
     @classmethod
     def from_file(cls, path: Path, statements: Sequence[object], background: Path | None) -> Self:
@@ -90,7 +113,11 @@ class Reshaping(Model):
         sheets = [term.args[0] for term in terms if term.name == "sheet"]
         if len(sheets) != 1:
             raise BadInput("it needs one sheet.")
-        model = cls([term.args[0] for term in terms if _is_step(term)], sheets[0], Term("sheets", "stacked") in terms)
+        steps = [term.args[0] for term in terms if _is_step(term)]
+        header = [term.args[0] for term in terms if term.name == "header"]
+        if header and not steps:
+            raise BadInput("it has a header, and no step that makes one.")
+        model = cls(steps, sheets[0], Term("sheets", "stacked") in terms, header)
         model.explain()  # refuses what is no operator
         return model
 

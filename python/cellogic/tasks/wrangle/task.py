@@ -8,6 +8,7 @@ from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline, Term, ask
 from cellogic.tasks.wrangle.answer import Alternative, Wrangled
+from cellogic.tasks.wrangle.drift import header_names
 from cellogic.tasks.wrangle.model import Reshaping, may_be_alike
 from cellogic.tasks.wrangle.raw import LIBRARY, blocks
 from cellogic.tasks.wrangle.sketch import Example, Sketch, Together, as_strings, read_sketch
@@ -80,7 +81,7 @@ def wrangle(
         return Alternative(model, gap, lambda: model.run(book, block, others, Deadline(patience)), run_on_top)
 
     return Wrangled(
-        Reshaping(steps, block.sheet.name, stacks),
+        Reshaping(steps, block.sheet.name, stacks, [] if exact else header_names(tidy)),
         book,
         tidy,
         candidates,

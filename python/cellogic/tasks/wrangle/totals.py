@@ -23,8 +23,7 @@ class Totals:
 
 def checked_totals(steps: Sequence[object], tidy: Tidy) -> Totals:
     totals = Totals()
-    drops_totals = any(isinstance(step, Term) and "total" in step.name for step in steps)
-    for block in tidy.blocks if drops_totals else ():
+    for block in tidy.blocks if _drops_totals(steps) else ():
         goal = Term("checking_totals", steps, block.for_prolog())
         right, wrong = ask(LIBRARY, goal, Deadline(DEFAULT_TIMEOUT)).value.args
         shown = block.texts.take(block.positions(np.array([pair.args[0] for pair in wrong], np.int64))).to_pylist()
@@ -32,6 +31,12 @@ def checked_totals(steps: Sequence[object], tidy: Tidy) -> Totals:
             totals.wrong[cell] = f"This total is {text}, but its parts in the tidy table add up to {amount:.15g}."
         totals.right.update(set(right) - totals.wrong.keys())
     return totals
+
+
+def _drops_totals(steps: object) -> bool:
+    if isinstance(steps, Term):
+        return steps.name == "drop_totals" or _drops_totals(steps.args)
+    return isinstance(steps, list | tuple) and any(map(_drops_totals, steps))
 
 
 def kept_totals(steps: Sequence[object], tidy: Tidy) -> list[int]:

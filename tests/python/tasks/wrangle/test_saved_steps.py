@@ -61,3 +61,41 @@ def test_plain_swipl_stacks_sheets(swipl, tmp_path):
     cl.kb(book).add(result.model).save(tmp_path / "kb.pl")
     goal = "raw_sheet(user, north, N), raw_sheet(user, south, S), tidy_sheets([north-N, south-S], Table),"
     assert json.loads(swipl(goal + PRINT_TABLE, tmp_path / "kb.pl")) == as_texts(result.frame)
+
+
+PEOPLE = [["First", "Last"], ["Ann", "Smith"], ["Zoë", "O'Neil"], ["Cy", "Wu"]]
+MIXED = [["Tea", "4"], ["Co,co,a", "none"], ["Mate", "17"]]
+BLOCKS = [["North"], ["", "Jan", "Feb"], ["Tea", "4", "9"], [], ["South"], ["", "Mar", "Apr"], ["Tea", "6", "2"]]
+
+
+@pytest.mark.parametrize(
+    ("grid", "steps", "last_row"),
+    [
+        (
+            PEOPLE,
+            [
+                "set_header(1)",
+                'derive_column([named("First"), named("Last")], concatenation(chain(column(1), first_chars(1)), '
+                'concatenation(constant("\'s "), column(2))))',
+            ],
+            ["Cy", "Wu", "C's Wu"],
+        ),
+        (MIXED, ['sift_rows(keep, at(1), has_pattern(",", 2))'], ["Co,co,a", "none"]),
+        (MIXED, ['divide_column(at(1), has_pattern(",", 2))'], ["", "Mate", "17"]),
+        (
+            BLOCKS,
+            ["stack_blocks(above(1), 1, own, [fold_columns(all_but([at(1)]), month)])"],
+            ["South", "Tea", "Apr", "2"],
+        ),
+    ],
+)
+def test_steps_that_hold_programs_are_saved_and_printed(grid, steps, last_row, saved, swipl, tmp_path):
+    start = saved.read_text().partition("\nheader(")[0].partition("\nstep(")[0]
+    saved.write_text("\n".join([start, *(f"step({step})." for step in steps)]))
+    cl.load(saved).save(tmp_path / "again.pl")
+    book, model = cl.Workbook({"raw": grid}), cl.load(tmp_path / "again.pl")
+    table = as_texts(model.apply(book).frame)
+    assert (table[-1], len(model.explain().splitlines())) == (last_row, len(steps))
+    cl.kb(book).add(model).save(tmp_path / "kb.pl")
+    goal = "raw_sheet(user, raw, Sheet), tidy(Sheet, Table),"
+    assert json.loads(swipl(goal + PRINT_TABLE, tmp_path / "kb.pl"))[-1] == last_row

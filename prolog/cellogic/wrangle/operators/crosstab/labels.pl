@@ -7,13 +7,15 @@
             with_column/3,              % +Name, +Header0, -Header
             column_contents/2,          % +Table, -Contents
             blank_line/1,               % +Cells
+            captioned/1,                % +Cells
             has_digit/1,                % +Text
-            placeholder/1,              % +Cell
-            at_most/3                   % +Count, +Items, -First
+            placeholder/1               % +Cell
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module('../../../background/facts/date_names', [calendar_names/4]).
 :- use_module('../../grid').
+:- use_module('../../lines', [first_items/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What the labels of a cross-tab are, and what to call the column that they become */
@@ -82,6 +84,14 @@ calendar_word(Word, Meaning) :-
         member(Name, [monday, tuesday, wednesday, thursday, friday, saturday, sunday])
     ),
     sub_string(Name, 0, _, _, Word).
+calendar_word(Word, Meaning) :- full_name(Word, Meaning).
+
+term_expansion(full_names, Clauses) :-
+    setof(full_name(Word, Meaning), full_name_of(Word, Meaning), Clauses).
+
+full_name_of(Word, Meaning) :- calendar_names(_, Meaning, long, Names), arg(_, Names, Name), string_lower(Name, Word).
+
+full_names.
 
 meanings_kind([year], _, year).
 meanings_kind([year, n(0)], _, year).
@@ -108,7 +118,7 @@ meanings_kind([n(_), n(0)], _, number).
 %!  all_of_kind(?Kind, +Indexes, +Table) is nondet.
 %
 %   The columns at Indexes are labelled with a series of this Kind, or Kind is
-%   `amount` and none of them holds only words. Empty columns do not count.
+%   `amount` and none of them holds only words, nor does their first row. Empty columns do not count.
 
 all_of_kind(Kind, Indexes, table(Header, _)) :-
     Kind \== amount,
@@ -119,10 +129,13 @@ all_of_kind(Kind, Indexes, table(Header, _)) :-
     Kind = Own,
     forall(member(Text, Texts), label_kind(Text, Kind)).
 all_of_kind(amount, Indexes, table(_, Rows)) :-
-    at_most(16, Rows, Top),
+    first_items(16, Rows, Top),
     maplist(picked(Indexes), Top, Picked),
     transposed(Picked, Columns),
-    \+ ( member(Cells, Columns), only_words(Cells) ).
+    \+ ( member(Cells, Columns), only_words(Cells) ),
+    \+ ( Picked = [First, Second|_], First = [_, _|_], \+ memberchk(blank, First), maplist(word, First), \+ only_words(Second) ).
+
+word(Cell) :- only_words([Cell]).
 
 only_words(Cells) :-
     \+ ( member(cell(Text, _, _, _), Cells), has_digit(Text) ),
@@ -139,7 +152,7 @@ key_header(KeyColumns, Default, Header0, Header) :- foldl(key_column(Default), K
 
 key_column(Default, Labels, Header0, Header) :-
     findall(Text, member(cell(Text, _, _, _), Labels), Every),
-    at_most(24, Every, Some),
+    first_items(24, Every, Some),
     sort(Some, Texts),
     (   maplist(label_kind, Texts, Kinds), sort(Kinds, [Kind]), Kind \== other -> atom_string(Kind, Name)
     ;   Texts = [_, _|_], maplist(numbered_word, Texts, Words), sort(Words, [Word]) -> Name = Word
@@ -170,7 +183,7 @@ with_column(Name, Header0, Header) :-
 %   Years count as figures, since they are labels more often than amounts.
 
 column_contents(table(Header, Rows), Contents) :-
-    at_most(16, Rows, Top),
+    first_items(16, Rows, Top),
     (   Top == [] -> findall(blank, member(_, Header), Contents)
     ;   transposed(Top, Columns), maplist(content, Columns, Contents)
     ).
@@ -199,14 +212,16 @@ year(cell(Text, _, _, _)) :- string_length(Text, 4), Text @> "1900", Text @< "20
 
 placeholder(cell(Text, _, _, _)) :- memberchk(Text, ["-", "\u2013", "\u2014", "..", "...", "NA", "N/A", "n/a", "*"]).
 
+%!  captioned(+Cells) is semidet.
+%
+%   Cells are a caption and its value, as in "Region: | North".
+
+captioned([cell(Text, _, _, _), _]) :- sub_string(Text, _, 1, 0, ":").
+
 %!  blank_line(+Cells) is semidet.
 %!  has_digit(+Text) is semidet.
-%!  at_most(+Count, +Items, -First) is det.
 
 blank_line([]).
 blank_line([blank|Cells]) :- blank_line(Cells).
 
 has_digit(Text) :- split_string(Text, "0123456789", "", [_, _|_]).
-
-at_most(Count, Items, First) :-
-    (   Count > 0, Items = [Item|Rest] -> First = [Item|More], Less is Count - 1, at_most(Less, Rest, More) ; First = [] ).

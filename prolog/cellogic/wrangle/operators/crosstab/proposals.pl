@@ -59,6 +59,7 @@ heading(Table, Clues, Steps, Cost) :-
     msort(Found, Sorted),
     sort(1, @<, Sorted, Distinct),
     member(Side-Levels-Base, Distinct),
+    \+ ( Side == top, Levels > 1, once(( member(First, Rows), filled_cells(First, Cells), Cells \== [] )), captioned(Cells) ),
     header_step(Table, Clues, Side, Levels, Step, Extra),
     (   Levels > 1, margin_cell(Side, Rows) -> Spent is Base + Extra + 4 ; Spent is Base + Extra ),
     Step \== set_header(1),

@@ -5,7 +5,9 @@
 :- use_module(library(lists), [append/3, last/2, member/2, nth1/3, numlist/3]).
 :- use_module(library(ordsets), [ord_disjoint/2, ord_subset/2, ord_subtract/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../../clues', [typed_columns/3]).
 :- use_module('../../grid').
+:- use_module('../../lines', [first_items/3]).
 :- use_module(labels).
 :- use_module(marks).
 :- set_prolog_flag(optimise, true).
@@ -20,11 +22,11 @@ folding(Table, Clues, Operator, Ids, Cost) :-
     table_width(Table, Width),
     Width > 1,
     numlist(1, Width, Every),
-    findall(Own-Range, ( range(Clues, Table, Every, Range, Own), Range = [_, _|_] ), Found),
+    findall(Own-Range, ( range(Clues, Table, Every, Range, Own), Range = [_, _|_], \+ made_among(Range, Table) ), Found),
     sort(1, @=<, Found, Ranked),
     sort(2, @<, Ranked, Distinct),
     sort(1, @=<, Distinct, Cheapest),
-    at_most(3, Cheapest, Best),
+    first_items(3, Cheapest, Best),
     member(Cost-Folded, Best),
     ord_subtract(Every, Folded, Ids),
     maplist(column_reference(Table), Ids, Columns),
@@ -47,9 +49,16 @@ range(Clues, Table, Every, Range, Cost) :-
         Cost is Own + 0.5
     ;   Clues = rows(_),                        % the labels were not typed
         \+ folded(Table),
+        typed_texts(Clues, Texts),
+        Table = table(_, Rows),
+        forall(member(Text, Texts), ( member(Row, Rows), memberchk(cell(Text, _, _, _), Row) )),
+        \+ typed_columns(Clues, Table, _),
         alike(Table, Range, Own),
         Cost is Own + 1
     ).
+
+% The name that a step gave to a column is no data.
+made_among(Range, table(Header, _)) :- picked(Range, Header, Lines), memberchk([cell(_, none, _, _)], Lines).
 
 within(Range, _-Column) :- memberchk(Column, Range).
 
