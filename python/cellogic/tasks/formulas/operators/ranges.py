@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -212,3 +212,31 @@ for _name, _sign, _word in (("group_rank", ">", "largest"), ("group_rank_rising"
     operator(_name, f'(COUNTIFS({{0}},{{1}},{{2}},"{_sign}"&{{3}})+1)', _english, 5)(
         partial(_rank_in_group, _sign == "<")
     )
+
+
+def _between(side: Literal["left", "right"], values: Range | None, times: Range, low: Cells, high: Cells) -> Cells:
+    """The bounds must be whole, since they are joined to text, which keeps 15 digits and a local decimal mark."""
+    moments = times.vector.cells.numbers
+    order = np.argsort(moments)
+    starts, stops = np.searchsorted(moments[order], low.numbers), np.searchsorted(moments[order], high.numbers, side)
+    results = np.maximum(stops - starts, 0).astype(float)
+    if values is not None:
+        cells = values.vector.cells
+        amounts = np.append(np.where(cells.blank | cells.is_text, 0.0, cells.numbers)[order], 0.0)
+        results = np.where(results > 0, np.add.reduceat(amounts, np.column_stack([starts, stops]).ravel())[::2], 0.0)
+    return Cells.of_numbers(np.where((low.numbers % 1 == 0) & (high.numbers % 1 == 0), results, np.nan))
+
+
+for _name, _sign, _word in (("through", "<=", "through"), ("until", "<", "until")):
+    _compute = partial(_between, "right" if _sign == "<=" else "left")
+    _excel = f'SUMIFS({{0}},{{1}},">="&{{2}},{{1}},"{_sign}"&{{3}})'
+    operator(f"sum_{_name}", _excel, f"the sum of {{0}} where {{1}} lie from {{2}} {_word} {{3}}", 2)(_compute)
+    _excel = f'COUNTIFS({{0}},">="&{{1}},{{0}},"{_sign}"&{{2}})'
+    operator(f"count_{_name}", _excel, f"how many of {{0}} lie from {{1}} {_word} {{2}}", 2)(partial(_compute, None))
+
+
+@operator("column_products", "SUMPRODUCT({0},{1})", "the sum of {0} times {1}", 4)
+def column_products(left: Range, right: Range) -> Cells:
+    """One number. Texts count as 0, and an error spreads."""
+    one, other = (np.where(cells.is_text, 0.0, cells.operands) for cells in (left.vector.cells, right.vector.cells))
+    return Cells.of_numbers(np.array([one @ other]))

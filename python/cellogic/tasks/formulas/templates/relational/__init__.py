@@ -4,6 +4,7 @@ numpy finds relations among the vectors, clingo joins them into the assignments 
 tried on a few rows.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -16,10 +17,12 @@ from cellogic.tasks.formulas.templates.relational.assignments import Template, a
 from cellogic.tasks.formulas.templates.relational.catalog import TEMPLATES
 from cellogic.tasks.formulas.templates.relational.facts import Facts
 from cellogic.tasks.formulas.templates.relational.links import overlap
+from cellogic.tasks.formulas.templates.relational.products import sum_products
 from cellogic.tasks.formulas.templates.relational.trials import finished
 
-__all__ = ["TEMPLATES", "Template", "proposals"]
+__all__ = ["TEMPLATES", "Template", "proposals", "sum_products"]
 
+_SOURCE = re.compile("list|data|master|look ?up|table|source|ref", re.IGNORECASE)
 _MOST_TRIALS = 40  # of one template on one target
 
 
@@ -30,24 +33,24 @@ def proposals(search: Search) -> Iterator[Proposal]:
 
 
 def _found(facts: Facts) -> Iterator[Proposal]:
-    explained: set[tuple[Vector, object]] = set()
+    explained: set[Vector] = set()
     trials: Counter[tuple[Vector, str]] = Counter()
     for template, slots in sorted(assignments(TEMPLATES, facts), key=_preference):
         target = slots.pop("target")
         vectors = [thing for thing in slots.values() if isinstance(thing, Vector)]
-        # One formula for each band that it may come from: the choice among those is made with all others in view.
-        source = next((slots[slot].band for slot in template.there), target.band)
-        if facts.search.deadline.passed or (target, source) in explained or any(overlap(target, v) for v in vectors):
+        if facts.search.deadline.passed or target in explained or any(overlap(target, v) for v in vectors):
             continue
         trials[target, template.name] += 1
         for formula in template.formulas(**slots) if trials[target, template.name] <= _MOST_TRIALS else ():
             if (whole := finished(facts, target, formula)) is not None:
-                explained.add((target, source))
+                explained.add(target)
                 yield Proposal(target, whole)
                 break
 
 
-def _preference(assignment: tuple[Template, dict[str, Any]]) -> tuple[int, int]:
-    """A table is mostly searched by its first column, though a later one would often do as well."""
+def _preference(assignment: tuple[Template, dict[str, Any]]) -> tuple[int, ...]:
+    """Where several would do, people search the list that is kept for it, and by its first column."""
     template, slots = assignment
-    return TEMPLATES.index(template), slots["keys"].line if "keys" in slots else 0
+    if (keys := slots.get("keys")) is None:
+        return (TEMPLATES.index(template),)
+    return TEMPLATES.index(template), not _SOURCE.search(keys.band.sheet), len(keys.band.vectors), keys.line

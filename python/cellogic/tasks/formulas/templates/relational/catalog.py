@@ -1,13 +1,16 @@
 """The templates. Each is a record: typed slots, the relations among them, and the formulas to try."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.expressions import cell
 from cellogic.tasks.formulas.templates.relational.assignments import Template
+from cellogic.tasks.formulas.templates.relational.crossings import crosses, picks
 from cellogic.tasks.formulas.templates.relational.links import contained, ordered, steps
 from cellogic.tasks.formulas.templates.relational.orders import adds_up, counts_up, ranks, ranks_within, runs
+from cellogic.tasks.formulas.templates.relational.periods import counts_in_period, sums_in_period
 from cellogic.tasks.formulas.templates.relational.probes import joins, probed
 from cellogic.tasks.formulas.templates.relational.tallies import tallies
 
@@ -63,6 +66,13 @@ def _combination(key: Vector, keys: Vector, factor: Vector, values: Vector, how:
     return [Term(how, cell(factor), found)]
 
 
+def _flag(least: float, key: Vector, keys: Vector, labels: tuple[str | float, str | float]) -> Iterator[Term]:
+    count = Term("count_if", whole(keys), cell(key))
+    if labels == (1, 0):
+        yield count
+    yield Term("if", Term("greater", count, least), *labels)
+
+
 def _ranks(values: Vector) -> Iterator[Term]:
     """Ties share the best rank, are broken by the order of the rows, or share their average rank."""
     plain = [Term(operator, cell(values), whole(values)) for operator in ("rank", "rank_rising")]
@@ -96,6 +106,48 @@ TEMPLATES: list[Template] = [
         there={"keys": "key", "values": "number"},
         needs=[(probed("negated_sums"), "target key values"), (joins, "key keys")],
         formulas=lambda key, keys, values: [Term("negate", Term("sum_if", whole(values), whole(keys), cell(key)))],
+    ),
+    Template(
+        "column picked by its header",
+        here={"target": "any", "name": "key"},
+        needs=[(picks, "target name block")],
+        formulas=lambda name, block: [Term("pick", Term("across", block), whole(block[0]), cell(name))],
+    ),
+    Template(
+        "two-way lookup",
+        here={"target": "any", "key": "key", "name": "key"},
+        there={"keys": "key"},
+        needs=[(crosses, "target key keys name block")],
+        formulas=lambda key, keys, name, block: [
+            Term("two_way_lookup", Term("across", block), whole(block[0]), whole(keys), cell(key), cell(name))
+        ],
+    ),
+    Template(
+        "count over a period",
+        here={"target": "number"},
+        there={"times": "number"},
+        needs=[(counts_in_period, "target times period")],
+        formulas=lambda times, period: [Term(f"count_{period[0]}", whole(times), *period[1:])],
+    ),
+    Template(
+        "sum over a period",
+        here={"target": "number"},
+        there={"times": "number", "values": "number"},
+        needs=[(sums_in_period, "target times period values")],
+        formulas=lambda times, period, values: [Term(f"sum_{period[0]}", whole(values), whole(times), *period[1:])],
+    ),
+    Template(
+        "flag for a key in another list",
+        here={"target": "any", "key": "key"},
+        there={"keys": "key"},
+        needs=[(probed("flags_found"), "target key labels"), (joins, "key keys")],
+        formulas=partial(_flag, 0.0),
+    ),
+    Template(
+        "flag for a repeated key",
+        here={"target": "any", "key": "key"},
+        needs=[(probed("flags_repeats"), "target key labels")],
+        formulas=lambda key, labels: _flag(1.0, key, key, labels),
     ),
     Template(
         "range lookup",

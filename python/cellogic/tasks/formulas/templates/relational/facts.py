@@ -86,6 +86,7 @@ class Facts:
         )
         self.profiles = {band: Profile(band, search.inputs, self.targets) for band in search.bands if band.vectors}
         self.wrong_share = _DOUBTFUL_SHARE if search.slack else 0.0
+        self.probed: set[Vector] = set()  # the targets that a plain lookup or aggregate seems to explain
         self._known: dict[object, Sequence[Any]] = {}
 
     def of(self, relation: Callable[["Facts"], Iterable[Item]]) -> Sequence[Item]:

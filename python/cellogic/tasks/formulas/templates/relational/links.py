@@ -46,7 +46,7 @@ def link(facts: Facts) -> Iterator[Link]:
 
 def _scored_links(facts: Facts) -> Iterator[tuple[float, Link]]:
     """One hash table holds a sample of every key, so that each vector is read once."""
-    askers = [(profile, at) for profile in facts.with_targets() for at in profile.keys]
+    askers = [(profile, at) for profile in facts.with_targets() for at in profile.keys.tolist()]
     if not askers:
         return
     samples = [_sample(profile, at) for profile, at in askers]
@@ -55,6 +55,7 @@ def _scored_links(facts: Facts) -> Iterator[tuple[float, Link]]:
     owners = np.repeat(np.arange(len(askers)), sizes)
     is_text = np.array([profile.is_text[at] for profile, at in askers])
     is_unique = np.array([profile.is_unique[at] for profile, at in askers])
+    names = np.array([profile.band.vectors[at].name.lower() for profile, at in askers])
     for source in facts.profiles.values():
         is_home = np.array([profile is source for profile, _ in askers])
         is_twin = np.array([profile.band.table is source.band.table for profile, _ in askers]) & ~is_home
@@ -68,7 +69,10 @@ def _scored_links(facts: Facts) -> Iterator[tuple[float, Link]]:
             present[index.get_indexer(pd.Index(strict(keys.cells)))] = True
             hits = np.bincount(owners, present[which])
             good = np.flatnonzero(allowed & (hits >= 2) & (hits >= np.where(is_text, 0.2, 0.5) * sizes))
-            for asker in good[np.argsort(-hits[good] / sizes[good], kind="stable")][:40]:
+            likeliest = np.argsort(
+                -2 * is_text[good] - (names[good] == keys.name.lower()) - hits[good] / sizes[good], kind="stable"
+            )
+            for asker in good[likeliest][: 40 if is_text[good].any() else 8]:
                 profile, own = askers[asker]
                 key = profile.band.vectors[own]
                 if not overlap(key, keys):

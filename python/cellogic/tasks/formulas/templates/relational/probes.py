@@ -1,11 +1,12 @@
 """Relations through a key. For a few of its values, every aggregate of every column is matched with every target."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Vector
@@ -15,14 +16,14 @@ from cellogic.tasks.formulas.templates.relational.facts import Facts, Profile, R
 from cellogic.tasks.formulas.templates.relational.links import Link, determined, groupings, link, repeats
 
 _PROBES, _FEWEST_PROBES = 12, 4
-_MOST_ROWS = 4000  # that the probes of one join gather, unless the fewest gather more
+_MOST_ROWS = 2000  # that the probes of one join gather, unless the fewest gather more
 _MOST_HITS = 6  # of one relation on one target
 _MOST_CATEGORIES = 24
 _MOST_WORK = 1_500_000  # cells computed for the constants of one join
 _MOST_WIDE_JOINS = 4  # of one band, on which to try constants and arithmetic
 
 Hit = tuple[str, Row]
-_ARITHMETIC = {
+_ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
     "multiply": lambda factor, value: factor * value,
     "divide": lambda factor, value: factor / value,
     "add": lambda factor, value: factor + value,
@@ -62,8 +63,10 @@ class Join:
             yield self.home.band.vectors[targets[at]], which
 
     def unexplained(self, targets: Lines) -> Lines:
-        fits = self.facts.search.fits
-        return targets[np.array([not fits.get(target) for target in self.home.vectors(targets)], bool)]
+        fits, vectors = self.facts.search.fits, self.home.band.vectors
+        return np.array(
+            [at for at in targets if not fits.get(vectors[at]) and vectors[at] not in self.facts.probed], np.int64
+        )
 
 
 @cache
@@ -82,6 +85,8 @@ def _hits(facts: Facts) -> Iterator[Hit]:
     for join, hits in (*_between_bands(facts), *_within_bands(facts)):
         for name, row in hits if not facts.search.deadline.passed else ():
             counts[name, row[0], len(join.links)] += 1
+            if name in ("fetches", "sums") and len(join.rows) == _PROBES and isinstance(row[0], Vector):
+                facts.probed.add(row[0])
             if counts[name, row[0], len(join.links)] <= _MOST_HITS:
                 yield name + "_by_two" * (len(join.links) - 1), (row[0], *join.own_keys, *row[1:])
                 yield from (("join", found) for found in join.links)
@@ -104,6 +109,7 @@ def _between_bands(facts: Facts) -> Iterator[tuple[Join, Iterator[Hit]]]:
         figures = np.intersect1d(targets, join.home.figure_targets)
         yield join, _lookups(join, targets)
         yield join, _aggregates(join, figures)
+        yield join, _flags(join, "flags_found", ~np.isnan(codes))
         wide[join.home] += 1
         if len(parts) == 1 and wide[join.home] <= _MOST_WIDE_JOINS:
             yield join, _with_constants(join, figures) if join.sizes.max() > 1 else _arithmetic(join)
@@ -124,8 +130,11 @@ def _within_bands(facts: Facts) -> Iterator[tuple[Join, Iterator[Hit]]]:
                 continue
             figures = np.setdiff1d(determined(facts, profile, marks, profile.figure_targets), chosen)
             may_share = number < min(3, len(keys)) and not profile.is_whole[profile.figure_targets].all()
-            if len(figures) or may_share:
+            may_flag = len(chosen) == 1 and (profile.distinct[profile.targets] == 2).any()
+            if len(figures) or may_share or may_flag:
                 join = Join(facts, *(Link(key, key) for key in profile.vectors(chosen)))
+                if may_flag:
+                    yield join, _flags(join, "flags_repeats", pd.Index(join.among).duplicated(False)[profile.head])
                 if len(join.rows) > 1 and join.sizes.max() > 1:
                     yield join, _aggregates(join, figures)
                     yield join, _shares(join) if may_share else iter(())
@@ -144,6 +153,8 @@ def _lookups(join: Join, targets: Lines) -> Iterator[Hit]:
 def _is_backwards(join: Join, target: Vector, values: int) -> bool:
     """Whether it is the other band that looks things up here, or the target that is the true key."""
     found = join.links[0]
+    if join.home.is_turned and join.source.is_turned and (np.diff(join.members) > 0).all():
+        return True  # the same record in two tables with the same columns
     if target.line < found.key.line and join.source.band.vectors[values].line < found.keys.line:
         return True
     if join.sizes.max() == 1:  # of two lists with no repeats, the shorter draws on the longer
@@ -179,6 +190,20 @@ def _aggregates(join: Join, targets: Lines) -> Iterator[Hit]:
         yield from ((name, (target, vectors[which])) for target, which in found)
     for target, which in join.matches(targets, -sums):
         yield "negated_sums", (target, vectors[which])
+
+
+def _flags(join: Join, name: str, holds: Mask) -> Iterator[Hit]:
+    """The targets with one value where something holds of the key, and another where it does not."""
+    home = join.home
+    for at in home.targets[home.distinct[home.targets] <= 2 + bool(join.facts.wrong_share)]:
+        marks, target = home.marks[at], home.band.vectors[at]
+        sides = [np.flatnonzero(side & ~np.isnan(marks)) for side in (holds, ~holds)]
+        if all(len(rows) for rows in sides):
+            usual = [rows[np.argsort(marks[rows])[len(rows) // 2]] for rows in sides]
+            wrong = sum((marks[rows] != marks[row]).sum() for rows, row in zip(sides, usual, strict=True))
+            if wrong <= join.facts.wrong_share / 3 * len(marks) and marks[usual[0]] != marks[usual[1]]:
+                cells = target.cells[home.head[usual]]
+                yield name, (target, tuple(cells.every_text[n] or float(cells.numbers[n]) for n in (0, 1)))
 
 
 def _shares(join: Join) -> Iterator[Hit]:
@@ -222,11 +247,22 @@ def _with_constants(join: Join, targets: Lines) -> Iterator[Hit]:
     amounts, passed = np.nan_to_num(join.amounts()[: len(vectors)]), np.array(masks, float)
     groups = [slice(start, start + size) for start, size in zip(join.starts, join.sizes, strict=True)]
     counts = np.add.reduceat(passed, join.starts, 1)
-    sums = np.stack([passed[:, rows] @ amounts[:, rows].T for rows in groups], axis=2)
+    # Not a matrix product, whose threads cost more than they save on so little.
+    sums = np.stack([np.einsum("cr,vr->cv", passed[:, rows], amounts[:, rows]) for rows in groups], axis=2)
+    is_flat = (np.maximum.reduceat(amounts, join.starts, 1) == np.minimum.reduceat(amounts, join.starts, 1)).all(1)
     yield from (("counts_where", (target, *criteria[which])) for target, which in join.matches(targets, counts))
-    for name, computed in (("sums_where", sums), ("averages_where", sums / counts[:, None])):
+    if join.source.band.sheet != join.home.band.sheet and _comes_later(join):
+        # With one row to each cell, it is as likely that the later list looks its figures up here.
+        sums[counts.max(1) <= 1] = np.nan
+    averages = np.where(is_flat[:, None], np.nan, sums / counts[:, None])
+    for name, computed in (("sums_where", sums), ("averages_where", averages)):
         for target, which in join.matches(targets, computed.reshape(-1, len(groups)), name == "averages_where"):
             yield name, (target, vectors[which % len(vectors)], *criteria[which // len(vectors)])
+
+
+def _comes_later(join: Join) -> bool:
+    bands = join.facts.search.bands
+    return bands.index(join.source.band) > bands.index(join.home.band)
 
 
 def _criteria(join: Join) -> Iterator[tuple[Vector, str | float, Mask]]:

@@ -8,8 +8,10 @@ import numpy as np
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
+from cellogic.tasks.formulas.cells import constant
 from cellogic.tasks.formulas.evidence import agrees
 from cellogic.tasks.formulas.expressions import Expression, evaluate
+from cellogic.tasks.formulas.operators.matching import strict
 from cellogic.tasks.formulas.templates.relational.facts import Facts
 
 _FEW = 48  # rows
@@ -27,6 +29,7 @@ def finished(facts: Facts, target: Vector, formula: Expression) -> Expression | 
         formula, same = Term("round", formula, float(round(np.log10(0.5 / tolerance)))), same | close
     if same.sum() < 2 or (same | computed.is_error).mean() < 0.6:
         return None
+    formula = _with_header(target, formula)
     allowed = facts.search.slack * len(places)
     wrong = _wrong(target, formula, places)
     best = formula, len(wrong)
@@ -37,6 +40,16 @@ def finished(facts: Facts, target: Vector, formula: Expression) -> Expression | 
             if (left := len(_wrong(target, guarded, places))) < best[1]:
                 best = guarded, left
     return best[0] if best[1] <= (max(1, allowed) if allowed else 0) else None
+
+
+def _with_header(target: Vector, formula: Expression) -> Expression:
+    """In a cross-tab, the last criterion is the header over the target, and not a constant."""
+    if not isinstance(formula, Term) or not formula.name.endswith("_ifs") or isinstance(formula.args[-1], Term):
+        return formula
+    header, criterion = target.padded[:1], formula.args[-1]
+    if strict(header)[0] != strict(constant(criterion, 1))[0] or target.band.places.start < 2:
+        return formula
+    return Term(formula.name, *formula.args[:-1], Term("fixed", target, target.band.places.start - 1))
 
 
 def _wrong(target: Vector, formula: Expression, places: Lines) -> Lines:
@@ -71,6 +84,6 @@ def _guarded(formula: Expression, value: str | float) -> Iterator[Term]:
 def _keyed_part(formula: Expression) -> Term | None:
     if not isinstance(formula, Term):
         return None
-    if "lookup" in formula.name or formula.name.endswith(("_if", "_ifs")):
+    if formula.name in ("lookup", "lookup_by_two", "range_lookup") or formula.name.endswith(("_if", "_ifs")):
         return formula
     return next(filter(None, map(_keyed_part, formula.args)), None)
