@@ -174,6 +174,7 @@ def _on_its_side(sheet: Sheet, upright: Band, own: Sequence[Vector], live: dict[
     block = replace(block, blank=block.blank & ~is_live)
     figures = [v.line for v in own if v.cells.is_number.sum() > v.cells.is_text.sum() and v.cells.dates is None]
     is_statement = len(figures) >= max(3, 0.6 * len(own)) and len(upright.places) <= _MOST_ROWS_OF_A_STATEMENT
+    is_statement &= len(figures) == len(own) or own[0].cells.texts is not None  # its rows have names
     records = table.lines if table.by_row else np.array(figures if len(figures) > 1 else [v.line for v in own])
     side = Band(sheet.name, True, places, table, records=records[np.isin(records, places)], book=upright.book)
     names = {column.line: column.name for column in table.columns} if table.by_row else {}

@@ -29,7 +29,7 @@ def choose(fits: Sequence[Fit], cost: Callable[[Fit], float], deadline: Deadline
 
 
 def worth(fit: Fit, cost: float) -> float:
-    """More for a formula that gives more cells. It falls so fast with cost that two far-fetched ones lose to a plain one."""
+    """It rises with the cells given, and falls so fast with cost that a plain formula beats two far-fetched ones."""
     share = len(fit.holds) / (len(fit.holds) + len(fit.breaks))
     value = _WORTH * 2 ** (-cost / _HALVING) * share**2 * (0.8 if len(fit.breaks) else 1)
     return value / 30 if fit.doubt else value

@@ -1,5 +1,6 @@
 """Which way a relation was computed: Total = A + B, or A = Total - B. The values hold either way, but leave clues."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,9 +34,10 @@ class Clues:
 
     def __init__(self) -> None:
         self._computed = cache(_looks_computed)
+        self.cost = cache(self._cost)
         self._decimals = cache(lambda vector: decimals(_sample(vector)))
 
-    def cost(self, fit: Fit) -> float:
+    def _cost(self, fit: Fit) -> float:
         inputs = {vector for vector, _ in references(fit.expression)} - {fit.target}
         cost = fit.bits - self._computed(fit.target)
         # A constant's digits make a coincidence likelier, but people write =B2*1.25 sooner than =C2-B2+C2.
@@ -46,8 +48,8 @@ class Clues:
             cost += max(map(name_bits, sheets)) / 2 - name_bits(fit.target.band.sheet) / 2
         if isinstance(fit.expression, Term) and fit.expression.name == "divide":
             cost += 2 * (isinstance(divisor := fit.expression.args[1], float) and not divisor.is_integer())
-        ahead = (v for v, t in references(fit.expression) if t.name != "cell" or t.args[1] >= 0)
-        cost += 2 * any(v.band is fit.target.band and v.line > fit.target.line for v in ahead)
+        ahead = (v for v, t in references(fit.expression) if t.name == "cell" and t.args[1] >= 0)
+        cost += 2 * any(_is_later(v, fit.target) for v in ahead)
         return cost + 8 * self.undoes(fit)
 
     def undoes(self, fit: Fit) -> bool:
@@ -59,13 +61,18 @@ class Clues:
         endless = [places for places in read if len(places) and (places == ENDLESS).mean() > 0.3]
         return len(endless) == 1 and not fit.target.band.by_row
 
+    def _is_cut_from_later(self, fit: Fit) -> bool:
+        read = {vector for vector, _ in references(fit.expression)}
+        is_cut = len(read) == 1 and all(_is_later(v, fit.target) and v.cells.is_text.mean() > 0.5 for v in read)
+        return is_cut and fit.target.cells.texts is not None and self._computed(fit.target) <= 0
+
     def doubted(self, chosen: Sequence[Fit], fits: Sequence[Fit]) -> list[Fit]:
         """The chosen formulas, with a doubt on each that might as well run the other way."""
         lanes = Lanes()
         explained = {lanes.of(fit.target) for fit in chosen}
         reverses: dict[tuple[int, int], Fit] = {}
         for rival in sorted(fits, key=self.cost, reverse=True):
-            if lanes.of(rival.target) not in explained and not rival.doubt:
+            if not rival.doubt:
                 reverses |= {(lanes.of(v), lanes.of(rival.target)): rival for v, _ in references(rival.expression)}
 
         def doubt(fit: Fit) -> str | None:
@@ -73,11 +80,19 @@ class Clues:
                 return "its inputs look computed from it"
             for vector, _ in references(fit.expression):
                 rival = reverses.get((lanes.of(fit.target), lanes.of(vector)))
-                if rival and len(rival.breaks) <= len(fit.breaks) and self.cost(rival) < self.cost(fit) + _CLEAR:
+                if not rival or vector is fit.target or rival in chosen or len(rival.breaks) > len(fit.breaks):
+                    continue
+                # A later vector that has another formula may have this one as well, and then this is its echo.
+                is_free, is_later = lanes.of(vector) not in explained, _is_later(vector, fit.target)
+                if self.cost(rival) < self.cost(fit) + (_CLEAR if is_free else -_CLEAR if is_later else -math.inf):
                     return f"{rival.target.name} may as well be computed from it"
-            return None
+            return "it stands before the text that it would be cut from" if self._is_cut_from_later(fit) else None
 
         return [fit if fit.doubt else replace(fit, doubt=doubt(fit)) for fit in chosen]
+
+
+def _is_later(vector: Vector, target: Vector) -> bool:
+    return vector.band is target.band and vector.line > target.line
 
 
 def _is_short(number: float) -> bool:
@@ -96,7 +111,7 @@ def number_bits(vector: Vector) -> float:
     places = decimals(numbers)
     short = numbers[places < ENDLESS]
     is_noisy = any(float(f"{number:.12g}") != number for number in short.tolist())  # nobody types 0.30000000000000004
-    return 4 * is_noisy + 0.4 * min(max(int(places.max()) - 2, 0), 3) + bool((numbers < 0).any())
+    return 4 * is_noisy + 0.4 * min(max(int(places.max()) - 2, 0), 3) + 1.5 * bool((numbers < 0).any())
 
 
 def name_bits(name: str) -> float:

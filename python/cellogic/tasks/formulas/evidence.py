@@ -12,6 +12,7 @@ from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, numb
 from cellogic.tasks.formulas.surprise import surprise, value_codes
 
 CONVINCING = 8.0  # bits of evidence beyond the formula's own length
+PARTIAL = 20.0  # more bits, for a formula that holds on only some of the cells
 APPROXIMATE = "it holds only to the precision shown"
 
 _FIRST_LOOK = 24  # places
@@ -64,12 +65,12 @@ def judge(target: Vector, expression: Expression, slack: float = 0.0) -> Fit | N
     elif (~(close := same | _is_close(computed, stored))).mean() <= slack:
         same, doubt, cost = close, APPROXIMATE, CONVINCING + 2 * min(len(places), 100)
     elif not slack and not target.band.by_row and (same := _runs(same)).any():
-        cost = CONVINCING + np.count_nonzero(np.diff(same)) * math.log2(len(places))
+        cost = PARTIAL + np.count_nonzero(np.diff(same)) * math.log2(len(places))
     else:
         return None
     length = bits(expression, target)
     # Each vector of the band is one more chance of a coincidence.
-    cost += math.log2(len(target.band.vectors)) / 2 if target.band.by_row else 0
+    cost += math.log2(len(target.band.vectors)) * min(length / 8, 2) if target.band.by_row else 0
     cost += min(max(length - _PLAIN, 0), 2 * _PLAIN)  # long formulas come from wide searches
     evidence = _evidence(target, expression, places[same][:_ENOUGH], length) - cost
     if evidence < CONVINCING:

@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from cellogic.engines import Term
 from cellogic.tasks.formulas import operators as _declared  # noqa: F401
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.choice import choose, worth
 from cellogic.tasks.formulas.direction import Clues
 from cellogic.tasks.formulas.epochs import ignores_epoch
-from cellogic.tasks.formulas.evidence import Fit, judge
+from cellogic.tasks.formulas.evidence import CONVINCING, PARTIAL, Fit, judge
 from cellogic.tasks.formulas.existing import counts_from_1904
 from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
+from cellogic.tasks.formulas.pruning import pruned
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.stretches import stretches
 from cellogic.tasks.formulas.templates import FINDERS, STRETCH_FINDERS, totals
@@ -51,13 +54,15 @@ class _Findings:
             if proposal not in self._seen and proposal.target in targets and _is_allowed(proposal, search):
                 self._seen.add(proposal)
                 if (not self._from_1904 or ignores_epoch(*proposal)) and (fit := judge(*proposal, self._slack)):
-                    self._keep(
-                        fit if fit.doubt or fit.target in search.asked else replace(fit, doubt=typed_doubt(fit)), search
-                    )
+                    self._keep(fit, search)
             if search.deadline.passed:
                 return
 
     def _keep(self, fit: Fit, search: Search) -> None:
+        if (shorter := pruned(fit.target, fit.expression, fit.holds)) is not fit.expression:
+            return self.weigh([Proposal(fit.target, shorter)], search)
+        if not fit.doubt and fit.target not in search.asked:
+            fit = replace(fit, doubt=typed_doubt(fit))
         is_whole = bool(self._slack) or not len(fit.breaks)
         if is_whole or not is_copy(fit.expression):
             self.fits[fit.target].append(fit)
@@ -96,11 +101,14 @@ def _look_closer(search: Search, found: _Findings) -> None:
         found.weigh((p for p in finder(closer) if _stays_in_band(p)), closer)
     fits = [fit for own in closer.fits.values() for fit in own]
     found.weigh((Proposal(homes[fit.target], _moved(fit.expression, homes)) for fit in fits), search)
-    for fit in fits:
-        if any(
-            len(wider.holds) >= len(fit.holds) and not wider.doubt for wider in search.fits.get(homes[fit.target], ())
-        ):
-            found.fits.pop(fit.target, None)
+    for part in targets:
+        wider = [fit.holds for fit in found.fits[homes[part]] if not fit.doubt]
+        found.fits[part] = [
+            fit
+            for fit in found.fits[part]
+            if fit.evidence >= CONVINCING + PARTIAL and not fit.doubt
+            if not any(np.isin(fit.holds, holds).all() for holds in wider)
+        ]
 
 
 def _stays_in_band(proposal: Proposal) -> bool:

@@ -10,17 +10,15 @@ from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.direction import name_bits, number_bits
 from cellogic.tasks.formulas.evidence import Fit, agrees
-from cellogic.tasks.formulas.expressions import Expression, operators_in, references
+from cellogic.tasks.formulas.expressions import Expression, numbers_in, operators_in, references
 
 TYPED_SERIES = "a series like this is as often typed"
 TYPED_COPY = "a copy like this is as often typed or pasted"
 
-_COUNTER = re.compile(
-    r"^(?:column[ _][A-Z]+|row \d+)$|\b(?:row|line|week|day|month|period|step|time|hour|counter)s?\b", re.I
-)
+_NAMELESS = re.compile(r"column[ _][A-Z]+|row \d+")
+_COUNTER = re.compile(r"\b(?:row|line|week|day|date|month|period|step|time|hour|counter)s?\b", re.IGNORECASE)
 _SHORTEST_SERIES = 6
 _SHORTEST_COPY = 4
-_LINEAR = {"add", "subtract", "multiply", "divide"}
 
 
 def is_copy(expression: Expression) -> bool:
@@ -36,7 +34,7 @@ def likelier_than_typing(fits: Sequence[Fit]) -> list[Fit]:
 def _head_start(fit: Fit) -> float:
     read = [vector for vector, _ in references(fit.expression)]
     if read == [fit.target]:
-        return math.inf if is_copy(fit.expression) else 4
+        return 20 if is_copy(fit.expression) else 4
     if is_copy(fit.expression):  # what looks like a copy of part of another table is often a lookup
         is_near = read[0].band is fit.target.band and not read[0].is_neighbor
         return 4 if is_near or len(read[0].filled()) == len(fit.holds) else 14
@@ -59,11 +57,20 @@ def typed_doubt(fit: Fit) -> str | None:
         _are_equal(target, other) for other in target.band.vectors if other.line < target.line
     ):
         return TYPED_COPY  # a record that repeats another
-    # Any even series is a multiple of any other, plus a constant.
-    names = list(operators_in(fit.expression))
-    if len(read) == 1 and set(names) <= _LINEAR and (step := _step(target)) and (other := _step(read[0])):
-        return TYPED_SERIES if len(names) > 1 or (1 in (step, other) and target.cells.dates is None) else None
+    if all(term.name == "cell" and _step(vector) for vector, term in references(fit.expression)):
+        return TYPED_SERIES if _follows_by_chance(fit, read) else None
     return None
+
+
+def _follows_by_chance(fit: Fit, series: Sequence[Vector]) -> bool:
+    """With a constant or two, any even series follows from any other, and so do codes such as K1, K2, K3."""
+    target, names = fit.target, list(operators_in(fit.expression))
+    if target.cells.is_text.mean() > 0.5:
+        return all(_step(vector) == 1 and vector.cells.dates is None for vector in series) and "if" not in names
+    is_shifted = any(term.args[1] for _, term in references(fit.expression))
+    if not _step(target) or not (is_shifted or any(numbers_in(fit.expression))):
+        return False
+    return is_shifted or len(names) > 1 or (names[0] in ("add", "subtract") and target.cells.dates is None)
 
 
 def _is_computed_series(fit: Fit) -> bool:
@@ -73,12 +80,17 @@ def _is_computed_series(fit: Fit) -> bool:
         return False
     if target.cells.dates is not None or target.cells.is_text.mean() > 0.5 or not _step(target):
         return True
-    return bool(_COUNTER.search(target.name)) and not target.band.book.sheets[target.band.sheet].structure.untyped
+    if target.band.book.sheets[target.band.sheet].structure.untyped or not _NAMELESS.fullmatch(target.name):
+        return bool(_COUNTER.search(target.name))
+    after = [vector for vector in target.band.vectors if vector.line == target.line + 1]
+    return _step(target) != 1 or not any(vector.cells.is_text.sum() > vector.cells.is_number.sum() for vector in after)
 
 
 def _is_linked(target: Vector, source: Vector, shift: int) -> bool:
     if source is target or len(target.filled()) < max(_SHORTEST_COPY, len(target.band.records) / 2):
         return False
+    if source.band is target.band and target.band.by_row != target.band.table.by_row:
+        return False  # a record that repeats another
     is_text = target.cells.is_text.sum() > target.cells.is_number.sum()
     if source.band is not target.band:
         own, other = name_bits(target.band.sheet), name_bits(source.band.sheet)
