@@ -1,4 +1,5 @@
 import re
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -243,6 +244,28 @@ def test_awkward_keys_agree_with_libreoffice_or_give_no_value(soffice, tmp_path)
 def test_lookup_along_rows():
     sheets = {"in": PRICES.T.reset_index().to_numpy().tolist(), "out": rows(SALES.assign(cost=PRICE))}
     assert outline(fits_of(sheets)["cost"]) == "INDEX(A:I,MATCH(A2,A:I,0))"
+
+
+def test_of_two_lists_the_one_with_a_fallback_draws_on_the_other():
+    stock = CODES.drop_duplicates().assign(units=lambda codes: figures(len(codes)))
+    longer = stock[["code"]].assign(held=stock["units"].where(stock.index % 3 > 0, 0))
+    shorter = stock[stock.index % 3 > 0][::-1]
+    assert list(fits_of({"a": rows(longer), "b": rows(shorter)})) == ["held"]
+    assert list(fits_of({"a": rows(stock), "b": rows(shorter.rename(columns={"units": "taken"}))})) == ["taken"]
+
+
+def test_a_blank_key_gets_a_guard():
+    sales = SALES.assign(item=SALES["item"].where(SALES.index % 9 != 4))
+    sheets = {
+        "in": rows(PRICES),
+        "out": rows(sales.assign(cost=(sales["amount"] * PRICE).where(sales["item"].notna(), 0))),
+    }
+    assert outline(fits_of(sheets)["cost"]) == 'IF(A2="",0,C2*INDEX(B:B,MATCH(A2,A:A,0)))'
+
+
+def test_clingo_is_not_asked_when_no_fact_allows_anything(monkeypatch):
+    monkeypatch.setattr(sys.modules[relational.assignments.__module__], "solve", None)
+    assert not fits_of({"s": rows(pd.DataFrame({"a": figures(50), "b": figures(50)}))})
 
 
 def test_the_price_list_is_not_looked_up_in_the_sales():

@@ -157,13 +157,23 @@ def _is_backwards(join: Join, target: Vector, values: int) -> bool:
         return True  # the same record in two tables with the same columns
     if target.line < found.key.line and join.source.band.vectors[values].line < found.keys.line:
         return True
-    if join.sizes.max() == 1:  # of two lists with no repeats, the shorter draws on the longer
-        is_subset = np.isin(join.among[join.source.head], join.wanted).all()
-        return bool(is_subset and len(np.unique(join.wanted)) == len(join.wanted) > len(join.source.head))
-    marks = join.source.marks[values]
-    earlier, later = repeats(join.among[join.source.head].astype(float))
+    home, source = join.home, join.source
+    is_listed, is_asked = ~found.keys.cells.blank[source.head], ~found.key.cells.blank[home.head]
+    listed, marks = join.among[source.head][is_listed], source.marks[values][is_listed]
+    is_wanted = np.isin(listed, join.wanted)
+    if join.sizes.max() == 1:
+        # Of two lists with no repeats, the one with a value for "not found" draws on the other, or else the shorter.
+        asked, own = join.wanted[is_asked], home.marks[home.band.vectors.index(target)][is_asked]
+        if len(np.unique(asked)) < len(asked) or _is_fallback(own[~np.isin(asked, join.among)]):
+            return False
+        return _is_fallback(marks[~is_wanted]) or bool(is_wanted.all() and len(asked) > len(listed))
+    earlier, later = repeats(listed.astype(float))
     is_function = (np.abs(marks[earlier] - marks[later]) > 0).sum() <= join.facts.wrong_share * len(later)
-    return bool(is_function and np.isin(join.among[join.source.head], join.wanted).mean() > 0.7)
+    return bool(is_function and is_wanted.mean() > 0.7)
+
+
+def _is_fallback(marks: Floats) -> bool:
+    return len(marks) > 1 and bool((marks == marks[0]).all())
 
 
 def _aggregates(join: Join, targets: Lines) -> Iterator[Hit]:

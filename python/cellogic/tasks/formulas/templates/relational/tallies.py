@@ -21,12 +21,18 @@ def tallies(facts: Facts) -> Iterator[Row]:
         targets = [at for at in profile.figure_targets if is_count[at] and profile.band.vectors[at] in facts.targets]
         if len(numbers) < 3 or not targets:
             continue
-        left = dict.fromkeys(targets)
+        left, found = dict.fromkeys(targets), []
         for criterion, passed in _criteria(profile):
             for at, first, last in _runs(facts, profile, np.array([*left], int), passed):
                 left.pop(at, None)
-                first, last = _widened(profile, at, first, last, passed)
-                yield profile.band.vectors[at], tuple(profile.band.vectors[first : last + 1]), criterion
+                found.append((at, criterion, passed, _widened(profile, at, first, last, passed)))
+        for at, criterion, passed, (first, last) in found:
+            # A rare code is counted over the same columns as the common ones.
+            for *_, (start, end) in found:
+                adds_none = not passed[start:first].any() and not passed[last + 1 : end + 1].any()
+                if start <= last and first <= end and not start <= at <= end and adds_none:
+                    first, last = min(first, start), max(last, end)
+            yield profile.band.vectors[at], tuple(profile.band.vectors[first : last + 1]), criterion
 
 
 def _criteria(profile: Profile) -> Iterator[tuple[str | float, Mask]]:
