@@ -32,7 +32,7 @@ print(time.perf_counter() - start)
 
 def generated(rows: int, columns: int, seed: int = SEED) -> pd.DataFrame:
     """Groups of ten columns, of which four are computed, and two of those from computed ones."""
-    random, table = np.random.default_rng(seed), {}
+    random, table = np.random.default_rng(seed), dict[str, object]()
     for group in range(1, columns // 10 + 1):
         parts = random.integers(1, 500, (3, rows))
         price, cost = random.integers(100, 9000, rows) / 100, random.integers(100, 90_000, rows) / 100

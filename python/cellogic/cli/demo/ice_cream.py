@@ -91,3 +91,27 @@ def colored_season() -> Workbook:
     """A report for people to read, in which two rows of the tidy table are colored."""
     book = Workbook({"season": _SEASON})
     return book.paint("blue", "A4:C4", "C3").paint("orange", "A7", "B8", "D3", "D8")
+
+
+def invoices() -> Workbook:
+    return Workbook({"invoices": _invoices()})
+
+
+def retyped_invoices() -> Workbook:
+    """Two digits of one amount have changed places."""
+    frame = _invoices()
+    frame.loc[4, "Amount"] = 149.75
+    return Workbook({"invoices": frame})
+
+
+def _invoices() -> pd.DataFrame:
+    frame = pd.DataFrame(
+        {
+            "Flavor": ["Lemon", "Vanilla", "Pistachio", "Hazelnut", "Vanilla", "Lemon"] * 2,
+            "Tubs": [12, 35, 18, 27, 41, 9, 23, 16, 31, 44, 7, 38],
+            "Price": [4.2, 4.55, 6.9, 5.85, 4.75, 4.35, 4.15, 4.8, 7.25, 5.6, 4.95, 4.05],
+        }
+    )
+    frame["Amount"] = (frame["Tubs"] * frame["Price"]).round(2)
+    frame["Delivery"] = [8.5, 14, 11.25, 6, 17.5, 9.75, 12, 7.25, 15, 19.5, 5.5, 13.75]
+    return frame.assign(Total=(frame["Amount"] + frame["Delivery"]).round(2))

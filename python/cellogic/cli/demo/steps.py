@@ -36,4 +36,14 @@ STEPS = [
         {"season.xlsx": ice_cream.colored_season},
         "wrangle {folder}/season.xlsx -o {folder}/tidy.xlsx --save-model {folder}/tidy.pl",
     ),
+    Step(
+        "Invoices were pasted as plain values. Which formulas were behind them?",
+        {"invoices.xlsx": ice_cream.invoices},
+        "formulas {folder}/invoices.xlsx -o {folder}/live.xlsx --save-model {folder}/live.pl",
+    ),
+    Step(
+        "In a copy of them, someone has retyped a figure. Which one?",
+        {"retyped.xlsx": ice_cream.retyped_invoices},
+        "check {folder}/retyped.xlsx -o {folder}/checked.xlsx --save-model {folder}/checks.pl",
+    ),
 ]

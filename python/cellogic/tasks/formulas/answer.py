@@ -32,10 +32,12 @@ def answer(
     *,
     sketched: Sequence[Table] = (),
     doubts: Callable[[], Iterable[Doubt]] = tuple,
+    costly_doubts: Callable[[], Iterable[Doubt]] = tuple,
     notes: Sequence[str] = (),
     filled: Sequence[Change] = (),
     status: Status = "finished",
 ) -> Result[ProgramType]:
+    """`costly_doubts` take a search of their own, so the report sheet does not wait for them."""
     runs = [run for run in runs if len(run.places)]
     count = sum(len(run.places) for run in runs)
     summary = f"{count:,} {'cell' if count == 1 else 'cells'} got a formula, and no value changed."
@@ -44,7 +46,7 @@ def answer(
         live = editing.sketch_used(with_formulas(book, runs), VERB, sketched)
         # With a space for its "=", a formula's text stays text in every program.
         written = [f"{cell_address(run.target, run.places[0])} = {run.texts[0][1:]}" for run in runs]
-        return editing.with_report(live, VERB, list(report(result, {"Formulas": written})))
+        return editing.with_report(live, VERB, list(report(result, {"Formulas": written}, list(doubts()))))
 
     def changes() -> Iterator[Change]:
         new = {change.cell for change in filled}
@@ -58,7 +60,7 @@ def answer(
         workbook=workbook,
         table=table,
         changes=changes,
-        doubts=doubts,
+        doubts=lambda: [*doubts(), *costly_doubts()],
         notes=[*notes, summary if count else "No cell got a formula."],
         status=status,
     )
@@ -66,11 +68,11 @@ def answer(
 
 
 def report(
-    result: Result[Program], more: dict[str, list[str]], most_doubts: int = _REPORTED_DOUBTS
+    result: Result[Program], more: dict[str, list[str]], doubts: Sequence[Doubt], most_doubts: int = _REPORTED_DOUBTS
 ) -> Iterator[list[str]]:
-    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in result.doubts[:most_doubts]]
-    if len(result.doubts) > len(looks):
-        looks.append(f"... and {len(result.doubts) - len(looks):,} more")
+    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in doubts[:most_doubts]]
+    if len(doubts) > len(looks):
+        looks.append(f"... and {len(doubts) - len(looks):,} more")
     sections = {
         "Rules": result.model.explain().splitlines(),
         **more,

@@ -138,7 +138,8 @@ def _solve(formula: Bound, vector: Vector, places: Lines, repairs: Repairs) -> F
             step = np.where(new_gap == old_gap, 0, new_gap * (new - old) / (new_gap - old_gap))
             old, old_gap, new = new, new_gap, new - step
     shown = int(np.quantile(decimals(usual), 0.9, method="higher"))
-    return new if shown >= ENDLESS else new.round(shown)
+    solved: Floats = new if shown >= ENDLESS else new.round(shown)
+    return solved
 
 
 def _reading(expression: Expression, others: Mapping[Vector, Vector]) -> Expression:

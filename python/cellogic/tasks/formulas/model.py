@@ -1,6 +1,6 @@
 """The model that `formulas` learns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 import numpy as np
@@ -14,9 +14,10 @@ from cellogic.core.result import Change, Doubt, Result
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.formulas.answer import VERB, answer
-from cellogic.tasks.formulas.evidence import agrees
-from cellogic.tasks.formulas.expressions import Expression, references
-from cellogic.tasks.formulas.naming import Directory, Missing, names_in
+from cellogic.tasks.formulas.evidence import Fit, agrees
+from cellogic.tasks.formulas.expressions import references
+from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
+from cellogic.tasks.formulas.naming import Directory, Missing, is_torn, names_in
 from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Bound, Rule, computed, in_order, sure_bands
 from cellogic.tasks.formulas.writing import Run, cell_address
 
@@ -56,19 +57,26 @@ class Formulas(Model):
                 tables = {name: book.tables[found.name] for name, found in tables.items()}
                 directory = Directory(sure_bands(book), tables)
         bound, notes = bind_all(self.rules, directory)
-        runs, doubts = [], []
+        fits, doubts = [], []
         for each in bound:
-            places = np.setdiff1d(each.places, each.target.live)
-            values = computed(each.rule, each.expression, places)
-            same = agrees(values, each.target.at(places))
-            if _keeps_its_ranges(each.expression):
-                runs.append(Run(each.target, each.expression, places[same & ~each.target.at(places).blank]))
-            else:
-                notes.append(f"Its columns are no longer side by side, so this is not written: {each.rule.english}.")
+            (rule, target, expression), places = each, np.setdiff1d(each.places, each.target.live)
+            values, stored = computed(rule, expression, places), target.at(places)
+            same = agrees(values, stored)
+            if any(is_torn(term) for _, term in references(expression)):
+                notes.append(f"Its columns are no longer side by side, so this is not written: {rule.english}.")
+            elif len(holds := places[same & ~stored.blank]):
+                fits.append(Fit(target, expression, holds, places[:0], 0, 0))
             doubts += [
-                Doubt(cell_address(each.target, places[at]), _differs(each.rule, each.rule.value(values, at)))
-                for at in np.flatnonzero(~same)
+                Doubt(cell_address(target, places[at]), _differs(rule, rule.value(values, at)))
+                for at in np.flatnonzero(~same).tolist()
             ]
+        fits = without_circles(without_overlaps(sorted(fits, key=lambda fit: fit.target.band.by_row)))
+        runs = [Run(fit.target, fit.expression, fit.holds) for fit in fits if not fit.doubt]
+        doubts += [
+            Doubt(cell_address(fit.target, fit.holds[0]), f"Its formula is not written: {fit.doubt}.")
+            for fit in fits
+            if fit.doubt
+        ]
         notes += [f"{len(filled):,} missing cells were filled."] if filled else []
         first = next(iter(tables.values()), None)
         return answer(self, book, first, runs, doubts=lambda: doubts, notes=notes, filled=filled)
@@ -144,16 +152,6 @@ def _filled(
     column = table.column(name)
     changes += [Change(table.address(at, column), None, v) for at, v in zip(values.index, values.tolist(), strict=True)]
     return book
-
-
-def _keeps_its_ranges(expression: Expression) -> bool:
-    def strangers() -> Iterator[bool]:
-        for vector, term in references(expression):
-            if term.name == "across":
-                inside = range(term.args[0][0].line, term.args[0][-1].line + 1)
-                yield any(other.line in inside and other not in term.args[0] for other in vector.band.vectors)
-
-    return not any(strangers())
 
 
 def _differs(rule: Rule, expected: object) -> str:

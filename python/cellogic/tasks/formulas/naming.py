@@ -17,7 +17,7 @@ from cellogic.core.grammar import Grammar
 from cellogic.engines import Term, Text
 from cellogic.tasks.formulas import operators as _declared  # noqa: F401
 from cellogic.tasks.formulas.bands import Band, Vector
-from cellogic.tasks.formulas.expressions import OPERATORS, Expression
+from cellogic.tasks.formulas.expressions import OPERATORS, Expression, cell
 
 _NAMES = ("column", "total", "line", "cells", "stretch")
 _MOST_ARGUMENTS = 255  # of a spreadsheet's function
@@ -185,15 +185,25 @@ class Directory:
                 first, last = _ends(vector.band)
                 return Term("fixed", vector, place.args[0] + (last if place.name == "under" else first - 1))
             case "across", (names,):
-                return self._across(saved, [self.vector(name) for name in names])
+                if not names:
+                    raise Missing(saved)
+                return Term("across", tuple(sorted(map(self.vector, names), key=lambda vector: vector.line)))
             case (("whole" | "so_far"), (name,)):
                 return Term(saved.name, self.vector(name))
-        return Term(saved.name, *(self.bound(argument, band) for argument in saved.args))
+        arguments: list[Expression] = []
+        for argument in (self.bound(each, band) for each in saved.args):
+            if isinstance(argument, Term) and is_torn(argument) and "{all}" in OPERATORS[saved.name].excel:
+                arguments += map(cell, argument.args[0])
+            else:
+                arguments.append(argument)
+        return Term(saved.name, *arguments)
 
-    def _across(self, saved: Term, vectors: list[Vector]) -> Term:
-        if not vectors:
-            raise Missing(saved)
-        return Term("across", tuple(sorted(vectors, key=lambda vector: vector.line)))
+
+def is_torn(reference: Term) -> bool:
+    """Whether other columns now stand between those of a range."""
+    vectors = reference.args[0] if reference.name == "across" else ()
+    lines = range(vectors[0].line, vectors[-1].line + 1) if vectors else range(0)
+    return bool(vectors) and sum(other.line in lines for other in vectors[0].band.vectors) != len(vectors)
 
 
 def _ends(band: Band) -> tuple[int, int]:

@@ -15,8 +15,9 @@ from cellogic.tasks.formulas.expressions import excel
 from cellogic.tasks.formulas.learning import learn
 from cellogic.tasks.formulas.model import Formulas
 from cellogic.tasks.formulas.naming import Directory
+from cellogic.tasks.formulas.nearly import nearly_holding
 from cellogic.tasks.formulas.rules import Rule, sure_bands
-from cellogic.tasks.formulas.sketch import Names, Rows, read_sketch
+from cellogic.tasks.formulas.sketch import Names, Rows, Sketch, read_sketch
 from cellogic.tasks.formulas.writing import Run, cell_address
 
 _LISTED = 20  # cells that break one formula
@@ -47,7 +48,7 @@ def formulas(
     sketch.narrow(bands)
     fits = [replace(fit, doubt=fit.doubt or _exceptions(fit)) for fit in learn(sketch.search(bands, deadline))]
     sure = [fit for fit in fits if not fit.doubt]
-    directory = Directory(bands)
+    directory, spare_seconds = Directory(bands), deadline.remaining
     unexplained = sorted(
         f"{each.name}: no formula was found for {name}."
         for each, name in sketch.targets - {(fit.target.band.table, fit.target.name) for fit in fits}
@@ -59,6 +60,7 @@ def formulas(
         [Run(fit.target, fit.expression, np.setdiff1d(fit.holds, fit.target.live)) for fit in sure],
         sketched=sketch.colored,
         doubts=lambda: _doubts(fits),
+        costly_doubts=lambda: _near_misses(sketch, directory, fits, spare_seconds),
         notes=[*sketch.notes, *unexplained],
         status="cut short" if deadline.passed else "finished",
     )
@@ -84,3 +86,16 @@ def _doubts(fits: Sequence[Fit]) -> Iterator[Doubt]:
             formula = excel(fit.expression, fit.target, int(breaks[0]))
             reason = f"{formula} does not give this cell ({len(breaks):,} in all), so it is written only in the others."
             yield Doubt(cell_address(fit.target, breaks[0]), reason)
+
+
+def _near_misses(sketch: Sketch, directory: Directory, fits: Sequence[Fit], seconds: float) -> Iterator[Doubt]:
+    """The search for exact formulas gives up on a column at its first mistake."""
+    explained = {(fit.target.band.sheet, fit.target.band.by_row, fit.target.line) for fit in fits}
+    faults = nearly_holding(sketch, directory, Deadline(seconds), rounds=1)[1].faults if seconds else []
+    for vector, places, _, formula in faults:
+        target = formula.target if formula else vector
+        if formula and (target.band.sheet, target.band.by_row, target.line) not in explained:
+            for place in places[:_LISTED].tolist():
+                text = excel(formula.expression, target, place)
+                reason = f"{text} is not written: it nearly holds, but not here, which `check` looks into."
+                yield Doubt(cell_address(target, place), reason)

@@ -94,7 +94,7 @@ def verdict(
 ) -> Result[ProgramType]:
     def workbook() -> Workbook:
         marked = _marked(editing.sketch_used(editing.untinted(book, VERB), VERB, sketched), violations)
-        return editing.with_report(marked, VERB, list(report(result, {}, most_doubts=10_000)))
+        return editing.with_report(marked, VERB, list(report(result, {}, result.doubts, most_doubts=10_000)))
 
     def doubts() -> Iterator[Doubt]:
         for each in violations:

@@ -98,7 +98,7 @@ def bounded_columns(fields: Sequence[Field]) -> Iterator[Candidate]:
     """The least and the greatest value seen are chance, so only natural bounds are learned: 0, 1 and 100."""
     for field in fields:
         numbers = field.numbers[field.filled]
-        if len(numbers) < 30 or len(field.distinct) < 3:
+        if len(numbers) < 30 or len(field.distinct) < 3 or _IDENTIFIER.search(field.column.name):
             continue
         low, high = np.quantile(numbers, [0.02, 0.98], method="nearest")
         negatives, margin = numbers[numbers < 0], max(low, np.median(numbers) / 10)

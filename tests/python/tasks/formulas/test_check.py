@@ -1,0 +1,93 @@
+"""`check` names the cell that is wrong, once."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cellogic as cl
+
+
+def orders(rows=60, seed=0):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"units": random.integers(2, 90, rows), "price": random.integers(100, 9000, rows) / 100})
+    frame["amount"] = (frame.units * frame.price).round(2)
+    frame["freight"] = random.integers(100, 5000, rows) / 100
+    return frame.assign(total=(frame.amount + frame.freight).round(2))
+
+
+def found(result):
+    return {cell.partition("!")[2]: expected for cell, expected in result.frame[["cell", "expected"]].to_numpy()}
+
+
+def with_cell(frame, position, name, value):
+    frame = frame.copy()
+    frame.loc[position, name] = value
+    return frame
+
+
+def test_clean_and_random_tables_have_no_violation():
+    assert found(cl.check(orders())) == {}
+    assert found(cl.check(pd.DataFrame(np.random.default_rng(0).normal(3, 1, (500, 8)).round(2)))) == {}
+
+
+def test_a_wrong_cell_that_feeds_another_formula_is_one_violation():
+    frame = orders()
+    result = cl.check(with_cell(frame, 7, "amount", 12.5))
+    assert result.frame.to_numpy().tolist() == [["data!C9", 12.5, frame.amount[7], "In data, amount = units × price"]]
+    assert list(result.workbook.colors) == [change.cell for change in result.changes] == ["data!C9"]
+
+
+def test_an_input_is_blamed_where_one_value_mends_both_formulas():
+    frame = orders().assign(kilos=lambda frame: frame.units * 2.5)
+    assert found(cl.check(with_cell(frame, 7, "units", 95))) == {"A9": frame.units[7]}
+
+
+def test_an_input_is_blamed_where_it_breaks_a_constraint_too():
+    frame = orders()
+    assert found(cl.check(with_cell(frame, 7, "freight", -40))) == {"D9": frame.freight[7]}
+
+
+def test_a_wrong_running_total_does_not_spoil_the_next():
+    frame = orders()[["freight"]].assign(balance=lambda frame: (frame.freight.cumsum() + 500).round(2))
+    assert found(cl.check(with_cell(frame, 20, "balance", 77))) == {"B22": frame.balance[20]}
+
+
+def test_a_share_is_checked_though_its_total_has_a_wrong_cell():
+    frame = orders().assign(share=lambda frame: frame.total / frame.total.sum())
+    result = cl.check(with_cell(with_cell(frame, 3, "total", 1), 9, "share", 0.5))
+    assert found(result) == {"E5": frame.total[3], "F11": pytest.approx(frame.share[9])}
+
+
+def test_the_marks_go_once_the_cell_is_right_and_are_no_sketch(tmp_path):
+    cl.check(with_cell(orders(), 7, "total", 1)).workbook.save(path := tmp_path / "checked.xlsx")
+    assert list(found(cl.check(path))) == ["E9"]
+    assert cl.check(path, leave_out=[9]).workbook.colors == {}
+
+
+def test_a_saved_model_checks_a_longer_file_with_its_columns_moved(tmp_path):
+    cl.check(orders()).model.save(path := tmp_path / "model.pl")
+    later = orders(200, seed=1).iloc[:, ::-1]
+    assert found(cl.load(path).apply(later)) == {}
+    spoiled = with_cell(with_cell(later, 150, "total", 3), 20, "total", None)
+    assert found(cl.load(path).apply(spoiled)) == {"A22": later.total[20], "A152": later.total[150]}
+
+
+def test_a_total_row_is_found_under_more_rows():
+    def sheet(frame, error=0):
+        rows = [[f"shop {n}", *row] for n, row in enumerate(frame[["price", "freight"]].to_numpy().tolist())]
+        total = ["Total", round(frame.price.sum(), 2) + error, round(frame.freight.sum(), 2)]
+        return cl.Workbook({"data": [["shop", "price", "freight"], *rows, total]})
+
+    model, later = cl.check(sheet(orders(12))).model, orders(20, seed=1)
+    assert found(model.apply(sheet(later))) == {}
+    assert found(model.apply(sheet(later, error=10))) == {"B22": round(later.price.sum(), 2)}
+
+
+def test_rules_and_violations_are_in_the_knowledge_base():
+    frame = with_cell(orders(), 7, "total", 1)
+    model = cl.check(frame).model
+    kb = cl.kb(frame).add(model)
+    assert kb.query("learned_formula(column(_, Name), _)")["Name"].tolist() == ["amount", "total"]
+    assert "units" in kb.query("learned_constraint(data, range([Name], 0, _))")["Name"].tolist()
+    assert kb.query("violation(Cell, Value, _, _)").to_numpy().tolist() == [["data!E9", 1]]
+    assert cl.kb(orders()).add(model).query("violation(Cell, _, _, _)").empty
