@@ -268,8 +268,9 @@ def test_clingo_is_not_asked_when_no_fact_allows_anything(monkeypatch):
     assert not fits_of({"s": rows(pd.DataFrame({"a": figures(50), "b": figures(50)}))})
 
 
-def test_the_price_list_is_not_looked_up_in_the_sales():
-    assert [fit.target.name for fit in learn(search_of(sheets_of("lookup"))) if not fit.doubt] == ["lookup"]
+@pytest.mark.parametrize("name", ["lookup", "two keys", "two ways"])
+def test_the_price_list_is_not_computed_from_the_sales(name):
+    assert [fit.target.name for fit in learn(search_of(sheets_of(name))) if not fit.doubt] == [name]
 
 
 @pytest.mark.parametrize("name", ["lookup", "two keys", "range", "product", "group total", "rank", "across", "pick"])

@@ -259,15 +259,16 @@ def _with_constants(join: Join, targets: Lines) -> Iterator[Hit]:
     counts = np.add.reduceat(passed, join.starts, 1)
     # Not a matrix product, whose threads cost more than they save on so little.
     sums = np.stack([np.einsum("cr,vr->cv", passed[:, rows], amounts[:, rows]) for rows in groups], axis=2)
-    is_flat = (np.maximum.reduceat(amounts, join.starts, 1) == np.minimum.reduceat(amounts, join.starts, 1)).all(1)
     yield from (("counts_where", (target, *criteria[which])) for target, which in join.matches(targets, counts))
     if join.source.band.sheet != join.home.band.sheet and _comes_later(join):
         # With one row to each cell, it is as likely that the later list looks its figures up here.
         sums[counts.max(1) <= 1] = np.nan
-    averages = np.where(is_flat[:, None], np.nan, sums / counts[:, None])
-    for name, computed in (("sums_where", sums), ("averages_where", averages)):
+    for name, computed in (("sums_where", sums), ("averages_where", sums / counts[:, None])):
         for target, which in join.matches(targets, computed.reshape(-1, len(groups)), name == "averages_where"):
-            yield name, (target, vectors[which % len(vectors)], *criteria[which // len(vectors)])
+            test, column = divmod(which, len(vectors))
+            # An average of equal values is a lookup in disguise, and mostly one that runs the other way.
+            if name == "sums_where" or any(len(set(amounts[column, g][masks[test][g]])) > 1 for g in groups):
+                yield name, (target, vectors[column], *criteria[test])
 
 
 def _comes_later(join: Join) -> bool:
