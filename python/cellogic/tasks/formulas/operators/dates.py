@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellogic.tasks.formulas.cells import Cells, Floats
-from cellogic.tasks.formulas.expressions import operator
+from cellogic.tasks.formulas.expressions import COMPARISON, operator
 
 Days = NDArray[np.datetime64]
 Whole = NDArray[np.int64]
@@ -129,6 +129,13 @@ def whole_months(start: Days, end: Days) -> Floats:
 def whole_years(start: Days, end: Days) -> Floats:
     years: Floats = whole_months(start, end) // 12
     return years
+
+
+@operator("is_weekend", "WEEKDAY({0},2)>5", "{0} is in a weekend", 4, COMPARISON)
+def is_weekend(moment: Cells) -> Cells:
+    """Days 0 and 1 are a Saturday and a Sunday."""
+    days = np.where(moment.numbers >= FIRST_DAY, date_of(moment).numbers, np.nan)
+    return Cells.of_numbers(np.where(np.isnan(days), np.nan, days % 7 < 2))
 
 
 def _seconds(moment: Cells) -> Floats:

@@ -10,6 +10,7 @@ from cellogic.tasks.formulas.expressions import COMPARISON, operator
 
 # Spreadsheets compare about 15 digits, each in its own way, so between these relative gaps they may disagree.
 _SURELY_EQUAL, _SURELY_APART = 5e-16, 2e-14
+LABEL_DISCOUNT = 6.0  # bits
 
 
 def _truth(holds: Mask, unknown: Mask) -> Cells:
@@ -56,8 +57,8 @@ def _ordering(name: str, sign: str, english: str, bits: float, test: Callable[[F
 
 
 _ordering("greater", ">", "is over", 1.5, np.greater)
-_ordering("less", "<", "is under", 1.7, np.less)
-_ordering("at_least", ">=", "is at least", 1.8, np.greater_equal)
+_ordering("less", "<", "is under", 1.8, np.less)
+_ordering("at_least", ">=", "is at least", 1.6, np.greater_equal)
 _ordering("at_most", "<=", "is at most", 2, np.less_equal)
 
 
@@ -87,6 +88,17 @@ def choice(test: Cells, then: Cells, otherwise: Cells) -> Cells:
     chosen = then.where(test.operands != 0, otherwise)
     unknown = np.isnan(test.operands)
     return chosen.where(~unknown, constant(np.nan, len(test))) if unknown.any() else chosen
+
+
+@operator("label", "{0}", "{0}", -LABEL_DISCOUNT)
+def label(text: Cells) -> Cells:
+    """A text that was read off a column's few values, and so says less than one that was searched for."""
+    return text
+
+
+@operator("first_filled", 'IF({0}="",{1},{0})', "{0}, or {1} where that is empty", 1)
+def first_filled(first: Cells, second: Cells) -> Cells:
+    return choice(equal(first, constant("", len(first))), second, first)
 
 
 @operator("iferror", "IFERROR({0},{1})", "{0}, or {1} where that fails", 3)

@@ -17,6 +17,7 @@ Value = str | float | None
 
 ON_ONE_VALUE: dict[str, Callable[..., Value]] = {}
 
+_EPOCH = datetime.datetime(1899, 12, 30)
 _FIELD = 200  # characters: the padding that sets the fields of a list apart
 _LONGEST = 32767  # characters in a cell of Excel
 _MONTHS = [
@@ -194,6 +195,17 @@ def number_in(text: str) -> Value:
     return float(text) if _PLAIN_NUMBER.fullmatch(text) else None
 
 
+@_textual("date_in", "DATE(MID({0},{1},4),MID({0},{2},2),MID({0},{3},2))", "the date in {0}", 1)
+def date_in(text: str, year: float, month: float, day: float) -> Value:
+    """From the positions of the year, the month and the day."""
+    parts = (middle(text, start, width) for start, width in ((year, 4), (month, 2), (day, 2)))
+    try:
+        date = datetime.datetime.fromisoformat("-".join(map(str, parts)))
+    except ValueError:
+        return None
+    return float(days) if (days := (date - _EPOCH).days) >= FIRST_DAY else None
+
+
 @_textual("text", "TEXT({0},{1})", "{0} written as {1}", 1, texts=0)
 def formatted(number: str | float, pattern: str) -> Value:
     """With English names. A blank is an error here, as the programs write day 0 differently."""
@@ -204,6 +216,8 @@ def formatted(number: str | float, pattern: str) -> Value:
         if abs(number) >= 1e12:
             return None
         exact = Decimal(f"{abs(number):.15g}") * (100 if percent else 1)
+        if percent and exact.scaleb(len(places)) % 1 == 0.5:  # which way a half goes depends on float noise
+            return None
         rounded = exact.quantize(Decimal(10) ** -len(places), ROUND_HALF_UP)
         text = f"{rounded:{',' if comma else ''}f}".zfill(len(whole) + len(places) + bool(places)) + percent
         return text if number >= 0 else "-" + text if rounded else None
@@ -213,7 +227,7 @@ def formatted(number: str | float, pattern: str) -> Value:
     is_whole = abs(seconds - round(seconds)) < 1e-4 or (not has_time and seconds % 86400 < 86399)
     if not (is_whole and (FIRST_DAY if has_date else 0) <= number <= LAST_DAY):
         return None
-    moment = datetime.datetime(1899, 12, 30) + datetime.timedelta(seconds=round(seconds))
+    moment = _EPOCH + datetime.timedelta(seconds=round(seconds))
     return _DATE_CODE.sub(lambda code: _date_part(code[0], moment), pattern)
 
 

@@ -14,6 +14,7 @@ from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.templates.scope import nearest, open_targets, spread
 
 _ROWS = 24
+_MOST_COUNTS = 12  # columns tried as a count of months or days, or as a part of a date
 _MOST_SOURCES = 4  # of one kind, for one target
 
 OfOne, OfTwo = Callable[[Term], Term], Callable[[Term, Term], Term]
@@ -25,6 +26,10 @@ def _call(name: str, *constants: float) -> Callable[..., Term]:
 
 def _month_number(date: Term) -> Term:
     return Term("add", Term("multiply", Term("year", date), 12.0), Term("month", date))
+
+
+def _end_of_week(last_day: float) -> OfOne:
+    return lambda date: Term("add", Term("subtract", date, Term("weekday", date, 2.0)), last_day)
 
 
 def _elapsed(start: Term, end: Term) -> Term:
@@ -45,10 +50,7 @@ DATE_OF_DATE: tuple[OfOne, ...] = (
     lambda date: Term("date", Term("year", date), Term("month", date), 1.0),
     lambda date: Term("subtract", date, Term("weekday", date, 3.0)),  # its Monday
     lambda date: Term("add", Term("subtract", date, Term("weekday", date, 1.0)), 1.0),  # its Sunday
-    *(
-        lambda date, days=days: Term("add", Term("subtract", date, Term("weekday", date, 2.0)), days)  # type: ignore[misc]
-        for days in (5.0, 6.0, 7.0)  # the end of its week
-    ),
+    *map(_end_of_week, (5.0, 6.0, 7.0)),
 )
 # Each moves a date by a count of units, which are about so many days long.
 MOVES: tuple[tuple[Callable[[Term, Expression], Term], float], ...] = (
@@ -84,6 +86,7 @@ def proposals(search: Search) -> Iterator[Proposal]:
         inputs = [vector for vector in band.vectors if vector in search.inputs and vector.cells.is_number.any()]
         dates, times = [v for v in inputs if _is_date(v)], [v for v in inputs if _is_time(v, places)]
         computed: dict[Term, Floats] = {}
+        built = {date: list(_from_parts(date, inputs, places)) for date in targets if date in dates}
         for target in targets:
             if search.deadline.passed:
                 return
@@ -91,9 +94,10 @@ def proposals(search: Search) -> Iterator[Proposal]:
             if np.isnan(stored).all():
                 continue
             if _is_date(target):
-                terms = list(_dates(target, nearest(target, dates, _MOST_SOURCES), inputs, places))
+                terms = [*_dates(target, nearest(target, dates, _MOST_SOURCES), inputs, places), *built.get(target, ())]
             else:
-                terms = list(_numbers(target, stored, dates, times))
+                wholes = [date for date in dates if all(cell(target) not in term.args for term in built.get(date, ()))]
+                terms = list(_numbers(target, stored, wholes, times))
             computed |= {term: evaluate(term, places).numbers for term in terms if term not in computed}
             if terms:
                 matches = (np.abs(np.array([computed[term] for term in terms]) - stored) < 1e-8).sum(axis=1)
@@ -129,7 +133,7 @@ def _dates(target: Vector, dates: Sequence[Vector], inputs: Sequence[Vector], pl
     stored = target.at(places).numbers
     dates = [date for date in dates if not np.array_equal(date.at(places).numbers, stored, equal_nan=True)]
     yield from (template(cell(date)) for template in DATE_OF_DATE for date in dates)
-    counts = {v: v.at(places).numbers for v in nearest(target, inputs, 12) if not _is_date(v)}
+    counts = {v: v.at(places).numbers for v in nearest(target, inputs, _MOST_COUNTS) if not _is_date(v)}
     for source in map(cell, dates):
         gaps = stored - evaluate(source, places).numbers
         known = np.abs(gaps) < 20_000
@@ -143,17 +147,17 @@ def _dates(target: Vector, dates: Sequence[Vector], inputs: Sequence[Vector], pl
             for vector, numbers in counts.items():
                 if (np.abs(units - numbers[known]) <= 2).mean() > 0.7:
                     yield move(source, cell(vector))
-    yield from _from_parts(target, counts, places)
 
 
-def _from_parts(target: Vector, counts: dict[Vector, Floats], places: Lines) -> Iterator[Term]:
+def _from_parts(date: Vector, inputs: Sequence[Vector], places: Lines) -> Iterator[Term]:
+    """Only from parts that stand before the date. Those after it were more likely taken from it."""
+    before = nearest(date, (vector for vector in inputs if vector.line < date.line), _MOST_COUNTS)
+
     def holding(part: str) -> list[Expression]:
-        """A part to the right of a date was more likely taken from it."""
-        wanted = evaluate(Term(part, cell(target)), places).numbers
-        enough = 0.7 * max(1, (~np.isnan(wanted)).sum())
-        return [
-            cell(v) for v, numbers in counts.items() if v.line < target.line and (numbers == wanted).sum() >= enough
-        ]
+        wanted = evaluate(Term(part, cell(date)), places).numbers
+        enough = 0.9 * max(1, (~np.isnan(wanted)).sum())
+        return [cell(vector) for vector in before if (vector.at(places).numbers == wanted).sum() >= enough]
 
-    if years := holding("year"):
-        yield from (Term("date", *parts) for parts in product(years, holding("month"), [*holding("day"), 1.0]))
+    if before and (years := holding("year")):
+        firsts = [1.0] if np.nanmedian(evaluate(Term("day", cell(date)), places).numbers) == 1 else []
+        yield from (Term("date", *parts) for parts in product(years, holding("month"), holding("day") + firsts))

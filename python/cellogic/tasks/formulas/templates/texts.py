@@ -1,8 +1,9 @@
 """Text that is cut from other cells, recased, formatted and joined, and numbers that are read from text."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from cellogic.cells.grid import Lines
@@ -36,8 +37,8 @@ def proposals(search: Search) -> Iterator[Proposal]:
                 return
             filled = band.records[~target.at(band.records).blank]
             found += [Proposal(target, expression) for expression in _expressions(target, filled, search, sample)]
-        yield from (proposal for proposal in found if not _undoes_a_join(proposal, found))
-        yield from (Proposal(target, date) for target in targets for date in _dates_in_text(target, search))
+            found += [Proposal(target, date) for date in _dates_in_text(target, search)]
+        yield from _without_reversals(found)
 
 
 def expressions_for(target: Vector, places: Lines, search: Search) -> Iterator[Expression]:
@@ -45,10 +46,20 @@ def expressions_for(target: Vector, places: Lines, search: Search) -> Iterator[E
     return _expressions(target, places, search, _Sample())
 
 
-def _undoes_a_join(proposal: Proposal, found: Sequence[Proposal]) -> bool:
+def _reads_ahead(expression: Expression, target: Vector) -> bool:
+    return any(vector.line > target.line for vector, _ in references(expression))
+
+
+def _without_reversals(found: Sequence[Proposal]) -> Iterator[Proposal]:
     """Of a whole and its parts, the one that stands later was computed."""
-    later = {vector for vector, _ in references(proposal.expression) if vector.line > proposal.target.line}
-    return any(o.target in later and proposal.target in dict(references(o.expression)) for o in found)
+    made_from: dict[Vector, set[Vector]] = defaultdict(set)
+    for target, expression in sorted(found, key=lambda proposal: proposal.target.line):
+        for vector, _ in references(expression):
+            if vector.line < target.line:
+                made_from[target] |= {vector, *made_from[vector]}
+    for proposal in found:
+        if not any(proposal.target in made_from[vector] for vector, _ in references(proposal.expression)):
+            yield proposal
 
 
 class _Sample:
@@ -122,15 +133,15 @@ def _dates_in_text(target: Vector, search: Search) -> Iterator[Expression]:
     parts = [values(evaluate(Term(name, cell(target)), places)) for name in ("year", "month", "day")]
     for source in nearest(target, (v for v in target.band.vectors if v in search.inputs), 6):
         codes = [spelled(value) or "" for value in values(source.at(places))]
-        cuts = []
+        positions = []
         for numbers, width in zip(parts, (4, 2, 2), strict=True):
             digits = [(spelled(number) or "?").zfill(width) for number in numbers]
             starts = (s for s in range(30) if all(c.startswith(d, s) for c, d in zip(codes, digits, strict=True)))
             if not codes or (start := next(starts, None)) is None:
                 break
-            cuts.append(Term("value", Term("middle", cell(source), start + 1.0, float(width))))
+            positions.append(start + 1.0)
         else:
-            yield Term("date", *cuts)
+            yield Term("date_in", cell(source), *positions)
 
 
 def _texts(
@@ -140,14 +151,13 @@ def _texts(
         return
     pieces = [piece for source in sources for piece in _pieces(target, source, rows, wanted, sample)]
     whole = sorted((piece for piece in pieces if list(piece.texts) == wanted), key=lambda piece: piece.bits)
-    if any(
-        piece.expression == cell(source) and sample.value(source, rows[0]) in wanted
-        for piece in whole
-        for source in sources
-    ):
+    if any([sample.value(source, row) for row in rows] == wanted for source in sources if whole):
         return  # a copy
     # Cuts that agree on these rows may differ on others, so several are put forward.
     yield from (piece.expression for piece in whole[:6])
+    # A cut from a later column may be no more than that column's join, undone.
+    if whole and all(_reads_ahead(piece.expression, target) for piece in whole):
+        pieces, whole = [piece for piece in pieces if not _reads_ahead(piece.expression, target)], []
     if pieces and not whole and (parts := _shortest_join(target, pieces, wanted)):
         yield reduce(lambda first, second: Term("join", first, second), parts)
 
@@ -184,12 +194,18 @@ def _replacements(text: Value, wanted: str) -> Iterator[Recipe]:
     """One short text put in the place of another, judged from where the two first differ."""
     if not isinstance(text, str) or text == wanted or (text[:1] != wanted[:1] and text[-2:] != wanted[-2:]):
         return
-    at = len(commonprefix([text, wanted]))
+    at = len(_shared_start([text, wanted]))
     for old in dict.fromkeys(text[at:end] for end in range(at + 1, min(len(text), at + 10) + 1)):
         growth, rest = divmod(len(wanted) - len(text), text.count(old))
         new = wanted[at : at + max(0, len(old) + growth)]
         if not rest and old != text and ON_ONE_VALUE["substitute"](text, old, new) == wanted:
             yield (("substitute", old, new),)
+
+
+def _shared_start(texts: Sequence[str]) -> str:
+    return "".join(
+        first for first, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(texts), max(texts), strict=False))
+    )
 
 
 def _shortest_join(target: Vector, pieces: Sequence[_Piece], wanted: list[str]) -> list[Expression]:
@@ -202,7 +218,7 @@ def _shortest_join(target: Vector, pieces: Sequence[_Piece], wanted: list[str]) 
         if not any(rest):
             return parts
         done.add(rest)
-        shared = commonprefix(rest) if not parts or isinstance(parts[-1], Term) else ""
+        shared = _shared_start(rest) if not parts or isinstance(parts[-1], Term) else ""
         steps = [piece for piece in pieces if all(map(str.startswith, rest, piece.texts))]
         for end in range(1, len(shared) + 1):
             left = [text[end:] for text in rest]

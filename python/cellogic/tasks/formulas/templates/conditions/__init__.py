@@ -15,10 +15,11 @@ from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.evidence import agrees
 from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, operators_in
+from cellogic.tasks.formulas.operators.logic import LABEL_DISCOUNT
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.templates import arithmetic, texts
 from cellogic.tasks.formulas.templates.conditions.branches import Branch, covering, simple_branches
-from cellogic.tasks.formulas.templates.conditions.chance import is_convincing
+from cellogic.tasks.formulas.templates.conditions.chance import is_convincing, stands_out
 from cellogic.tasks.formulas.templates.conditions.rules import learn_rules
 from cellogic.tasks.formulas.templates.conditions.sample import Sample
 from cellogic.tasks.formulas.templates.conditions.tests import Tests
@@ -27,7 +28,7 @@ from cellogic.tasks.formulas.templates.scope import spread
 _FEWEST_ROWS = 5
 _ROWS, _ROWS_WITH_ERRORS = 160, 600
 _ROUNDS = 5
-_MOST_CLOSER_LOOKS = 6  # in one search: each asks the other families about a part of a target
+_MOST_CLOSER_LOOKS = 3  # that find nothing, in one search: each asks the other families about a part of a target
 
 
 def proposals(search: Search) -> Iterator[Proposal]:
@@ -58,8 +59,8 @@ class _Finder:
         # A blank is an empty text that the formula gave, or else a cell that it was never put in.
         for with_blanks in (True, False) if stored.blank.any() and not fits else (True,):
             if (found := self._refined(target, sample, known, with_blanks)) is not None:
-                yield found
-                yield from _as_iferror(found)
+                yield _labelled(found, target)
+                yield from _shorter(found)
                 return
 
     def _refined(self, target: Vector, sample: Sample, known: list[Expression], with_blanks: bool) -> Expression | None:
@@ -89,11 +90,16 @@ class _Finder:
         tests = None
         if left.sum() > 2 * spare:
             # The rest may be a longer formula, if some test sets it apart from a branch that is common.
-            if not chosen or self._looks <= 0 or (rows & chosen[0].right).sum() < max(2, rows.sum() / 20):
+            # Where only blanks are set apart, the other families have seen the rest already.
+            common = [branch for branch in chosen[:3] if (rows & branch.right).sum() >= max(3, rows.sum() / 20)]
+            if self._looks <= 0 or all(branch.expression == "" for branch in common):
                 return None
-            chosen, tests = _set_apart(chosen[:3], rows, tests := Tests(target, sample), spare), tests
-            left = rows & ~np.any([branch.right for branch in chosen], axis=0)
-            if not chosen or left.sum() < 3 or (longer := self._longer(target, sample, left, spare)) is None:
+            tests = Tests(target, sample)
+            chosen = _set_apart(common, target, rows, tests, spare)
+            left = rows & ~np.any([np.zeros_like(rows), *(branch.right for branch in chosen)], axis=0)
+            if all(branch.expression == "" for branch in chosen) or left.sum() < 4:
+                return None
+            if (longer := self._longer(target, sample, left, spare)) is None:
                 return None
             known.append(longer.expression)
             chosen.append(longer)
@@ -104,11 +110,7 @@ class _Finder:
 
     def _longer(self, target: Vector, sample: Sample, rows: Mask, spare: int) -> Branch | None:
         self._looks -= 1
-        families = (
-            (texts,)
-            if sample.cells(target).is_text[rows].all()
-            else (arithmetic, texts)[not hasattr(arithmetic, "expressions_for") :]
-        )
+        families = (texts,) if sample.cells(target).is_text[rows].all() else (arithmetic, texts)
         found = chain.from_iterable(f.expressions_for(target, sample.places[rows], self._search) for f in families)
         branches = (_branch(expression, target, sample) for expression in islice(found, 40))
         right = [branch for branch in branches if (rows & ~branch.right).sum() <= spare]
@@ -120,12 +122,12 @@ def _branch(expression: Expression, target: Vector, sample: Sample) -> Branch:
     return Branch(expression, agrees(evaluate(expression, sample.places), sample.cells(target)))
 
 
-def _set_apart(branches: Sequence[Branch], rows: Mask, tests: Tests, spare: int) -> list[Branch]:
-    """Those of the branches whose rows a test or two pick out."""
+def _set_apart(branches: Sequence[Branch], target: Vector, rows: Mask, tests: Tests, spare: int) -> list[Branch]:
+    """Those of the branches whose rows a test picks out."""
     apart = []
     for branch in branches:
-        other = Branch("?", ~branch.right)
-        if (rows & branch.right).sum() > 1 and learn_rules([branch, other], rows, tests, spare):
+        found = learn_rules([branch, Branch("any other", ~branch.right)], rows, tests, spare)
+        if found and len(found.rules) == 1 and stands_out(found.rules[0].test, target, rows):
             apart.append(branch)
             rows = rows & ~branch.right
     return apart
@@ -140,9 +142,19 @@ def _in_use(target: Vector, with_blanks: bool) -> Lines:
     return records[records <= _last_filled(target)] if with_blanks else records[~target.at(records).blank]
 
 
-def _as_iferror(expression: Expression) -> Iterator[Expression]:
-    """A guard against dividing by nothing, in its shorter spelling."""
+def _labelled(expression: Expression, target: Vector) -> Expression:
+    if isinstance(expression, str) and bits(expression, target) > LABEL_DISCOUNT:
+        return Term("label", expression)
+    if isinstance(expression, Term) and expression.name in ("if", "and", "or", "equal", "unequal"):
+        return Term(expression.name, *(_labelled(argument, target) for argument in expression.args))
+    return expression
+
+
+def _shorter(expression: Expression) -> Iterator[Expression]:
+    """The same choice as an idiom: the first filled cell of two, or a guard against dividing by nothing."""
     match expression:
+        case Term("if", (Term("equal", (first, "")), Term() as second, kept)) if kept == first:
+            yield Term("first_filled", first, second)
         case Term("if", (Term(), first, second)) if isinstance(first, Term) != isinstance(second, Term):
             value, fallback = (first, second) if isinstance(first, Term) else (second, first)
             names = set(operators_in(value))

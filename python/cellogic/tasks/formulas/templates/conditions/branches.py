@@ -9,9 +9,9 @@ import pandas as pd
 
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+from cellogic.tasks.formulas.cells import Cells, Floats, Mask, decimals
 from cellogic.tasks.formulas.evidence import agrees
-from cellogic.tasks.formulas.expressions import Expression, cell
+from cellogic.tasks.formulas.expressions import Expression, cell, evaluate
 from cellogic.tasks.formulas.templates.conditions.sample import Sample
 from cellogic.tasks.formulas.templates.scope import nearest
 
@@ -83,9 +83,23 @@ def _arithmetic(target: Vector, sample: Sample, stored: Cells) -> Iterator[Branc
     for row, factor in _repeated(wanted / operands):
         for _, right in matching(operands[[row]] * factor) if abs(factor) != 1 and row else ():
             yield Branch(Term("multiply", terms[row], factor), right)
+    yield from _rounded_rates(terms[1:], operands[1:], sample, stored)
     for row, step in _repeated(wanted - operands):
         for _, right in matching(operands[[row]] + step):
             yield Branch(Term("add" if step > 0 else "subtract", terms[row], abs(step)), right)
+
+
+def _rounded_rates(terms: Sequence[Term], operands: Floats, sample: Sample, stored: Cells) -> Iterator[Branch]:
+    """A rate still shows through rounded amounts, if those have three digits or more."""
+    amounts = stored.numbers[stored.is_number & (stored.numbers != 0)][:30]
+    places = int(decimals(amounts).max(initial=0))
+    if not len(amounts) or places > 2 or np.median(np.abs(amounts)) < 10 ** (2 - places):
+        return
+    for row, rate in _repeated((stored.numbers / operands).round(3)):
+        is_near = np.abs(operands[row] * rate - stored.numbers) <= 0.5001 * 10.0**-places
+        if rate != 1 and is_near.sum() > 4:
+            term = Term("round", Term("multiply", terms[row], rate), float(places))
+            yield Branch(term, agrees(evaluate(term, sample.places), stored))
 
 
 def _repeated(constants: Floats) -> Iterator[tuple[int, float]]:

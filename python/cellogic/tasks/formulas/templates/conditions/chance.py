@@ -12,6 +12,7 @@ from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.expressions import OPERATORS, Expression, bits, operators_in
 from cellogic.tasks.formulas.templates.conditions.rules import Rules, vectors_read
 from cellogic.tasks.formulas.templates.conditions.sample import Sample
+from cellogic.tasks.formulas.templates.conditions.tests import Test
 
 _ORDERINGS = {"greater", "less", "at_least", "at_most"}
 _FLAGS = {"", "yes", "no", "y", "n", "x", "ok", "true", "false", "pass", "fail"}
@@ -52,6 +53,12 @@ def is_convincing(found: Rules, target: Vector, sample: Sample, rows: Mask) -> b
     return min(margins) >= -2 and sum(margins) >= needed
 
 
+def stands_out(test: Test, target: Vector, rows: Mask) -> bool:
+    """Whether a test that tells two kinds of row apart is worth a search for what the rows hold."""
+    is_ahead = any(vector.line > target.line for vector in vectors_read(test.term))
+    return not is_ahead and _choice_bits(test.holds[rows]) >= bits(test.term, target) - _OFF_FOR_TESTING_AN_OPERAND
+
+
 def _free_constants(result: Expression) -> int:
     if isinstance(result, Term):
         return sum(map(_free_constants, result.args)) if result.name in OPERATORS else 0
@@ -70,7 +77,7 @@ def _is_mere_copy(tests: Sequence[Term], results: Sequence[Expression]) -> bool:
     """A copy that only leaves out what is empty is as often pasted as any other."""
     filled = [result for result in results if result != ""]
     is_copy = len(filled) == 1 and isinstance(filled[0], Term) and filled[0].name == "cell"
-    is_guard = all(test.name in ("is_number", "not") or test.args[1] == "" for test in tests)
+    is_guard = all(test.name in ("is_number", "not") or test.args[-1] == "" for test in tests)
     return is_copy and is_guard and all(vectors_read(test) == vectors_read(filled[0]) for test in tests)
 
 

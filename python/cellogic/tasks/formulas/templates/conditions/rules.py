@@ -10,7 +10,7 @@ from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.templates.conditions.branches import MOST_BRANCHES, Branch
-from cellogic.tasks.formulas.templates.conditions.tests import Test, Tests
+from cellogic.tasks.formulas.templates.conditions.tests import Test, Tests, joined
 
 
 class Rule(NamedTuple):
@@ -43,7 +43,7 @@ def learn_rules(branches: Sequence[Branch], rows: Mask, tests: Tests, spare: int
         rows = rows & ~rule.test.holds
         if rules and rules[-1].branch is rule.branch and rules[-1].test.term.name != "or":
             first = rules.pop().test
-            rule = Rule(Test(Term("or", first.term, rule.test.term), first.holds | rule.test.holds), rule.branch)
+            rule = Rule(Test(joined("or", first.term, rule.test.term), first.holds | rule.test.holds), rule.branch)
         rules.append(rule)
     return None
 
@@ -57,18 +57,29 @@ def _best_rule(branches: Sequence[Branch], rows: Mask, tests: Tests, spare: int,
             for test in find(own, rows & ~branch.right, spare):
                 missed = int((own & ~test.holds).sum())
                 cost = tests.bits(test) - _familiarity(test, branch, branches, before)
-                scored.append((missed / own.sum() if missed > spare else 0, cost, len(scored), Rule(test, branch)))
+                scored.append(
+                    (
+                        round(2 * missed / own.sum()) / 2 + 0.1 if missed > spare else 0,
+                        cost,
+                        len(scored),
+                        Rule(test, branch),
+                    )
+                )
         if scored and min(scored)[0] == 0:
             break
     return min(scored)[-1] if scored else None
 
 
 def _familiarity(test: Test, branch: Branch, branches: Sequence[Branch], before: list[Rule]) -> float:
-    """People guard first, go on as they began, and test what the branches read."""
+    """People guard first, grade from the top, go on as they began, and test what the branches read."""
     goes_on = bool(before) and before[-1].test.term.args[0] == test.term.args[0]
     is_alike = goes_on and before[-1].test.term.name == test.term.name
     is_read = vectors_read(test.term) <= set().union(*(vectors_read(other.expression) for other in branches))
-    return 2 * (branch.expression == "") + 3 * goes_on + 4 * is_alike + 6 * is_read
+    is_guard = test.term.args[-1] == ""
+    descends = len(branches) > 2 and test.term.name in ("at_least", "greater")
+    return (
+        4 * descends + (2 if is_guard else branch.expression not in (0, "")) + 3 * goes_on + 4 * is_alike + 6 * is_read
+    )
 
 
 def vectors_read(expression: Expression) -> set[Vector]:

@@ -10,7 +10,7 @@ from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Cells, Floats, Mask
-from cellogic.tasks.formulas.expressions import cell
+from cellogic.tasks.formulas.expressions import cell, evaluate
 
 _MOST_CATEGORIES = 12
 _LONGEST_CATEGORY = 60  # characters
@@ -58,6 +58,8 @@ class Sample:
                     yield Term("equal", own, texts[code]), (lowered == lowered[code])[codes]
         if cells.dates is None and len(numbers := np.unique(cells.numbers[cells.is_number])) <= _MOST_CATEGORIES:
             yield from ((Term("equal", own, n), cells.numbers == n) for n in numbers.tolist() if n and n % 1 == 0)
+        if cells.dates is not None:
+            yield Term("is_weekend", own), evaluate(Term("is_weekend", own), self.places).numbers == 1
         before = self.cells(vector, -1)
         repeats = (cells.numbers == before.numbers) | (cells.is_text & (cells.every_text == before.every_text))
         if repeats.mean() > 0.15:

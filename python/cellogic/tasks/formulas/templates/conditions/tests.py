@@ -10,7 +10,7 @@ import numpy as np
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Floats, Mask
-from cellogic.tasks.formulas.expressions import bits, cell, evaluate
+from cellogic.tasks.formulas.expressions import bits, cell, references
 from cellogic.tasks.formulas.templates.conditions.sample import Sample
 from cellogic.tasks.formulas.templates.scope import nearest
 
@@ -34,9 +34,6 @@ class Tests:
         marks = [mark for vector in tested for mark in sample.marks(vector)]
         numeric = [vector for vector in tested if vector in sample.numeric]
         measures = [(cell(v), sample.sizes(v)) for v in numeric if sample.cells(v).dates is None]
-        for date in [vector for vector in numeric if sample.cells(vector).dates is not None][:1]:
-            parts = (Term("weekday", cell(date), 2.0), Term("month", cell(date)))
-            measures += [(part, evaluate(part, sample.places).numbers) for part in parts]
         for first, second in combinations(sorted(numeric[:_MOST_COMPARED], key=lambda v: -v.line), 2):
             if (sample.cells(first).dates is None) == (sample.cells(second).dates is None):
                 gaps = (sample.cells(first).operands - sample.cells(second).operands).round(10)
@@ -83,8 +80,10 @@ class Tests:
         for one, other in best[np.argwhere(np.triu(weights @ weights.T <= 3 * spare, 1))[:6]]:
             for first in tests(one, other):
                 for second in tests(other, one):
-                    if ((holds := first.holds & second.holds) & unwanted).sum() <= spare:
-                        yield Test(Term("and", first.term, second.term), holds)
+                    # Two inequalities read better as an OR for the other branch.
+                    is_negative = first.term.name == second.term.name == "unequal" and first.term.args[1] != ""
+                    if not is_negative and ((holds := first.holds & second.holds) & unwanted).sum() <= spare:
+                        yield Test(joined("and", first.term, second.term), holds)
 
     @staticmethod
     def _largest(sizes: Floats, skipped: int) -> Floats:
@@ -107,13 +106,19 @@ class Tests:
         is_negated = bool(row >= len(self._measures))
         # Where the data leaves it open, a limit mostly belongs to the upper side, unless it is zero.
         is_strict = limit == below or (limit != above and (is_negated or limit == 0))
+        sides = (measure, (-limit if is_negated else limit) + 0.0)
+        if measure.name == "subtract" and limit == 0:  # two columns compared, in the order in which they stand
+            sides, is_negated = (measure.args[1], measure.args[0]), not is_negated
         name = [["at_least", "greater"], ["at_most", "less"]][is_negated][is_strict]
-        is_comparison = measure.name == "subtract" and limit == 0
-        sides = measure.args if is_comparison else (measure, (-limit if is_negated else limit) + 0.0)
         yield Test(Term(name, *sides), sizes > limit if is_strict else sizes >= limit)
 
     def bits(self, test: Test) -> float:
         return bits(test.term, self._target)
+
+
+def joined(name: str, *tests: Term) -> Term:
+    """AND or OR, in the order of the columns."""
+    return Term(name, *sorted(tests, key=lambda test: next(references(test))[0].line))
 
 
 def _gap(wanted: Floats, unwanted: Floats, spare: int) -> tuple[float, float]:
