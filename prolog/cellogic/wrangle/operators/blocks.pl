@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/2, append/3, last/2, is_set/1, list_to_set/2, member/2, nth1/3, reverse/2, same_length/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
 :- use_module('../grid').
-:- use_module('../lines', [first_items/3]).
+:- use_module('../lines', [empty_row/1, first_items/3, placeholder/1]).
 :- use_module('../operators', [apply_operator/3, operator_english/2, operator_family/0]).
 :- use_module(crosstab/labels).
 :- use_module(crosstab/proposals, [then_unpivoting/6, unpivoting/4]).
@@ -203,7 +203,7 @@ blocks(Sections, section(Number, _, Upward), Titles, Top, Layout, [Number-block(
     ;   Own = Upward, Placed = Tail
     ),
     without_notes(Own, Kept),
-    exclude(blank_line, Kept, Filled),
+    exclude(empty_row, Kept, Filled),
     reverse(Filled, Body),
     append(Top, Body, Rows),
     Top = [First|_],
@@ -230,7 +230,7 @@ top_of_block(layout(Where, Levels, _, _), section(_, Header, _), Upward, Titles,
     Outer is Levels - 1,
     length(Above, Outer),
     append(Above, Higher, Upward),
-    \+ ( member(Row, Above), blank_line(Row) ),
+    \+ ( member(Row, Above), empty_row(Row) ),
     reverse([Header|Above], Rows),
     (   Where = above(Count)
     ->  titles(Count, Higher, Nearest, Rest), reverse(Nearest, Titles), Top = Rows
@@ -246,7 +246,7 @@ titles(Count, Rows, [Title|Titles], Rest) :-
     ;   Title = blank, titles(Left, Rows, Titles, Rest)
     ).
 
-after_blanks(Rows, Rest) :- ( Rows = [Row|More], blank_line(Row) -> after_blanks(More, Rest) ; Rest = Rows ).
+after_blanks(Rows, Rest) :- ( Rows = [Row|More], empty_row(Row) -> after_blanks(More, Rest) ; Rest = Rows ).
 
 % A title is alone in its row, or follows a caption, as in "Region: | North".
 title(Row, Higher, Title) :-
@@ -256,7 +256,7 @@ title(Row, Higher, Title) :-
     ).
 
 without_notes(Upward, Kept) :-
-    (   after_blanks(Upward, Rows), after_notes(Rows, [Gap|Higher]), blank_line(Gap)
+    (   after_blanks(Upward, Rows), after_notes(Rows, [Gap|Higher]), empty_row(Gap)
     ->  without_notes(Higher, Kept)
     ;   Kept = Upward
     ).
@@ -286,7 +286,7 @@ stacked(Blocks, table(Header, Rows)) :-
 named_columns(block(_, table(Header, Rows)), Named) :-
     findall(Name-(Index-Labels),
             ( nth1(Index, Header, Labels),
-              \+ ( blank_line(Labels), forall(member(Row, Rows), nth1(Index, Row, blank)) ),
+              \+ ( empty_row(Labels), forall(member(Row, Rows), nth1(Index, Row, blank)) ),
               column_name(Labels, Own), string_lower(Own, Name) ),
             Columns),
     foldl(numbered, Columns, Named, [], _).

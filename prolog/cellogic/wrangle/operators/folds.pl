@@ -7,6 +7,7 @@
 :- use_module(library(lists), [append/3, numlist/3]).
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module('../grid').
+:- use_module('../lines', [empty_row/1]).
 :- use_module('../operators', [operator_family/0]).
 :- use_module(crosstab/labels).
 :- use_module(crosstab/proposals, []).
@@ -51,7 +52,7 @@ fold_columns(Columns, Table, table(Header, Rows)) :-
     header_depth(table(Labels, []), Depth),
     maplist(padded(Depth), Labels, Lines),
     transposed(Lines, Levels),
-    exclude(blank_line, Levels, KeyColumns),
+    exclude(empty_row, Levels, KeyColumns),
     transposed(KeyColumns, Keys),
     Keys \== [],
     picked(Kept, Header0, IdLabels),

@@ -8,8 +8,9 @@
 :- use_module(library(lists), [append/2, append/3, last/2, member/2, reverse/2, selectchk/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../grid').
+:- use_module('../lines', [empty_row/1]).
 :- use_module('../operators', [operator_family/0]).
-:- use_module(crosstab/labels, [blank_line/1, column_contents/2, label_kind/2]).
+:- use_module(crosstab/labels, [column_contents/2, label_kind/2]).
 :- use_module(crosstab/spans).
 :- set_prolog_flag(optimise, true).
 :- operator_family.
@@ -57,7 +58,7 @@ label_rows(bottom, Levels, Rows0, LabelRows, Rows) :-
 
 filled_rows(0, Rows, [], Rows) :- !.
 filled_rows(Count, [Row|Rows], Filled, Rest) :-
-    (   blank_line(Row) -> Left = Count, Filled = More ; Left is Count - 1, Filled = [Row|More] ),
+    (   empty_row(Row) -> Left = Count, Filled = More ; Left is Count - 1, Filled = [Row|More] ),
     filled_rows(Left, Rows, More, Rest).
 
 % The columns of row labels, at either side, are under no outer label.
@@ -65,7 +66,7 @@ spread_header(Direction, Table, Header) :-
     Table = table(Lines, _),
     column_contents(Table, Contents),
     pairs_keys_values(Columns, Lines, Contents),
-    findall(Content, ( member(Labels-Content, Columns), append(Outer, [cell(_, _, _, _)], Labels), \+ blank_line(Outer) ), Under),
+    findall(Content, ( member(Labels-Content, Columns), append(Outer, [cell(_, _, _, _)], Labels), \+ empty_row(Outer) ), Under),
     findall(Text, ( member(Labels, Lines), last(Labels, cell(Text, _, _, _)) ), Innermost),
     Stub = unlike(Under, Innermost),
     (   mostly_recur(Innermost) -> Leading = unlike([], Innermost) ; Leading = Stub ),
@@ -85,11 +86,11 @@ stubs(Columns, Stub, Lines, Rest) :-
     ;   Lines = [], Rest = Columns
     ).
 
-stub(Line, _, _) :- blank_line(Line), !.
-stub([_|Inner], Content, _) :- Content \== blank, blank_line(Inner), !.
+stub(Line, _, _) :- empty_row(Line), !.
+stub([_|Inner], Content, _) :- Content \== blank, empty_row(Inner), !.
 stub(Line, Content, unlike(Under, Innermost)) :-
     append(Outer, [cell(Text, _, _, _)], Line),
-    blank_line(Outer),
+    empty_row(Outer),
     \+ memberchk(Content, [blank|Under]),
     ( Content == number -> Under == [], label_kind(Text, other) ; true ),
     selectchk(Text, Innermost, Others),

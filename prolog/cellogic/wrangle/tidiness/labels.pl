@@ -4,9 +4,10 @@
             names_measure/1,            % +Words
             stem_and_key/4              % ?Cut, +Words, -Stem, -Key
           ]).
-:- use_module(library(apply), [maplist/2, partition/4]).
+:- use_module(library(apply), [convlist/3, maplist/2, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../../background/facts/date_names', [calendar_names/4]).
+:- use_module('../operators/crosstab/labels', [label_words/2 as word_spans]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Whether a label names a variable or is a value of one */
@@ -15,32 +16,15 @@
 %
 %   Words are lower-case atoms and integers: "Q1_netSales" is `[q, 1, net, sales]`.
 
-label_words(Text, Words) :- string_codes(Text, Codes), words(Codes, Words).
+label_words(Text, Words) :- word_spans(Text, Spans), convlist(plain_word(Text), Spans, Words).
 
-words([], []).
-words([Code|Codes], Words) :-
-    (   between(0'0, 0'9, Code)
-    ->  digits(Codes, Digits, Rest), number_codes(Number, [Code|Digits]), Words = [Number|More]
-    ;   code_type(Code, alpha), Code \== 0'_
-    ->  letters(Codes, Code, Letters, Rest), atom_codes(Word, [Code|Letters]),
-        downcase_atom(Word, Lower), Words = [Lower|More]
-    ;   memberchk(Code, `%#$`)
-    ->  char_code(Sign, Code), Words = [Sign|More], Rest = Codes
-    ;   Words = More, Rest = Codes
-    ),
-    words(Rest, More).
-
-digits([Code|Codes], [Code|Digits], Rest) :- Code >= 0'0, Code =< 0'9, !, digits(Codes, Digits, Rest).
-digits(Rest, [], Rest).
-
-letters([Code|Codes], Before, [Code|Letters], Rest) :-
-    (   Code >= 0'a, Code =< 0'z -> true
-    ;   Code >= 0'A, Code =< 0'Z -> Before < 0'a
-    ;   Code > 127, code_type(Code, alpha)
-    ),
-    !,
-    letters(Codes, Code, Letters, Rest).
-letters(Rest, _, [], Rest).
+plain_word(Text, word(Start, End, Class), Word) :-
+    Length is End - Start,
+    sub_atom(Text, Start, Length, _, Atom),
+    (   Class == digits -> atom_number(Atom, Word)
+    ;   Class == letters -> downcase_atom(Atom, Word)
+    ;   once(( member(Word, ['%', '#', '$']), sub_atom(Atom, _, _, _, Word) ))
+    ).
 
 %!  label_family(+Words, -Family) is nondet.
 %

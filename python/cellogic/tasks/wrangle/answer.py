@@ -161,7 +161,9 @@ class Wrangled(Result[StepsType]):
 
     def _report(self) -> Iterator[list[str]]:
         looks = [[f"{doubt.cell}: {doubt.reason}"] for doubt in self.doubts[:_REPORTED_DOUBTS]]
-        lost = [[cell, str(value), kind] for cell, value, kind in self.dropped[:_MOST_REPORTED].to_numpy().tolist()]
+        lost = [
+            [f"{cell} ({kind}): {value}"] for cell, value, kind in self.dropped[:_MOST_REPORTED].to_numpy().tolist()
+        ]
         sections = {
             "Steps": [[line] for line in self.model.explain().splitlines()],
             "Prolog": [[line] for line in self.model.prolog.splitlines()],

@@ -5,7 +5,7 @@
 :- use_module(library(lists), [append/3, clumped/2, is_set/1, last/2, list_to_set/2, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2]).
 :- use_module('../../grid').
-:- use_module('../../lines', [first_items/3]).
+:- use_module('../../lines', [empty_row/1, first_items/3, placeholder/1]).
 :- use_module(groups, [by_key/2, measure_among/2, measure_runs/2, split_columns/3]).
 :- use_module(labels).
 :- use_module(marks, [typed_texts/2]).
@@ -48,7 +48,7 @@ doubt(Table, Clues, Key, Measures, Doubt) :-
         member(Set, Sets), memberchk(Id, Set)
     ->  Doubt is Mixed + 0.8
     ;   Clues == none, ( Key == repeats ; Key = other_levels(_) ), sort(2, @<, Distinct, [_]), Distinct = [_, _|_],
-        nth1(Stub, Header, Labels), blank_line(Labels), \+ nth1(Stub, Contents, blank)
+        nth1(Stub, Header, Labels), empty_row(Labels), \+ nth1(Stub, Contents, blank)
     ->  Doubt = 1.5             % a cross-tab of one measure, whose row labels have no name
     ;   Doubt = Mixed
     ).

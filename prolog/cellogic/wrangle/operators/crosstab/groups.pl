@@ -10,6 +10,7 @@
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
 :- use_module('../../grid').
+:- use_module('../../lines', [empty_row/1]).
 :- use_module('../../operators', [operator_family/0]).
 :- use_module(labels).
 :- use_module(names).
@@ -59,7 +60,7 @@ fold_groups(Key, Measures, Table, table(Header, Rows)) :-
     \+ measure_left(Columns, Folded, Kept),
     maplist(group_key, Groups, Lines),
     transposed(Lines, Levels),
-    exclude(blank_line, Levels, KeyColumns),
+    exclude(empty_row, Levels, KeyColumns),
     (   KeyColumns == [] -> findall([], member(_, Groups), Keys) ; transposed(KeyColumns, Keys) ),
     maplist(slot_indexes(Slots), Groups, Indexes),
     picked(Kept, Header0, IdLabels),
@@ -151,18 +152,18 @@ kept_columns(Folded, Table, Kept) :-
     ord_subtract(Every, Distinct, Others),
     exclude(gap(Table), Others, Kept).
 
-gap(table(Header, Rows), Index) :- nth1(Index, Header, Labels), blank_line(Labels), \+ ( member(Row, Rows), \+ nth1(Index, Row, blank) ).
+gap(table(Header, Rows), Index) :- nth1(Index, Header, Labels), empty_row(Labels), \+ ( member(Row, Rows), \+ nth1(Index, Row, blank) ).
 
 measure_left(Columns, Folded, Kept) :-
     findall(Measure,
-            ( member(Column, Columns), Column = column(Index, Keys, Measure, _), memberchk(Index, Kept), \+ blank_line(Keys),
+            ( member(Column, Columns), Column = column(Index, Keys, Measure, _), memberchk(Index, Kept), \+ empty_row(Keys),
               by_key(Column, Texts-_), once(( member(Other, Folded), by_key(Other, Texts-_) )) ),
             Measures),
     \+ is_set(Measures).
 
 % An outer label may stand over any column of its group.
 group_key([column(_, Own, _, _)|Others], Key) :-
-    (   blank_line(Own), member(column(_, Key, _, _), Others), same_length(Own, Key), \+ blank_line(Key) -> true ; Key = Own ).
+    (   empty_row(Own), member(column(_, Key, _, _), Others), same_length(Own, Key), \+ empty_row(Key) -> true ; Key = Own ).
 
 slot_indexes(Slots, Group, Indexes) :- maplist(slot_index(Group), Slots, Indexes).
 
@@ -173,14 +174,14 @@ slot_index(Group, Slot, Index) :-
 group_rows(Kept, Keys, Indexes, Row, Rows, Tail) :-
     Array =.. [row|Row],
     slot_cells(Kept, Array, Ids),
-    (   blank_line(Ids) -> Empty = skip ; Empty = keep ),
+    (   empty_row(Ids) -> Empty = skip ; Empty = keep ),
     keyed_rows(Keys, Indexes, Array, Ids, Empty, Rows, Tail).
 
 % An empty group makes a row too, unless there is nothing that the row would be about.
 keyed_rows([], [], _, _, _, Rows, Rows).
 keyed_rows([Key|Keys], [Own|Indexes], Array, Ids, Empty, Rows, Tail) :-
     slot_cells(Own, Array, Values),
-    (   Empty == skip, blank_line(Values) -> Rows = Rest
+    (   Empty == skip, empty_row(Values) -> Rows = Rest
     ;   append(Key, Values, Cells), append(Ids, Cells, Row), Rows = [Row|Rest]
     ),
     keyed_rows(Keys, Indexes, Array, Ids, Empty, Rest, Tail).

@@ -6,16 +6,14 @@
             key_header/4,               % +KeyColumns, +Default, +Header0, -Header
             with_column/3,              % +Name, +Header0, -Header
             column_contents/2,          % +Table, -Contents
-            blank_line/1,               % +Cells
             captioned/1,                % +Cells
-            has_digit/1,                % +Text
-            placeholder/1               % +Cell
+            has_digit/1                 % +Text
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../../../background/facts/date_names', [calendar_names/4]).
 :- use_module('../../grid').
-:- use_module('../../lines', [first_items/3]).
+:- use_module('../../lines', [first_items/3, placeholder/1]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What the labels of a cross-tab are, and what to call the column that they become */
@@ -206,22 +204,12 @@ count_kind(Cell, counts(N0, F0, T0), counts(N, F, T)) :-
 
 year(cell(Text, _, _, _)) :- string_length(Text, 4), Text @> "1900", Text @< "2060", split_string(Text, "", "0123456789", [""]).
 
-%!  placeholder(+Cell) is semidet.
-%
-%   Cell stands for a missing number.
-
-placeholder(cell(Text, _, _, _)) :- memberchk(Text, ["-", "\u2013", "\u2014", "..", "...", "NA", "N/A", "n/a", "*"]).
-
 %!  captioned(+Cells) is semidet.
 %
 %   Cells are a caption and its value, as in "Region: | North".
 
 captioned([cell(Text, _, _, _), _]) :- sub_string(Text, _, 1, 0, ":").
 
-%!  blank_line(+Cells) is semidet.
 %!  has_digit(+Text) is semidet.
-
-blank_line([]).
-blank_line([blank|Cells]) :- blank_line(Cells).
 
 has_digit(Text) :- split_string(Text, "0123456789", "", [_, _|_]).

@@ -7,6 +7,7 @@
 :- use_module(library(lists), [append/2, append/3, flatten/2, last/2, member/2, nth1/3, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../../grid').
+:- use_module('../../lines', [empty_row/1, placeholder/1]).
 :- use_module('../../operators', [apply_operator/3, operator_family/0]).
 :- use_module(groupings, [grouping/4]).
 :- use_module(labels).
@@ -80,7 +81,7 @@ margin_cell(Side, Rows) :-
     (   Side == top -> Inward = Rows ; reverse(Rows, Inward) ),
     once(( append(_, [First, Second|_], Inward), filled_cells(First, Cells), Cells \== [] )),
     Cells = [_],
-    (   blank_line(Second) -> true
+    (   empty_row(Second) -> true
     ;   Side == top,
         once(nth1(Start, First, cell(_, _, _, _))), \+ ( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)), Index < Start )
     ).
@@ -98,7 +99,7 @@ turning(Table, Clues, Steps, Cost) :-
         )
     ).
 
-plain_start([First|Rows]) :- filled_cells(First, [_, _|_]), \+ ( member(Row, Rows), blank_line(Row) ).
+plain_start([First|Rows]) :- filled_cells(First, [_, _|_]), \+ ( member(Row, Rows), empty_row(Row) ).
 
 turn_cost(none, _, 2).
 turn_cost(exact(_), _, 1.5).
@@ -137,7 +138,7 @@ levels(Rows, Clues, Side, Levels, Cost) :-
     ).
 
 inward(Side, Rows, Inward) :-
-    exclude(blank_line, Rows, Filled),
+    exclude(empty_row, Rows, Filled),
     (   Side == top -> Inward = Filled ; reverse(Filled, Inward) ).
 
 % A marked value has marks in its row and in its column, and the last of the latter ends the header.
@@ -171,7 +172,7 @@ label_levels(Rows, Levels) :-
     last(Top, Innermost),
     append(Outer, [Innermost], Top),
     filled_cells(Innermost, [_, _|_]),
-    forall(member([_|Labels], Outer), \+ blank_line(Labels)),
+    forall(member([_|Labels], Outer), \+ empty_row(Labels)),
     (   forall(member(Row, Top), ( label_row(Row, Body) ; Row \== Innermost, has_spans(Row, Innermost) )),
         \+ label_row(Next, Body)
     ->  true
@@ -313,7 +314,7 @@ nested(_, Levels, Lines, _) :-
     length(Labelled, Few), length(Lines, Many),
     Few > 1, 2*Few =< Many,
     !.
-nested(table(Header, _), Levels, _, _) :- picked(Levels, Header, Names), maplist(blank_line, Names), !.
+nested(table(Header, _), Levels, _, _) :- picked(Levels, Header, Names), maplist(empty_row, Names), !.
 nested(_, _, Lines, Found) :-
     maplist(last, Lines, Inner),
     repeats_a_label(Inner),

@@ -7,7 +7,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../../clues', [typed_columns/3]).
 :- use_module('../../grid').
-:- use_module('../../lines', [first_items/3]).
+:- use_module('../../lines', [empty_row/1, first_items/3]).
 :- use_module(labels).
 :- use_module(marks).
 :- set_prolog_flag(optimise, true).
@@ -106,7 +106,7 @@ past_stub(Table, Values, Columns, Range) :-
 
 unlabelled(table(Header, Rows), Index) :-
     nth1(Index, Header, Labels),
-    blank_line(Labels),
+    empty_row(Labels),
     once(( member(Row, Rows), nth1(Index, Row, cell(_, _, _, _)) )).
 
 % Neighbors that have something in common, which costs less the more it says that their labels are data.
@@ -114,7 +114,7 @@ alike(Table, Range, Cost) :-
     Table = table(Header, _),
     column_contents(Table, Contents),
     findall(Index-column(Labels, Content),
-            ( nth1(Index, Header, Labels), nth1(Index, Contents, Content), \+ ( Content == blank, blank_line(Labels) ) ),
+            ( nth1(Index, Header, Labels), nth1(Index, Contents, Content), \+ ( Content == blank, empty_row(Labels) ) ),
             Columns),
     member(Trait, [series, levels, first_word, last_word, content, values]),
     findall(Shared-Index, ( member(Index-Column, Columns), ( trait(Trait, Column, Own) -> Shared = Own ; Shared = none ) ), Pairs),
@@ -128,7 +128,7 @@ alike(Table, Range, Cost) :-
     length(Columns, Width),
     trait_cost(Trait, Shared, Count, Base),
     (   Count < Width -> true ; Trait == series ),
-    (   Trait == content, Columns = [_-column(Corner, _)|_], blank_line(Corner) -> Bonus = 0.8 ; Bonus = 0 ),
+    (   Trait == content, Columns = [_-column(Corner, _)|_], empty_row(Corner) -> Bonus = 0.8 ; Bonus = 0 ),
     Cost is Base - Bonus + 0.8*(1 - Count/Width).
 alike(Table, Range, 2.4) :-
     column_contents(Table, [_, Content|Contents]),
@@ -141,8 +141,8 @@ trait(series, column(Labels, _), Kind) :- last(Labels, cell(Text, _, _, _)), lab
 trait(levels, column(Labels, _), levels) :- filled_cells(Labels, [_, _|_]).
 trait(first_word, column(Labels, Content), Word-Content) :- label_texts(Labels, [Word, _|_]).
 trait(last_word, column(Labels, Content), Word-Content) :- label_texts(Labels, [_|Words]), last(Words, Word).
-trait(content, column(Labels, Content), number) :- \+ blank_line(Labels), memberchk(Content, [number, blank]).
-trait(values, column(Labels, Content), Content) :- \+ blank_line(Labels), Content == figures.
+trait(content, column(Labels, Content), number) :- \+ empty_row(Labels), memberchk(Content, [number, blank]).
+trait(values, column(Labels, Content), Content) :- \+ empty_row(Labels), Content == figures.
 
 label_texts(Labels, Texts) :-
     last(Labels, cell(Text, _, _, _)),
