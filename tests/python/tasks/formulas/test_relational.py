@@ -254,6 +254,11 @@ def test_of_two_lists_the_one_with_a_fallback_draws_on_the_other():
     assert list(fits_of({"a": rows(stock), "b": rows(shorter.rename(columns={"units": "taken"}))})) == ["taken"]
 
 
+def test_of_two_equal_lists_the_names_of_the_sheets_tell_the_source():
+    sheets = {"Order": rows(PRICES.rename(columns={"price": "cost"})[::-1]), "Price list": rows(PRICES)}
+    assert list(fits_of(sheets)) == ["cost"]
+
+
 def test_a_blank_key_gets_a_guard():
     sales = SALES.assign(item=SALES["item"].where(SALES.index % 9 != 4))
     sheets = {

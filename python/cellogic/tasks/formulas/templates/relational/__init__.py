@@ -4,7 +4,6 @@ numpy finds relations among the vectors, clingo joins them into the assignments 
 tried on a few rows.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -16,13 +15,12 @@ from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.templates.relational.assignments import Template, assignments
 from cellogic.tasks.formulas.templates.relational.catalog import TEMPLATES
 from cellogic.tasks.formulas.templates.relational.facts import Facts
-from cellogic.tasks.formulas.templates.relational.links import overlap
+from cellogic.tasks.formulas.templates.relational.links import is_named_as_source, overlap
 from cellogic.tasks.formulas.templates.relational.products import sum_products
 from cellogic.tasks.formulas.templates.relational.trials import finished
 
 __all__ = ["TEMPLATES", "Template", "proposals", "sum_products"]
 
-_SOURCE = re.compile("list|data|master|look ?up|table|source|ref", re.IGNORECASE)
 _MOST_TRIALS = 40  # of one template on one target
 
 
@@ -53,4 +51,4 @@ def _preference(assignment: tuple[Template, dict[str, Any]]) -> tuple[int, ...]:
     template, slots = assignment
     if (keys := slots.get("keys")) is None:
         return (TEMPLATES.index(template),)
-    return TEMPLATES.index(template), not _SOURCE.search(keys.band.sheet), len(keys.band.vectors), keys.line
+    return TEMPLATES.index(template), not is_named_as_source(keys), len(keys.band.vectors), keys.line

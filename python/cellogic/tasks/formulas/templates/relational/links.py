@@ -1,5 +1,6 @@
 """Relations of values alone: which vector holds another's values, and which determines another."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,11 +18,16 @@ _SAMPLE = 24  # distinct values of a key
 _MOST_LINKS_BETWEEN, _MOST_LINKS_FROM, _MOST_LINKS = 6, 14, 120  # two bands, one band, and in all
 _MOST_GROUPINGS = 8  # of one band
 _MOST_BRACKETS = 60
+_SOURCE = re.compile("list|data|master|look ?up|table|source|ref", re.IGNORECASE)
 
 
 class Link(NamedTuple):
     key: Vector
     keys: Vector
+
+
+def is_named_as_source(vector: Vector) -> bool:
+    return bool(_SOURCE.search(vector.band.sheet))
 
 
 def overlap(one: Vector, other: Vector) -> bool:

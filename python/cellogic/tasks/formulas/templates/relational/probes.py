@@ -13,7 +13,14 @@ from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.operators.matching import combined, passing, strict
 from cellogic.tasks.formulas.templates.relational.facts import Facts, Profile, Relation, Row
-from cellogic.tasks.formulas.templates.relational.links import Link, determined, groupings, link, repeats
+from cellogic.tasks.formulas.templates.relational.links import (
+    Link,
+    determined,
+    groupings,
+    is_named_as_source,
+    link,
+    repeats,
+)
 
 _PROBES, _FEWEST_PROBES = 12, 4
 _MOST_ROWS = 2000  # that the probes of one join gather, unless the fewest gather more
@@ -166,6 +173,8 @@ def _is_backwards(join: Join, target: Vector, values: int) -> bool:
         asked, own = join.wanted[is_asked], home.marks[home.band.vectors.index(target)][is_asked]
         if len(np.unique(asked)) < len(asked) or _is_fallback(own[~np.isin(asked, join.among)]):
             return False
+        if is_wanted.all() and len(asked) == len(listed):
+            return is_named_as_source(target) and not is_named_as_source(found.keys)
         return _is_fallback(marks[~is_wanted]) or bool(is_wanted.all() and len(asked) > len(listed))
     earlier, later = repeats(listed.astype(float))
     is_function = (np.abs(marks[earlier] - marks[later]) > 0).sum() <= join.facts.wrong_share * len(later)
