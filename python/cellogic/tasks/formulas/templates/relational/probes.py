@@ -192,7 +192,8 @@ def _aggregates(join: Join, targets: Lines) -> Iterator[Hit]:
     amounts, vectors = join.amounts(), join.source.vectors(join.source.amounts)
     sums = np.add.reduceat(np.nan_to_num(amounts), join.starts, 1)
     if join.sizes.max() == 1:  # then a sum is a lookup, and worth proposing only if some key repeats elsewhere
-        results = {"sums": sums} if len(repeats(join.among[join.source.head].astype(float))[0]) else {}
+        listed = join.among[~join.links[0].keys.cells.blank]
+        results = {"sums": sums} if pd.Index(listed).has_duplicates else {}
     else:
         results = {
             "sums": sums,
