@@ -133,7 +133,8 @@ class Wrangled(Result[StepsType]):
             yield Doubt(kept, "This looks like a total or an average of other cells, and is still in the table.")
         for block in self._unlike:
             yield Doubt(_corner(block), "This sheet shares labels with those that were stacked, but not their layout.")
-        yield from self._close_calls() if self._sketch else stray_rows(self._tidy)
+        yield from self._close_calls()
+        yield from stray_rows(self._tidy, is_replay=self._sketch is None)
         lost = lost[lost["kind"].isin([kinds.DATA, kinds.SUBTITLE])]
         columns = lost["cell"].str.rstrip("0123456789")
         counts = columns.map(columns.value_counts())

@@ -25,14 +25,14 @@ def lost_names(expected: Sequence[str], tidy: Tidy) -> list[str]:
     return lost if 2 * len(lost) > len(expected) else []
 
 
-def stray_rows(tidy: Tidy) -> Iterator[Doubt]:
-    """Rows that repeat the header, or hold only a first cell."""
+def stray_rows(tidy: Tidy, is_replay: bool) -> Iterator[Doubt]:
+    """Rows that repeat the header, or on a sheet that was not learned on, hold only a first cell."""
     cells = tidy.cells[:, 1:] if len(tidy.blocks) > 1 else tidy.cells  # past the sheet's name
     filled = cells >= 0
     is_name = np.append(np.asarray(pc.is_in(tidy.texts, pa.array(tidy.labels, tidy.texts.type))), False)
-    repeats = is_name[cells].all(axis=1) & (cells.shape[1] > 1)
-    alone = filled[:, 0] & (filled.sum(axis=1) == 1) & (cells.shape[1] > 2)
-    for found, what in ((repeats, "the header again"), (alone, "a note or a subtitle")):
-        ids = tidy.origins[found, -cells.shape[1]]
+    repeats = is_name[cells].sum(axis=1) >= max(2, cells.shape[1] - 1)  # a step may have added a column
+    alone = filled[:, 0] & (filled.sum(axis=1) == 1) & (is_replay and cells.shape[1] > 2)
+    headers, notes = tidy.origins[repeats, -1], tidy.origins[alone, -cells.shape[1]]
+    for ids, what in ((headers, "the header again"), (notes, "a note or a subtitle")):
         for cell in tidy.addresses(ids[ids > 0][:_MOST_STRAYS]):
             yield Doubt(cell, f"This row looks like {what}, and the model keeps it as data.")

@@ -127,7 +127,7 @@ def test_a_changed_layout_is_refused_by_a_saved_model(before, after, tmp_path):
 
 def test_rows_that_a_model_has_no_step_for_are_doubts():
     later = cl.wrangle(sheet(STAFF)).model.apply(sheet(f"{STAFF}\n{STAFF}\nPrinted by Al"))
-    assert doubted(later) == ["raw!A5", "raw!A9"]
+    assert doubted(later) == ["raw!C5", "raw!A9"]
 
 
 def test_subtitles_that_a_fold_loses_are_doubts():
