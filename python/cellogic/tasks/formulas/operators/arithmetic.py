@@ -59,6 +59,21 @@ def square_root(value: Cells) -> Cells:
     return Cells.of_numbers(np.sqrt(value.operands))
 
 
+@operator("ln", "LN({0})", "the natural logarithm of ({0})", 7)
+def natural_logarithm(value: Cells) -> Cells:
+    return Cells.of_numbers(np.log(value.operands))
+
+
+@operator("log10", "LOG10({0})", "the logarithm of ({0})", 7)
+def logarithm(value: Cells) -> Cells:
+    return Cells.of_numbers(np.log10(value.operands))
+
+
+@operator("exp", "EXP({0})", "e to the power ({0})", 7)
+def exponential(value: Cells) -> Cells:
+    return Cells.of_numbers(np.exp(value.operands))
+
+
 @operator("mod", "MOD({0},{1})", "the remainder of ({0}) by {1}", 5)
 def remainder(value: Cells, divisor: Cells) -> Cells:
     """The programs disagree where a quotient misses a whole number by float noise."""

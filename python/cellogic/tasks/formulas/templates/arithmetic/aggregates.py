@@ -85,9 +85,16 @@ def _best_run(sample: Sample, target: int, first: Lines, last: Lines, step: Line
 
 
 def _over(sample: Sample, name: str, run: list[int]) -> Term:
-    if run[-1] - run[0] + 1 == len(run):
-        return Term(name, sample.across(run[0], run[-1]))
-    return Term(name, *(cell(sample.vectors[number]) for number in run))
+    if name == "count_filled":
+        is_range = run[-1] - run[0] + 1 == len(run)
+        return Term(name, *([sample.across(run[0], run[-1])] if is_range else [cell(sample.vectors[n]) for n in run]))
+    return Term(name, *sample.figures(run))
+
+
+def _is_worth_a_call(sample: Sample, name: str, run: list[int]) -> bool:
+    """A sum of one vector is a copy, and a short product is written with stars."""
+    figures = np.count_nonzero(~np.isnan(sample.numbers[run]).all(axis=1))
+    return figures >= {"sum": 2, "product": 4}.get(name, 0)
 
 
 def _totals(sample: Sample) -> _Found:
@@ -100,7 +107,7 @@ def _totals(sample: Sample) -> _Found:
         for at, found in _equal(_run_sums(figures, first, last, step), wanted, noise):
             target = int(sample.targets[at])
             run = _best_run(sample, target, first[found], last[found], step[found])
-            if run and (total.name != "product" or len(run) > 3):
+            if run and _is_worth_a_call(sample, total.name, run):
                 # A person draws a sum up to the total, over vectors that hold only zeros so far.
                 between = list(range(run[-1] + 1, target))
                 if total.name == "sum" and run[1] == run[0] + 1 and sample.readable[between].all():
@@ -165,8 +172,16 @@ def _extreme(sample: Sample, name: str, allowed: Mask, is_equal: Mask, stored: F
     if len(run) < 2 or not (is_equal[run].any(axis=0) | (stored == 0)).all():
         return None
     step = 1 if allowed[run[0] : run[-1]].all() else int(np.gcd.reduce(np.diff(run)))
-    if not allowed[run[0] : run[-1] : step].all():
-        return _over(sample, name, run.tolist())
+    # A wide table often repeats a group of columns, and an extreme then takes one of each group.
+    for size, start in ((n, offset) for n in range(_LONGEST_STEP, 1, -1) for offset in range(n)):
+        own = run[sample.lines[run] % size == start]
+        if len(own) > 3 and (is_equal[own].any(axis=0) | (stored == 0)).all():
+            run, step = own, size
+            break
+    if (np.diff(run) % step).any() or not allowed[run[0] : run[-1] : step].all():
+        # Those in step with the others belong, even if they hold the extreme in no row of the sample.
+        in_step = [n for n in range(run[0], run[-1], step) if allowed[n]] if step > 1 else []
+        return _over(sample, name, sorted({*run.tolist(), *in_step}))
     # A vector that never holds the extreme still belongs to the range, if its values are like the others.
     least, most = np.nanmin(sample.numbers[run]), np.nanmax(sample.numbers[run])
     means = _mean(sample.numbers.T)

@@ -18,6 +18,7 @@ from cellogic.tasks.formulas.templates.arithmetic.writing import (
     plus,
     simplest,
     simplest_factor,
+    time_of,
     times,
     to_digits,
 )
@@ -66,8 +67,18 @@ def completed(sample: Sample, target: int, outline: Outline) -> Iterator[Express
                 found.append(whole)
             if not rounding and bits(inner, vector) < bits(outline.core, vector) + 18:
                 break
+    if sample.is_series[target]:
+        found = [expression for expression in found if not _is_shifted(expression)]
     if found:
         yield _limited(sample, vector, min(found, key=lambda expression: bits(expression, vector)))
+
+
+def _is_shifted(expression: Expression) -> bool:
+    """Any two series are a constant apart, so that shows nothing."""
+    if not isinstance(expression, Term) or expression.name not in ("add", "subtract", "multiply", "divide"):
+        return False
+    is_sum = expression.name in ("add", "subtract")
+    return any(_is_shifted(part) or (is_sum and not isinstance(part, Term)) for part in expression.args)
 
 
 def _roundings(unit: float) -> Iterator[tuple[Rounding | None, float]]:
@@ -108,12 +119,14 @@ def _fitted(core: Expression, x: Floats, low: Floats, high: Floats, is_rounded: 
     least, most = np.minimum(*ends).max(), np.maximum(*ends).min()
     if least <= most and least * most > 0 and ((low <= 0) & (high >= 0))[x == 0].all():
         factor = simplest_factor(least, most)
+        if not is_rounded and factor_digits(factor) > _TYPED_DIGITS + 3:  # computed in some fixed cell
+            factor = to_digits(float((least + most) / 2), 15)
         return _share(core, least, most, factor) or (affine(core, factor, 0.0) if _is_earned(factor, spare) else None)
     return _line(core, x, low, high, spare)
 
 
 def _is_earned(factor: float, spare: int) -> bool:
-    return factor_digits(factor) <= (_TYPED_DIGITS if spare < 5 else 11)
+    return factor_digits(factor) <= _TYPED_DIGITS or spare > 3
 
 
 def _line(core: Expression, x: Floats, low: Floats, high: Floats, spare: int) -> Expression | None:
@@ -134,6 +147,8 @@ def _line(core: Expression, x: Floats, low: Floats, high: Floats, spare: int) ->
         factor, bounds = factors[at], (float(least[at]), float(most[at]))
         if factor == 1 and (named := _deviation(core, *bounds)):
             return named
+        if abs(factor) == 1 and (time := time_of(*bounds)):
+            return plus([affine(core, factor, 0.0), time])
         inner = simplest(*sorted(bound / factor for bound in bounds))
         offset = -factor if bounds[0] <= -factor <= bounds[1] else simplest(*bounds)
         offset = inner * factor if digits(inner) < digits(offset) and offset != -factor else offset

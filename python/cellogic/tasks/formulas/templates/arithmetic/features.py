@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,10 @@ SINGLES = (
     Shape(lambda a, _: a * a, lambda a, _: _square(a), 7),
     Shape(lambda a, _: a * a * a, lambda a, _: Term("power", a, 3.0), 9),
     Shape(lambda a, _: np.sqrt(a), lambda a, _: Term("sqrt", a), 6),
-    Shape(lambda a, _: np.abs(a), lambda a, _: Term("abs", a), 4),
+    Shape(lambda a, _: np.where((a < 0).any(axis=1, keepdims=True), np.abs(a), np.nan), lambda a, _: Term("abs", a), 4),
+    Shape(lambda a, _: np.log(a), lambda a, _: Term("ln", a), 7),
+    Shape(lambda a, _: np.log10(a), lambda a, _: Term("log10", a), 7),
+    Shape(lambda a, _: np.exp(a), lambda a, _: Term("exp", a), 7, span=(-20, 20)),
     Shape(lambda a, _: 1 - a, lambda a, _: _change("subtract", a), 2, nests=True, span=(-1, 1)),
     Shape(lambda a, _: 1 + a, lambda a, _: _change("add", a), 2, nests=True, span=(-1, 1)),
     *_overtime(8.0),
@@ -84,23 +88,25 @@ class Aggregate(NamedTuple):
     """An expression in a range, computed from the range's sum, count, least and greatest."""
 
     compute: Callable[[Floats, Floats, Floats, Floats], Floats]
-    build: Callable[[Term], Expression]
+    build: Callable[[list[Term]], Expression]
     bits: float
 
 
 RANGES = (
-    Aggregate(lambda total, *_: total, lambda cells: Term("sum", cells), 1.5),
-    Aggregate(lambda total, count, *_: total / count, lambda cells: Term("average", cells), 3),
-    Aggregate(lambda _, __, least, ___: least, lambda cells: Term("min", cells), 4),
-    Aggregate(lambda _, __, ___, most: most, lambda cells: Term("max", cells), 4),
-    Aggregate(lambda _, __, least, most: most - least, lambda c: Term("subtract", Term("max", c), Term("min", c)), 9),
-    Aggregate(lambda total, _, least, __: total - least, lambda c: Term("subtract", Term("sum", c), Term("min", c)), 9),
+    Aggregate(lambda total, *_: total, lambda cells: Term("sum", *cells), 1.5),
+    Aggregate(lambda total, count, *_: total / count, lambda cells: Term("average", *cells), 3),
+    Aggregate(lambda _, __, least, ___: least, lambda cells: Term("min", *cells), 4),
+    Aggregate(lambda _, __, ___, most: most, lambda cells: Term("max", *cells), 4),
+    Aggregate(lambda _, __, least, most: most - least, lambda c: Term("subtract", Term("max", *c), Term("min", *c)), 9),
+    Aggregate(
+        lambda total, _, least, __: total - least, lambda c: Term("subtract", Term("sum", *c), Term("min", *c)), 9
+    ),
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """One entry for each expression. Operand n is vector n, and operand n + (number of vectors) its previous cell."""
+    """One entry for each expression. Operands are numbered: the vectors' own cells, the previous, then the next."""
 
     sample: Sample
     values: Floats
@@ -121,18 +127,23 @@ class Features:
         kind, vectors = _KINDS[self.kinds[number]], self.sample.vectors
         ends = int(self.first[number]), int(self.second[number])
         if isinstance(kind, Aggregate):
-            return kind.build(self.sample.across(*ends))
-        return kind.build(*(cell(vectors[end % len(vectors)], -(end // len(vectors))) for end in ends))
+            return kind.build(self.sample.figures(range(ends[0], ends[1] + 1)))
+        return kind.build(*(cell(vectors[end % len(vectors)], (0, -1, 1)[end // len(vectors)]) for end in ends))
+
+    @cached_property
+    def _columns(self) -> Lines:
+        """Both operands, where to read a vector's next cell counts as reading the vector."""
+        return np.array([self.first, self.second]) % (2 * len(self.sample.vectors))
 
     def reads(self, numbers: Lines, targets: Lines) -> Mask:
-        first, second = self.first[numbers], self.second[numbers]
+        first, second = self._columns[0][numbers], self._columns[1][numbers]
         is_within = (self.kinds[numbers] >= _FIRST_RANGE) & (first < targets) & (targets < second)
         found: Mask = (first == targets) | (second == targets) | is_within
         return found
 
     def last_read(self, numbers: Lines) -> Lines:
         """The last vector that each reads in its own row, or -1."""
-        ends = np.array([self.first[numbers], self.second[numbers]])
+        ends = self._columns[:, numbers]
         last: Lines = np.where(ends < len(self.sample.vectors), ends, -1).max(axis=0)
         return last
 
@@ -179,27 +190,35 @@ def _closest(sample: Sample, first: Lines, second: Lines, most: int) -> tuple[Li
 
 def _cells(sample: Sample) -> Iterator[_Block]:
     count = len(sample.vectors)
-    values = np.concatenate([sample.operands[:, :ROWS], sample.previous[:, :ROWS]])
+    values = np.concatenate([sample.operands[:, :ROWS], sample.previous[:, :ROWS], sample.following[:, :ROWS]])
     is_usable = np.isfinite(values).all(axis=1) & values.any(axis=1)
     # A constant vector's previous cell is nothing new, and a formula may always read its own.
-    is_usable[count:] &= (values[count:] != values[:count]).any(axis=1)
-    is_usable &= np.concatenate([sample.readable, sample.readable | np.isin(np.arange(count), sample.targets)])
-    now, before = np.flatnonzero(is_usable[:count]), np.flatnonzero(is_usable[count:])
+    is_usable[count:] &= (values[count:] != np.tile(values[:count], (2, 1))).any(axis=1)
+    is_usable &= np.concatenate(
+        [sample.readable, sample.readable | np.isin(range(count), sample.targets), sample.readable]
+    )
+    now, before, after = map(np.flatnonzero, is_usable.reshape(3, count))
     largest = values[now].max(axis=1)
     for kind, shape in enumerate(SINGLES):
-        own = np.flatnonzero(is_usable) if kind == 0 else now[(shape.span[0] < largest) & (largest <= shape.span[1])]
+        own = (
+            np.flatnonzero(is_usable[: 2 * count])
+            if kind == 0
+            else now[(shape.span[0] < largest) & (largest <= shape.span[1])]
+        )
         yield shape.compute(values[own], values[own]), kind, (own, own)
     left, right = np.nonzero(now[:, None] != now)
     first, second = _closest(sample, now[left], now[right], _MOST_PAIRS)
     earlier, later = np.nonzero(np.abs(before[:, None] - now) <= (4 if count <= 24 else 0))
-    earlier, later = before[earlier] + count, now[later]
+    ahead, behind = np.nonzero(np.abs(after[:, None] - now) <= (count <= 24))
+    shifted = np.concatenate([before[earlier] + count, after[ahead] + 2 * count])
+    beside = now[np.concatenate([later, behind])]
     for kind, shape in enumerate(PAIRS, len(SINGLES)):
         keep = (np.abs(first - second) <= (shape.reach or count)) & ((first < second) | (not shape.commutes))
         one, other = first[keep], second[keep]
         if shape.nests:
-            one, other = np.concatenate([one, earlier]), np.concatenate([other, later])
+            one, other = np.concatenate([one, shifted]), np.concatenate([other, beside])
             if not shape.commutes:
-                one, other = np.concatenate([one, later]), np.concatenate([other, earlier])
+                one, other = np.concatenate([one, beside]), np.concatenate([other, shifted])
         yield shape.compute(values[one], values[other]), kind, (one, other)
 
 

@@ -34,7 +34,7 @@ def sums(sample: Sample, is_settled: Callable[[int], bool]) -> Iterator[Proposal
         attempts += [(change, earlier, [cell(vector, -1)])] if np.isfinite(change).all() and np.ptp(change) else []
         attempts += [(stored, later[::-1], [])] if len(earlier) < 3 else []
         for goal, sources, start in attempts:
-            if len(sources) < 2 or is_settled(target):
+            if len(sources) < 2 or is_settled(target) or sample.is_series[target]:
                 continue
             if sources is earlier and leftovers.rule_out(goal, len(earlier), sample.units[target]):
                 continue
@@ -89,9 +89,8 @@ def _weights(x: Floats, y: Floats, cost: Floats, unit: float) -> Floats | None:
         rewrites = -np.eye(len(x))[~is_free]
         rewrites[:, is_free] = solved[:, 1:].T
         weights = _shortest(weights, np.where(np.abs(rewrites) > 1e-7, rewrites, 0)[sizes[~is_free] > 0], cost)
-        weights = np.array(
-            [simplest_factor(w - 1e-8 * (1 + abs(w)), w + 1e-8 * (1 + abs(w))) for w in weights.tolist()]
-        )
+        doubt = 1e-8 * (1 + np.abs(weights))
+        weights = np.array(list(map(simplest_factor, (weights - doubt).tolist(), (weights + doubt).tolist())))
     elif y.std() > 4 * unit and rest @ rest <= (len(y) - is_free.sum()) * (0.5 * unit) ** 2:
         weights[is_free] = _rounded_weights(x[is_free], y, unit)
     used = weights[weights != 0]
@@ -166,6 +165,6 @@ def _terms(sample: Sample, sources: Lines, weights: Floats) -> list[Expression]:
     by_size: dict[float, list[Expression]] = {}
     for weight, run in runs:
         cells = [cell(sample.vectors[number]) for number in run]
-        parts = [Term("sum", sample.across(run[0], run[-1]))] if len(run) > 2 else cells
+        parts = [Term("sum", *sample.figures(run))] if len(run) > 2 else cells
         by_size.setdefault(abs(weight), []).extend(scaled(part, np.sign(weight)) for part in parts)
     return [scaled(plus(parts), size) for size, parts in by_size.items()]

@@ -21,10 +21,12 @@ from cellogic.tasks.formulas.templates.arithmetic.samples import FEWEST_ROWS, Sa
 from cellogic.tasks.formulas.templates.arithmetic.writing import minus, plus, times
 
 _NOISE = 2e-11  # relative
-_MOST_GOALS = 24_000
+_MOST_GOALS = 20_000
 _MOST_GOALS_OF_A_TARGET = 5000
-_MOST_COMPARISONS = 30_000
-_MOST_TRIED, _MOST_PROPOSED = 6, 3  # for one target
+_MOST_COMPARISONS = 20_000
+_SHORTLIST = 24  # matches of one target whose constants are weighed
+_ROUNDING_BITS = 6
+_MOST_TRIED, _MOST_PROPOSED = 4, 3  # for one target
 _CLOSE_BITS = 5  # a rival that is longer than the best by more is not tried
 
 
@@ -90,12 +92,16 @@ def nested(sample: Sample, is_settled: Callable[[int], bool]) -> Iterator[Propos
         return
     features = Features.of(sample)
     index, goals = _Index(features), _Goals.of(sample, sample.targets)
-    once = _extended(goals, features, features.cells, _MOST_GOALS, both_sides=True)
+    once = _extended(goals, features, features.cells, _MOST_GOALS // (1 if sample.is_main else 3), both_sides=True)
     yield from _proposals(features, [*index.matches(goals), *index.matches(once)])
-    left = np.array([target for target in sample.targets if not is_settled(target)], np.int64)
+    left = np.array(
+        [target for target in sample.targets[sample.is_varied[sample.targets]] if not is_settled(target)], np.int64
+    )
     if not len(left) or len(sample.places) <= FEWEST_ROWS + 1:
         return
     goals, budget = _Goals.of(sample, left), min(_MOST_GOALS, _MOST_GOALS_OF_A_TARGET * len(left))
+    # A table on its side, or a lesser group of its vectors, is far less likely to hold a long formula.
+    budget //= 1 if sample.is_main else 6
     width = int((budget / 2 / len(left)) ** 0.5)
     once = _extended(goals, features, features.factors, width * len(left))
     twice = _extended(once, features, features.factors, budget // 2)
@@ -141,7 +147,7 @@ class _Index:
         self._features = features
         keys, _ = _keys(features.values)
         self._order = np.argsort(keys[0])[: np.count_nonzero(np.isfinite(keys[0]))]
-        self._keys = keys[:, self._order]
+        self._keys, self._first_keys = keys[:, self._order], keys[0]
 
     def matches(self, goals: _Goals) -> Iterator[_Match]:
         features, (keys, spread) = self._features, _keys(goals.values)
@@ -153,8 +159,13 @@ class _Index:
         goal, found, is_rounded = self._near(keys, exact, is_rounded * loose)
         keep = ~features.reads(found, goals.targets[goal])
         goal, found = goal[keep], found[keep]
-        keep = ~_is_roundabout(features, goals.targets[goal], goals.steps[goal], found)
-        goal, found = goal[keep], found[keep]
+        if len(goal):
+            is_exact = np.abs(keys[0, goal] - self._first_keys[found]) <= exact[goal]
+            guess = goals.bits[goal] + features.bits(found, goals.targets[goal]) + _ROUNDING_BITS * ~is_exact
+            keep = _cheapest(goals.targets[goal], guess, 3 * _SHORTLIST)
+            keep = keep[~_is_roundabout(features, goals.targets[goal[keep]], goals.steps[goal[keep]], found[keep])]
+            keep = keep[_cheapest(goals.targets[goal[keep]], guess[keep], _SHORTLIST)]
+            goal, found = goal[keep], found[keep]
         if not len(goal):
             return
         goals, x = goals[goal], features.values[found]
@@ -163,15 +174,14 @@ class _Index:
         # A formula that reads later vectors is mostly some other formula backwards, so it must be plain.
         is_backwards = np.any([features.last_read(n) > goals.targets for n in (found, *goals.steps.T[1::2])], axis=0)
         may_scale = (features.kinds[found] == 0) & (not goals.steps.size)
-        cost[is_backwards & (cost > 14 * may_scale)] = np.inf
-        if (rough := is_rounded[goal] & ~is_backwards & ~(cost < 12)).any():
-            rounding = _constant_bits(goals.values[rough], x[rough], (noise + errors[goal])[rough]) + 6
+        # Any two series are a constant apart, which shows nothing.
+        is_plain = is_backwards | features.sample.is_series[goals.targets]
+        cost[is_plain & (cost > 14 * may_scale)] = np.inf
+        if (rough := is_rounded[goal] & ~is_plain & ~(cost < 12)).any():
+            rounding = _constant_bits(goals.values[rough], x[rough], (noise + errors[goal])[rough]) + _ROUNDING_BITS
             cost[rough] = np.fmin(cost[rough], rounding)
         cost += goals.bits + features.bits(found, goals.targets)
-        order = np.lexsort((cost, goals.targets))
-        order = order[np.isfinite(cost[order])]
-        ranks = np.arange(len(order)) - np.searchsorted(goals.targets[order], goals.targets[order])
-        for at in order[ranks < 2 * _MOST_TRIED]:
+        for at in _cheapest(goals.targets, cost, _MOST_TRIED):
             yield _Match(cost[at], int(goals.targets[at]), goals.steps[at].tolist(), int(found[at]))
 
     def _near(self, keys: Floats, exact: Floats, loose: Floats) -> tuple[Lines, Lines, Mask]:
@@ -185,15 +195,23 @@ class _Index:
         widths = exact + np.nan_to_num(loose)
         low, counts = windows(widths)
         if counts.sum() > _MOST_COMPARISONS:
-            widths[order] = np.where(counts > _affordable(counts), exact[order], widths[order])
+            widths[order] = np.where(_is_affordable(counts), widths[order], exact[order])
             low, counts = windows(widths)
-            counts[counts > _affordable(counts, 2)] = 0
+            counts[~_is_affordable(counts)] = 0
         goal = np.repeat(order, counts)
         at = np.arange(len(goal)) + np.repeat(low - np.cumsum(counts) + counts, counts)
         for key, own in zip(keys[1:], self._keys[1:], strict=True):
             keep = np.abs(key[goal] - own[at]) <= widths[goal]
             goal, at = goal[keep], at[keep]
         return goal, self._order[at], widths > exact
+
+
+def _cheapest(targets: Lines, cost: Floats, most: int) -> Lines:
+    """Which entries are among the cheapest few of their target."""
+    order = np.lexsort((cost, targets))
+    order = order[np.isfinite(cost[order])]
+    cheapest: Lines = order[np.arange(len(order)) - np.searchsorted(targets[order], targets[order]) < most]
+    return cheapest
 
 
 def _is_roundabout(features: Features, targets: Lines, steps: Lines, found: Lines) -> Mask:
@@ -214,9 +232,10 @@ def _is_roundabout(features: Features, targets: Lines, steps: Lines, found: Line
     return is_roundabout
 
 
-def _affordable(counts: Lines, generosity: int = 1) -> int:
-    ordered = np.sort(counts)
-    return int(ordered[max(0, np.searchsorted(np.cumsum(ordered), generosity * _MOST_COMPARISONS) - 1)])
+def _is_affordable(counts: Lines) -> Mask:
+    order, is_affordable = np.argsort(counts), np.zeros(len(counts), bool)
+    is_affordable[order] = np.cumsum(counts[order]) <= _MOST_COMPARISONS
+    return is_affordable
 
 
 def _constant_bits(y: Floats, x: Floats, errors: Floats) -> Floats:
@@ -246,7 +265,7 @@ def _constant_bits(y: Floats, x: Floats, errors: Floats) -> Floats:
 
 def _digits(numbers: Floats, doubt: Floats, or_inverse: bool = False) -> Floats:
     """How many digits each number needs. Past six, it is no typed constant, but may be a total or the like."""
-    scale = 10.0 ** (np.arange(6)[:, None] - np.floor(np.log10(np.abs(numbers))))
+    scale = 10.0 ** np.arange(6)[:, None] / 10.0 ** np.floor(np.log10(np.abs(numbers)))
     needed: Floats = 1.0 + (np.abs(np.rint(numbers * scale) / scale - numbers) > doubt).sum(axis=0)
     return np.minimum(needed, _digits(1 / numbers, doubt / numbers**2)) if or_inverse else needed
 
@@ -262,7 +281,8 @@ def _proposals(features: Features, matches: list[_Match]) -> Iterator[Proposal]:
             if match.bits > limit or len(proposed) == _MOST_PROPOSED:
                 break
             for expression in completed(features.sample, target, _outline(features, match)):
-                limit = min(limit, match.bits + _CLOSE_BITS)
+                is_copy = isinstance(expression, Term) and expression.name == "cell"
+                limit = min(limit, match.bits + (0 if is_copy else _CLOSE_BITS))
                 proposed.add(expression)
                 yield Proposal(features.sample.vectors[target], expression)
 

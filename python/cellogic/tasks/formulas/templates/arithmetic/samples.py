@@ -10,10 +10,11 @@ from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Floats, Mask
+from cellogic.tasks.formulas.expressions import cell
 
 FEWEST_ROWS = 3
 _POOL = 160  # places that samples are drawn from
-_MOST_GROUPS = 6
+_MOST_GROUPS, _MOST_GROUPS_ON_ITS_SIDE = 12, 3
 _MOST_DECIMALS = 8
 _SMALL_SAMPLE = 10  # rows: few enough that one of several samples is free of wrong cells
 
@@ -37,20 +38,48 @@ class Sample:
     numbers: Floats  # NaN where there is no number
     blank: Mask
     previous: Floats  # the operands one place earlier
-    units: Floats  # of each target: the step that all its values are multiples of, or 0
+    following: Floats
     pool: Lines  # more places, on which to try a formula
     is_noisy: bool  # the pool may hold wrong cells
+    is_main: bool  # of the fullest vectors of a table that stands the right way up
 
     @cached_property
     def operands(self) -> Floats:
         return np.where(self.blank, 0.0, self.numbers)
 
     @cached_property
+    def units(self) -> Floats:
+        """Of each vector: the step that all its values are multiples of, or 0."""
+        return _units(self.numbers)
+
+    @cached_property
     def lines(self) -> Lines:
         return np.array([vector.line for vector in self.vectors])
 
+    @cached_property
+    def is_series(self) -> Mask:
+        """Which vectors go up or down by even steps."""
+        steps = np.diff(self.numbers, axis=1) / np.diff(self.places)
+        even: Mask = np.ptp(steps, axis=1) <= 1e-9 * np.abs(steps[:, 0])
+        return even & (len(self.places) > 2)
+
+    @cached_property
+    def is_varied(self) -> Mask:
+        """Which vectors hold enough to bear out a long formula."""
+        return ~self.is_series & (_distinct(self.numbers) > FEWEST_ROWS + 1)
+
     def across(self, first: int, last: int) -> Term:
         return Term("across", tuple(self.vectors[first : last + 1]))
+
+    def figures(self, run: Sequence[int]) -> list[Term]:
+        """These vectors as arguments of an aggregate: a range, unless labels or spacers stand between the numbers."""
+        vectors = [self.vectors[number] for number in run]
+        kept = [vector for vector in vectors if vector.cells.is_number.any()]
+        gaps = set(np.diff([vector.line for vector in kept]).tolist())
+        is_spaced = 1 not in gaps and (len(gaps) == 1 or len(kept) <= 3)
+        if run[-1] - run[0] + 1 == len(run) == len(kept) and not is_spaced:
+            return [self.across(run[0], run[-1])]
+        return [cell(vector) for vector in kept or vectors]
 
     def reading_bits(self, target: Lines | int, source: Lines) -> Floats:
         """About what it costs a formula to read these vectors: most read what stands just before them."""
@@ -68,21 +97,22 @@ class Pool:
         self._readable = np.array([vector in inputs for vector in vectors])
         self._places = _spread(vectors, places)
         offsets = self._places - targets[0].band.places.start + 1
-        self._numbers, before = (np.array([v.padded.numbers[at] for v in vectors]) for at in (offsets, offsets - 1))
-        self._blank, gaps = (np.array([v.padded.blank[at] for v in vectors]) for at in (offsets, offsets - 1))
-        self._previous = np.where(gaps, 0.0, before)
+        around = offsets + np.array([[0], [-1], [1]])
+        numbers = np.stack([vector.padded.numbers[around] for vector in vectors], axis=1)
+        blank = np.stack([vector.padded.blank[around] for vector in vectors], axis=1)
+        self._numbers, self._blank = numbers[0], blank[0]
+        self._previous, self._following = np.where(blank[1:], 0.0, numbers[1:])
+        self._is_upright = targets[0].band.by_row == targets[0].band.table.by_row
         self._filled = ~np.isnan(self._numbers)
         self._nonzero = self._filled & (self._numbers != 0)
         self._is_first = offsets == offsets.min() if places[0] == targets[0].band.records[0] else offsets < 0
         varies = np.fmax.reduce(self._numbers, axis=1) > np.fmin.reduce(self._numbers, axis=1)
         wanted = set(targets)
         self._targets = [n for n, v in enumerate(vectors) if v in wanted and varies[n]]
-        self._units = np.zeros(len(vectors))
-        self._units[self._targets] = _units(self._numbers[self._targets], is_noisy)
 
     def filled_samples(self, is_done: Callable[[int], bool]) -> Iterator[Sample]:
         """For sums and the like, which need rows enough to tell what each vector adds."""
-        for targets, usable in _groups(
+        for targets, usable in self._groups(
             [n for n in self._targets if not is_done(n)], self._filled, lambda own: 0.8 * own
         ):
             yield from self._samples(targets, usable, max(40, len(self._vectors) + 16), is_done)
@@ -90,16 +120,34 @@ class Pool:
     def telling_samples(self, is_done: Callable[[int], bool]) -> Iterator[Sample]:
         """Rows where a target is neither 0, which hides its factors, nor held at a limit."""
         telling = self._nonzero.copy()
-        for limit in (np.fmax, np.fmin):
-            is_held = self._numbers == limit.reduce(self._numbers, axis=1, keepdims=True)
+        counts = self._filled.sum(axis=1, keepdims=True)
+        strays = counts // 20 * self._is_noisy
+        for rank in (strays, np.maximum(0, counts - 1 - strays)):
+            is_held = self._numbers == np.take_along_axis(np.sort(self._numbers, axis=1), rank, axis=1)
             is_cap = (is_held.sum(axis=1) > 1) & (_distinct(np.where(telling & ~is_held, self._numbers, np.nan)) > 3)
             telling &= ~(is_held & is_cap[:, None])
         is_scant = _distinct(np.where(telling, self._numbers, np.nan)) < 4
         telling[is_scant] = self._filled[is_scant]
-        for targets, usable in _groups(
+        for targets, usable in self._groups(
             [n for n in self._targets if not is_done(n)], telling, lambda own: min(0.7 * own, 4 * _SMALL_SAMPLE)
         ):
             yield from self._samples(targets, usable, 40, is_done)
+
+    def _groups(self, targets: list[int], usable: Mask, enough: Callable[[int], float]) -> list[tuple[list[int], Mask]]:
+        """Targets that can share rows. Formulas are filled down, so the fullest vectors go first."""
+        groups: list[tuple[list[int], Mask]] = []
+        counts = usable.sum(axis=1)
+        for target in sorted(targets, key=lambda target: (-counts[target], -target)):
+            for members, rows in groups:
+                shared = np.count_nonzero(rows & usable[target])
+                if shared >= max(enough(counts[members[0]]), min(counts[members[0]], 6)):
+                    members.append(target)
+                    rows &= usable[target]
+                    break
+            else:
+                if len(groups) < (_MOST_GROUPS if self._is_upright else _MOST_GROUPS_ON_ITS_SIDE):
+                    groups.append(([target], usable[target].copy()))
+        return groups
 
     def _samples(self, targets: list[int], usable: Mask, most: int, is_done: Callable[[int], bool]) -> Iterator[Sample]:
         # The first record is where a formula on the previous row starts from.
@@ -107,11 +155,18 @@ class Pool:
         for part in _parts(rows, most) if self._is_noisy else [rows]:
             targets = [target for target in targets if not is_done(target)]
             if targets and len(chosen := self._most_telling(part)[:most]) >= 2:
-                matrices = (matrix[:, chosen] for matrix in (self._numbers, self._blank, self._previous))
-                numbers, blank, previous = matrices
                 yield Sample(
-                    *(self._vectors, self._readable, np.array(targets), self._places[chosen]),
-                    *(numbers, blank, previous, self._units, self._places, self._is_noisy),
+                    vectors=self._vectors,
+                    readable=self._readable,
+                    targets=np.array(targets),
+                    places=self._places[chosen],
+                    numbers=self._numbers[:, chosen],
+                    blank=self._blank[:, chosen],
+                    previous=self._previous[:, chosen],
+                    following=self._following[:, chosen],
+                    pool=self._places,
+                    is_noisy=self._is_noisy,
+                    is_main=self._is_upright and 2 * int(usable.sum()) >= len(usable),
                 )
 
     def _most_telling(self, rows: Lines) -> Lines:
@@ -142,32 +197,13 @@ def _distinct(numbers: Floats) -> Lines:
     return counts
 
 
-def _units(numbers: Floats, is_noisy: bool) -> Floats:
-    units, values = np.zeros(len(numbers)), np.nan_to_num(numbers)
-    allowed = np.ceil(0.05 * numbers.shape[1]) if is_noisy else 0
+def _units(numbers: Floats) -> Floats:
+    units, sizes = np.zeros(len(numbers)), np.abs(np.nan_to_num(numbers))
     for decimals in range(_MOST_DECIMALS, -1, -1):
-        scaled = np.minimum(np.abs(values) * 10.0**decimals, 1e15)
-        is_whole = (np.abs(scaled - np.rint(scaled)) <= 1e-14 * scaled) & (scaled < 1e12)
-        fits = (~is_whole).sum(axis=1) <= allowed
-        units[fits] = np.gcd.reduce(np.rint(scaled * is_whole)[fits].astype(np.int64), axis=1) / 10.0**decimals
+        scaled = sizes * 10.0**decimals
+        fits = ((np.abs(scaled - np.rint(scaled)) <= 1e-14 * scaled) & (scaled < 1e12)).all(axis=1)
+        units[fits] = np.gcd.reduce(np.rint(scaled[fits]).astype(np.int64), axis=1) / 10.0**decimals
     return units
-
-
-def _groups(targets: list[int], usable: Mask, enough: Callable[[int], float]) -> list[tuple[list[int], Mask]]:
-    """Targets that can share rows. Formulas are filled down, so the fullest vectors go first."""
-    groups: list[tuple[list[int], Mask]] = []
-    counts = usable.sum(axis=1)
-    for target in sorted(targets, key=lambda target: (-counts[target], -target)):
-        for members, rows in groups:
-            shared = np.count_nonzero(rows & usable[target])
-            if shared >= max(enough(counts[members[0]]), min(counts[members[0]], 6)):
-                members.append(target)
-                rows &= usable[target]
-                break
-        else:
-            if len(groups) < _MOST_GROUPS:
-                groups.append(([target], usable[target].copy()))
-    return groups
 
 
 def _parts(rows: Lines, most: int) -> list[Lines]:

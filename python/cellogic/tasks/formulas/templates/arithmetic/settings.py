@@ -46,9 +46,9 @@ class Settings:
         if expression.name not in _ARITHMETIC:
             return expression
         parts = [self.placed(part, target) for part in expression.args]
-        if expression.name in ("multiply", "divide") and isinstance(factor := parts[-1], float) and 0 < factor < 2:
-            if rate := self._cell(round(abs(factor - 1), 12), target):
-                parts[-1] = Term("add" if factor > 1 else "subtract", 1.0, rate)
+        factor = parts[-1] if expression.name in ("multiply", "divide") else None
+        if isinstance(factor, float) and 0 < factor < 2 and (rate := self._cell(round(abs(factor - 1), 12), target)):
+            parts[-1] = Term("add" if factor > 1 else "subtract", 1.0, rate)
         return Term(expression.name, *parts)
 
     def _cell(self, number: float, target: Vector) -> Term | None:

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import reduce
 
 from cellogic.engines import Term
 from cellogic.tasks.formulas.expressions import Expression, references
 
+_LARGEST_DENOMINATOR = 366
 _FAR = 1e9  # past any line
 _DIVISORS = (1000, 1e6, 100)  # a/100 rather than a*0.01
 
@@ -42,7 +44,7 @@ def _position(part: Expression) -> float:
     """The previous row comes first, then vectors from the left, then fixed cells and constants."""
     for vector, term in references(part):
         if term.name in ("cell", "across"):
-            return -1 if term.name == "cell" and term.args[1] else vector.line
+            return -1 if term.name == "cell" and term.args[1] < 0 else vector.line
         return _FAR
     return math.inf
 
@@ -84,6 +86,10 @@ def _factors(part: Expression, above: bool) -> Iterator[tuple[bool, Expression]]
 
 def times(left: Expression, right: Expression) -> Expression:
     factors = [factor for part in (left, right) for factor in _factors(part, True) if factor[1] != 1]
+    for factor in [factor for factor in factors if factor[0]]:
+        if (False, factor[1]) in factors:
+            factors.remove(factor)
+            factors.remove((False, factor[1]))
     factors.sort(key=lambda factor: (_position(factor[1]) == math.inf, not factor[0], _position(factor[1])))
     first = factors.pop(at)[1] if (at := next((n for n, (above, _) in enumerate(factors) if above), -1)) >= 0 else 1.0
     return reduce(lambda so_far, f: Term("multiply" if f[0] else "divide", so_far, f[1]), factors, first)
@@ -94,6 +100,9 @@ def scaled(part: Expression, factor: float) -> Expression:
         return scaled(minus(part), -factor) if _is_difference(part) else Term("negate", scaled(part, -factor))
     if isinstance(part, Term) and part.name == "negate":
         return Term("negate", scaled(part.args[0], factor))
+    ratio = Fraction(factor).limit_denominator(_LARGEST_DENOMINATOR)
+    if factor_digits(factor) > 8 and math.isclose(ratio, factor, rel_tol=1e-11):
+        return times(part, Term("divide", float(ratio.numerator), float(ratio.denominator)))
     inverse = to_digits(1 / factor, 13)
     if digits(inverse) < digits(factor) - (digits(factor) < 4) or inverse in _DIVISORS:
         return times(part, Term("divide", 1.0, inverse))
@@ -102,6 +111,15 @@ def scaled(part: Expression, factor: float) -> Expression:
 
 def _is_difference(part: Expression) -> bool:
     return isinstance(part, Term) and part.name == "subtract"
+
+
+def time_of(low: float, high: float) -> Expression | None:
+    """Whole hours or minutes, as a share of a day, if the interval is narrow and holds no rounder number."""
+    if digits(simplest(low, high)) > 5 and high - low < 1e-6 and abs(low) < 2:
+        for per_day in (24.0, 1440.0):
+            if low <= (count := round(low * per_day)) / per_day <= high:
+                return scaled(Term("divide", float(abs(count)), per_day), math.copysign(1, count))
+    return None
 
 
 def affine(part: Expression, factor: float, offset: float) -> Expression:
