@@ -39,6 +39,7 @@ COLUMNS = {
     "name": lambda rng: f"{rng.choice(FIRST)} {rng.choice(LAST)}",
     "untidy": lambda rng: f"{rng.choice(['', ' '])}{rng.choice(FIRST).lower()}  {rng.choice(LAST).upper()} ",
     "code": lambda rng: f"{rng.choice(LAST)}-{rng.randrange(10, 9999)}-{rng.choice(FIRST)}",
+    "memo": lambda rng: f"{rng.choice(['Refund', 'Sale', 'Fee'])} {rng.randrange(1000)}",
     "serial": lambda rng: "".join(rng.choices("ABCDEFGHK", k=5)) + str(rng.randrange(1000, 9999)),
     "stamp": lambda rng: f"{some_day(rng):T%Y%m%d}",
     "start": some_day,
@@ -59,6 +60,7 @@ FORMULAS = {
     '=IF(AND(A2>=50,B2<1500),"Fine","Check")': "score amount",
     "=IF(A2>=1000,A2*0.1,A2*0.05)": "amount",
     '=IF(A2="Buy",ROUND(B2*0.07,2),ROUND(B2*0.12,2))': "kind amount",
+    '=IF(ISNUMBER(SEARCH("refund",A2)),B2,0)': "memo amount",
     '=IF(A2="",B2,A2)': "sometimes amount",
     '=IF(A2="","Open","Closed")': "sometimes",
     '=IF(A2="Buy",B2*C2,B2+C2)': "kind amount score",
@@ -175,6 +177,7 @@ def operations(a, b):
         Term("not", tests[0]),
         Term("is_number", a),
         Term("is_weekend", a),
+        Term("contains", a, "two"),
     ]
     yield from (Term("if", test, "yes", "no") for test in [*tests, Term("equal", a, ""), Term("equal", a, 0.0)])
     yield from (Term(name, a, b) for name in ("join", "first_filled", "workdays", "whole_months", "whole_years"))

@@ -79,7 +79,8 @@ def quarter(days: Days) -> Whole:
 @_calendar("weekday", "WEEKDAY({0},{1})", "the weekday of {0}", 2)
 def weekday(days: Days, kind: Whole) -> Floats:
     after = _since_monday(days)
-    return np.select([kind == 1, kind == 2, kind == 3], [(after + 1) % 7 + 1, after + 1, after], np.nan)
+    number: Floats = np.select([kind == 1, kind == 2, kind == 3], [(after + 1) % 7 + 1, after + 1, after], np.nan)
+    return number
 
 
 @_calendar("week", "WEEKNUM({0},{1})", "the week of {0}", 2.5)
@@ -134,7 +135,7 @@ def whole_years(start: Days, end: Days) -> Floats:
 @operator("is_weekend", "WEEKDAY({0},2)>5", "{0} is in a weekend", 4, COMPARISON)
 def is_weekend(moment: Cells) -> Cells:
     """Days 0 and 1 are a Saturday and a Sunday."""
-    days = np.where(moment.numbers >= FIRST_DAY, date_of(moment).numbers, np.nan)
+    days = np.where((moment.numbers >= FIRST_DAY) & (moment.numbers <= LAST_DAY), date_of(moment).numbers, np.nan)
     return Cells.of_numbers(np.where(np.isnan(days), np.nan, days % 7 < 2))
 
 

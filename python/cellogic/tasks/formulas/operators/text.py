@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -14,8 +13,9 @@ from cellogic.tasks.formulas.expressions import CALL, JOIN, operator
 from cellogic.tasks.formulas.operators.dates import FIRST_DAY, LAST_DAY
 
 Value = str | float | None
+OnValues = Callable[..., Value]
 
-ON_ONE_VALUE: dict[str, Callable[..., Value]] = {}
+ON_ONE_VALUE: dict[str, OnValues] = {}
 
 _EPOCH = datetime.datetime(1899, 12, 30)
 _FIELD = 200  # characters: the padding that sets the fields of a list apart
@@ -59,10 +59,12 @@ def spelled(value: Value) -> str | None:
     return None if "e" in text or len(text) > 15 else text
 
 
-def _textual(name: str, excel: str, english: str, bits: float, texts: int = 1, binding: int = CALL) -> Any:
+def _textual(
+    name: str, excel: str, english: str, bits: float, texts: int = 1, binding: int = CALL
+) -> Callable[[OnValues], OnValues]:
     """Declares a function whose first `texts` arguments are read as text."""
 
-    def declare(function: Callable[..., Value]) -> Callable[..., Value]:
+    def declare(function: OnValues) -> OnValues:
         def on_one(*arguments: Value) -> Value:
             read = (*map(spelled, arguments[:texts]), *arguments[texts:])
             return None if None in read else function(*read)
@@ -187,6 +189,12 @@ def substitute(text: str, old: str, new: str) -> Value:
 @_textual("length", "LEN({0})", "the length of {0}", 4)
 def length(text: str) -> Value:
     return float(len(text)) if _is_countable(text) else None
+
+
+@_textual("contains", "ISNUMBER(SEARCH({1},{0}))", "{0} contains {1}", 3, texts=2)
+def contains(text: str, word: str) -> Value:
+    """Only for a plain word, since SEARCH reads wildcards."""
+    return float(word.lower() in text.lower()) if word.isascii() and word.isalnum() and _has_plain_case(text) else None
 
 
 @_textual("value", "VALUE({0})", "the number in {0}", 2.5)

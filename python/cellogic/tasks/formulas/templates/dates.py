@@ -38,7 +38,7 @@ def _elapsed(start: Term, end: Term) -> Term:
 
 
 NUMBER_OF_DATE: tuple[OfOne, ...] = (
-    *map(_call, ("year", "month", "day", "quarter", "hour", "minute", "time_of")),
+    *map(_call, ("year", "month", "day", "quarter", "hour", "minute")),
     *(_call("weekday", kind) for kind in (1.0, 2.0, 3.0)),
     *(_call("week", kind) for kind in (1.0, 2.0, 21.0)),
     lambda date: Term("add", Term("multiply", Term("year", date), 100.0), Term("month", date)),
@@ -122,11 +122,22 @@ def _numbers(target: Vector, stored: Floats, dates: Sequence[Vector], times: Seq
     # Times of day can be worked backward as well as forward, so only their order says which was computed.
     earlier = [time for time in times if time.line < target.line]
     days, hours = ([cell(v) for v in nearest(target, kind, _MOST_SOURCES)] for kind in (dates, earlier))
-    yield from (template(date) for template in NUMBER_OF_DATE for date in days)
-    yield from (template(time) for template in NUMBER_OF_TIME for time in hours)
+    is_whole, size = np.nanmedian(stored % 1) == 0, np.nanmedian(np.abs(stored))
+    if is_whole:
+        yield from (template(date) for template in NUMBER_OF_DATE for date in days)
+        yield from (template(time) for template in NUMBER_OF_TIME for time in hours)
+    elif size < 1:
+        yield from (Term("time_of", date) for date in days)
     yield from (template(*pair) for template in BETWEEN_TIMES for pair in permutations(hours[:3], 2))
-    if np.nanmedian(stored % 1) == 0:
-        yield from (template(*pair) for template in BETWEEN_DATES for pair in permutations(days[:3], 2))
+    if is_whole:
+        yield from (
+            template(*pair) for pair in permutations(days[:3], 2) if _precedes(*pair) for template in BETWEEN_DATES
+        )
+
+
+def _precedes(start: Term, end: Term) -> bool:
+    gaps = end.args[0].cells.numbers[:_ROWS] - start.args[0].cells.numbers[:_ROWS]
+    return bool((gaps > 0).sum() >= (gaps < 0).sum())
 
 
 def _dates(target: Vector, dates: Sequence[Vector], inputs: Sequence[Vector], places: Lines) -> Iterator[Term]:

@@ -65,7 +65,8 @@ class _Finder:
 
     def _refined(self, target: Vector, sample: Sample, known: list[Expression], with_blanks: bool) -> Expression | None:
         for _ in range(_ROUNDS):
-            found = self._learned(target, sample, known, with_blanks)
+            with np.errstate(all="ignore"):
+                found = self._learned(target, sample, known, with_blanks)
             if found is None:
                 return None
             places = _in_use(target, with_blanks)
@@ -145,7 +146,7 @@ def _in_use(target: Vector, with_blanks: bool) -> Lines:
 def _labelled(expression: Expression, target: Vector) -> Expression:
     if isinstance(expression, str) and bits(expression, target) > LABEL_DISCOUNT:
         return Term("label", expression)
-    if isinstance(expression, Term) and expression.name in ("if", "and", "or", "equal", "unequal"):
+    if isinstance(expression, Term) and expression.name in ("if", "and", "or", "equal", "unequal", "contains"):
         return Term(expression.name, *(_labelled(argument, target) for argument in expression.args))
     return expression
 

@@ -46,8 +46,7 @@ def simple_branches(target: Vector, sample: Sample) -> list[Branch]:
             branches.append(Branch(value if isinstance(value, str) else float(value), codes == code))
     computed = list(_copies(target, sample, stored))
     if stored.is_number.sum() > 2 and len(distinct) > 2:
-        with np.errstate(all="ignore"):
-            computed += _arithmetic(target, sample, stored)
+        computed += _arithmetic(target, sample, stored)
     # Few values are easily met by chance, so then a branch must be right at many rows.
     fewest = 2 if len(distinct) > MOST_BRANCHES else max(2, len(codes) // 5)
     return branches + [b for b in computed if b.right.sum() >= fewest and np.ptp(codes[b.right]) > 0]

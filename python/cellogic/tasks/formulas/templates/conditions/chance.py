@@ -15,6 +15,7 @@ from cellogic.tasks.formulas.templates.conditions.sample import Sample
 from cellogic.tasks.formulas.templates.conditions.tests import Test
 
 _ORDERINGS = {"greater", "less", "at_least", "at_most"}
+_BY_NAME = {"equal", "unequal", "contains"}
 _FLAGS = {"", "yes", "no", "y", "n", "x", "ok", "true", "false", "pass", "fail"}
 _EMPTY = ("", " ", "-", 0)
 
@@ -34,6 +35,8 @@ def is_convincing(found: Rules, target: Vector, sample: Sample, rows: Mask) -> b
     tested, used = (set().union(*map(vectors_read, parts)) for parts in (tests, results))
     if _is_typed_category(tests, results) or _is_mere_copy(tests, results):
         return False
+    if used and all(vector.line > target.line for vector in used) and any(v.line > target.line for v in tested):
+        return False  # it undoes what a later column computed
     if used and not all(_is_borne_out(r, target, sample, rows & (taken == at)) for at, r in enumerate(results)):
         return False
     taken = taken[rows]
@@ -83,7 +86,7 @@ def _is_mere_copy(tests: Sequence[Term], results: Sequence[Expression]) -> bool:
 
 def _sides(tests: Sequence[Term]) -> Iterator[Term]:
     for test in tests:
-        yield from _sides(test.args) if test.name in ("or", "and") else [test]
+        yield from _sides(test.args) if test.name in ("or", "and", "not") else [test]
 
 
 def _is_typed_category(tests: Sequence[Term], results: Sequence[Expression]) -> bool:
@@ -92,7 +95,7 @@ def _is_typed_category(tests: Sequence[Term], results: Sequence[Expression]) -> 
         return False
     is_flag = all(result in (0, 1, -1) or str(result).lower() in _FLAGS for result in results)
     sides = list(_sides(tests))
-    by_name = [s for s in sides if s.name in ("equal", "unequal") and not isinstance(s.args[1], Term) and s.args[1]]
+    by_name = [s for s in sides if s.name in _BY_NAME and not isinstance(s.args[1], Term) and s.args[1]]
     return len(by_name) == len(sides) and len({side.args[0] for side in sides}) == 1 and not is_flag
 
 

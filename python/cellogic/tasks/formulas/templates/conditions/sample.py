@@ -1,6 +1,8 @@
 """Some rows of a band, with what is known of each input there."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +15,8 @@ from cellogic.tasks.formulas.cells import Cells, Floats, Mask
 from cellogic.tasks.formulas.expressions import cell, evaluate
 
 _MOST_CATEGORIES = 12
+_MOST_WORDS = 6
+_WORD = re.compile(r"[a-z]{3,}")
 _LONGEST_CATEGORY = 60  # characters
 
 
@@ -36,12 +40,12 @@ class Sample:
         return np.where(self.cells(vector).is_text, np.inf, self.cells(vector).operands)
 
     def marks(self, vector: Vector) -> list[tuple[Term, Mask]]:
-        """The tests of one input for equality, and where each holds."""
+        """The tests of one input that need no threshold, and where each holds."""
         if vector not in self._marks:
-            self._marks[vector] = list(self._equalities(vector))
+            self._marks[vector] = list(self._all_marks(vector))
         return self._marks[vector]
 
-    def _equalities(self, vector: Vector) -> Iterator[tuple[Term, Mask]]:
+    def _all_marks(self, vector: Vector) -> Iterator[tuple[Term, Mask]]:
         cells, own = self.cells(vector), cell(vector)
         if cells.blank.any():
             yield Term("equal", own, ""), cells.blank
@@ -56,6 +60,12 @@ class Sample:
             for code in np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]:
                 if (counts[code] > 1 or len(texts) <= 4) and len(texts[code]) <= _LONGEST_CATEGORY:
                     yield Term("equal", own, texts[code]), (lowered == lowered[code])[codes]
+            if len(texts) > _MOST_CATEGORIES:
+                for word in _common_words(lowered[:-1]):
+                    yield (
+                        Term("contains", own, word),
+                        np.array([word in text for text in lowered[:-1]] + [False])[codes],
+                    )
         if cells.dates is None and len(numbers := np.unique(cells.numbers[cells.is_number])) <= _MOST_CATEGORIES:
             yield from ((Term("equal", own, n), cells.numbers == n) for n in numbers.tolist() if n and n % 1 == 0)
         if cells.dates is not None:
@@ -64,3 +74,8 @@ class Sample:
         repeats = (cells.numbers == before.numbers) | (cells.is_text & (cells.every_text == before.every_text))
         if repeats.mean() > 0.15:
             yield Term("equal", own, cell(vector, -1)), repeats
+
+
+def _common_words(texts: Iterable[str]) -> list[str]:
+    counts = Counter(word for text in texts for word in dict.fromkeys(_WORD.findall(text[:200])))
+    return [word for word, count in counts.most_common(_MOST_WORDS) if count > 3]
