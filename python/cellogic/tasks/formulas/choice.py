@@ -8,7 +8,7 @@ from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import references
 from cellogic.tasks.formulas.footprints import Lanes
 
-_WORTH = 10_000  # of a formula that costs nothing
+_WORTH = 100_000  # of a formula that costs nothing
 _HALVING = 8  # bits
 _LEAST_SECONDS = 2.0  # what was found before the time ran out must still be chosen from
 # Cores prove the best set at once, unless the formulas are a dense tangle. Then a good set will do.
@@ -30,8 +30,10 @@ def choose(fits: Sequence[Fit], cost: Callable[[Fit], float], deadline: Deadline
 
 def worth(fit: Fit, cost: float) -> float:
     """It rises with the cells given, and falls so fast with cost that a plain formula beats two far-fetched ones."""
-    share = len(fit.holds) / (len(fit.holds) + len(fit.breaks))
-    value = _WORTH * 2 ** (-cost / _HALVING) * share**2 * (0.8 if len(fit.breaks) else 1)
+    # Not its share of the filled cells, or a sparse input would seem better explained than the total it feeds.
+    band = fit.target.band
+    share = len(fit.holds) / max(len(band.records), len(band.table) if band.by_row == band.table.by_row else 0)
+    value = _WORTH * 2 ** (-cost / _HALVING) * share**2 * (0.9 if len(fit.breaks) else 1)
     return value / 30 if fit.doubt else value
 
 

@@ -16,13 +16,14 @@ from cellogic.tasks.formulas.evidence import CONVINCING, PARTIAL, Fit, judge
 from cellogic.tasks.formulas.existing import counts_from_1904
 from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
-from cellogic.tasks.formulas.pruning import pruned
+from cellogic.tasks.formulas.pruning import pruned, reusing
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.stretches import stretches
 from cellogic.tasks.formulas.templates import FINDERS, STRETCH_FINDERS, totals
 from cellogic.tasks.formulas.typed import is_copy, likelier_than_typing, typed_doubt
 
 _MOST_FITS = 6  # of one target
+_LONG = 24  # bits: such a formula may be a plain one, bent to take in a seed or a footer
 
 
 def learn(search: Search) -> list[Fit]:
@@ -36,6 +37,7 @@ def learn(search: Search) -> list[Fit]:
     found = _Findings(search.slack, bool(search.bands) and counts_from_1904(search.bands[0].book))
     for finder in FINDERS:
         found.weigh(finder(whole), whole)
+    found.weigh(list(reusing([fit for fits in whole.fits.values() for fit in fits])), whole)
     found.weigh(totals.proposals(search), search)
     if not search.slack:
         _look_closer(whole, found)
@@ -87,7 +89,11 @@ def _is_allowed(proposal: Proposal, search: Search) -> bool:
 
 def _look_closer(search: Search, found: _Findings) -> None:
     """Searches stretches of the bands for what holds only there, and tries that on all of the band."""
-    unexplained = {vector for vector in search.targets if all(len(fit.breaks) for fit in found.fits.get(vector, ()))}
+    unexplained = {
+        vector
+        for vector in search.targets
+        if all(len(fit.breaks) or fit.bits > _LONG for fit in found.fits.get(vector, ()))
+    }
     parts: list[Band] = []
     homes: dict[Vector, Vector] = {}
     for band in search.bands:
@@ -102,12 +108,12 @@ def _look_closer(search: Search, found: _Findings) -> None:
     fits = [fit for own in closer.fits.values() for fit in own]
     found.weigh((Proposal(homes[fit.target], _moved(fit.expression, homes)) for fit in fits), search)
     for part in targets:
-        wider = [fit.holds for fit in found.fits[homes[part]] if not fit.doubt]
+        wider = max(found.fits[homes[part]], key=lambda fit: worth(fit, fit.bits), default=None)
         found.fits[part] = [
             fit
             for fit in found.fits[part]
             if fit.evidence >= CONVINCING + PARTIAL and not fit.doubt
-            if not any(np.isin(fit.holds, holds).all() for holds in wider)
+            if not (wider and np.isin(fit.holds, wider.holds).all())
         ]
 
 

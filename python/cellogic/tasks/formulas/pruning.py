@@ -1,12 +1,14 @@
-"""Takes from a formula the parts that do nothing here, such as ABS of positive values or a term that is always 0."""
+"""Shorter ways to write a formula: without the parts that do nothing, or with a cell for a part that it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TypeGuard
 
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.evidence import agrees
-from cellogic.tasks.formulas.expressions import OPERATORS, Expression, evaluate, references
+from cellogic.tasks.formulas.evidence import Fit, agrees
+from cellogic.tasks.formulas.expressions import OPERATORS, Expression, cell, evaluate, references
+from cellogic.tasks.formulas.search import Proposal
 
 # Guards and rounding stay, since they say what is to happen to other values.
 _DISPENSABLE = {"add", "subtract", "multiply", "divide", "abs", "mod"}
@@ -14,7 +16,7 @@ _FIRST_LOOK = 24  # places
 
 
 def pruned(target: Vector, expression: Expression, places: Lines) -> Expression:
-    """The least of the formula that gives the target's values at these places."""
+    """The least of the formula that gives the target at these places: no ABS of positive values, and no term of 0."""
     for shorter in _shorter(expression):
         looks = (places[:: max(1, len(places) // _FIRST_LOOK)], places)
         if any(references(shorter)) and all(agrees(evaluate(shorter, at), target.at(at)).all() for at in looks):
@@ -22,7 +24,7 @@ def pruned(target: Vector, expression: Expression, places: Lines) -> Expression:
     return expression
 
 
-def _is_dispensable(expression: Expression) -> bool:
+def _is_dispensable(expression: Expression) -> TypeGuard[Term]:
     return isinstance(expression, Term) and expression.name in _DISPENSABLE
 
 
@@ -36,3 +38,19 @@ def _shorter(expression: Expression) -> Iterator[Expression]:
     for at, argument in enumerate(expression.args):
         for part in _shorter(argument):
             yield Term(expression.name, *expression.args[:at], part, *expression.args[at + 1 :])
+
+
+def reusing(fits: Sequence[Fit]) -> Iterator[Proposal]:
+    """Where a column holds A*B, the formula A*B+C is likelier to have read that column."""
+    holders = {fit.expression: fit.target for fit in fits if _is_dispensable(fit.expression)}
+
+    def reused(expression: Expression, target: Vector) -> Expression:
+        if not isinstance(expression, Term) or expression.name not in OPERATORS:
+            return expression
+        if (holder := holders.get(expression)) and holder.band is target.band and holder.line < target.line:
+            return cell(holder)
+        return Term(expression.name, *(reused(argument, target) for argument in expression.args))
+
+    for fit in fits:
+        if isinstance(whole := fit.expression, Term) and whole.name in OPERATORS:
+            yield Proposal(fit.target, Term(whole.name, *(reused(argument, fit.target) for argument in whole.args)))

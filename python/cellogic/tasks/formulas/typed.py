@@ -17,8 +17,9 @@ TYPED_COPY = "a copy like this is as often typed or pasted"
 
 _NAMELESS = re.compile(r"column[ _][A-Z]+|row \d+")
 _COUNTER = re.compile(r"\b(?:row|line|week|day|date|month|period|step|time|hour|counter)s?\b", re.IGNORECASE)
+_SAMPLE = 500  # places
 _SHORTEST_SERIES = 6
-_SHORTEST_COPY = 4
+_SHORTEST_COPY = (4, 30)  # cells: half the records, within these bounds
 
 
 def is_copy(expression: Expression) -> bool:
@@ -27,18 +28,22 @@ def is_copy(expression: Expression) -> bool:
 
 def likelier_than_typing(fits: Sequence[Fit]) -> list[Fit]:
     """A target that is a plain series or copy, typed or not, is no roundabout formula that happens to give the same."""
-    limit = min((fit.bits + _head_start(fit) for fit in fits if not len(fit.breaks)), default=math.inf)
-    return [fit for fit in fits if fit.bits <= limit]
+    plain = [fit for fit in fits if not len(fit.breaks) and len(list(references(fit.expression))) == 1]
+    return [fit for fit in fits if all(fit.bits <= other.bits + _head_start(other, fit) for other in plain)]
 
 
-def _head_start(fit: Fit) -> float:
-    read = [vector for vector, _ in references(fit.expression)]
-    if read == [fit.target]:
-        return 20 if is_copy(fit.expression) else 4
-    if is_copy(fit.expression):  # what looks like a copy of part of another table is often a lookup
-        is_near = read[0].band is fit.target.band and not read[0].is_neighbor
-        return 4 if is_near or len(read[0].filled()) == len(fit.holds) else 14
-    return math.inf
+def _head_start(plain: Fit, rival: Fit) -> float:
+    """By how many bits the rival may be longer."""
+    [(source, _)] = references(plain.expression)
+    if source is plain.target:
+        return 20 if is_copy(plain.expression) else 4
+    if not is_copy(plain.expression):
+        return math.inf
+    if source.band is plain.target.band:
+        return 14 if source.is_neighbor else 4
+    # A copy of part of another table is often a lookup, and a copy of all of it is not.
+    is_lookup = any(vector.band is source.band for vector, _ in references(rival.expression))
+    return 4 if is_lookup and len(source.filled()) == len(plain.holds) else 20
 
 
 def typed_doubt(fit: Fit) -> str | None:
@@ -87,7 +92,7 @@ def _is_computed_series(fit: Fit) -> bool:
 
 
 def _is_linked(target: Vector, source: Vector, shift: int) -> bool:
-    if source is target or len(target.filled()) < max(_SHORTEST_COPY, len(target.band.records) / 2):
+    if source is target or len(target.filled()) < np.clip(len(target.band.records) / 2, *_SHORTEST_COPY):
         return False
     if source.band is target.band and target.band.by_row != target.band.table.by_row:
         return False  # a record that repeats another
@@ -106,7 +111,8 @@ def _is_linked(target: Vector, source: Vector, shift: int) -> bool:
 
 
 def _are_equal(target: Vector, source: Vector) -> bool:
-    own, other = target.at(target.band.records), source.at(target.band.records)
+    places = target.band.records[:_SAMPLE]
+    own, other = target.at(places), source.at(places)
     return bool((agrees(other, own) | (other.blank & (own.blank | (own.numbers == 0)))).all())
 
 

@@ -35,7 +35,7 @@ def pairs(count, seed=0):
 
 
 def orders(count, seed=0):
-    return [[f"item {a}", a, b, a * b] for a, b in pairs(count, seed)]
+    return [[["nail", "screw", "bolt"][(a + b) % 3], a, b, a * b] for a, b in pairs(count, seed)]
 
 
 HEADER = ["item", "qty", "price", "amount"]
@@ -91,7 +91,7 @@ def test_a_formula_filled_across():
 
 
 def test_a_grand_total_is_written_once():
-    rows = [[f"r{a}", a, b, c, a + b + c] for (a, b), (c, _) in zip(pairs(5), pairs(5, 1), strict=True)]
+    rows = [["shop", a, b, c, a + b + c] for (a, b), (c, _) in zip(pairs(5), pairs(5, 1), strict=True)]
     totals = [sum(column) for column in list(zip(*rows, strict=True))[1:]]
     found = written([["name", "x", "y", "z", "Total"], *rows, ["Total", *totals]])
     assert set(found) == {*(f"E{n}" for n in range(2, 8)), "B7", "C7", "D7"}
