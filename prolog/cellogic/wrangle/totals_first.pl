@@ -60,12 +60,24 @@ without_totals(Steps, Table, Clues, Width, Opening, Found) :-
         clue_fit(Clues, Result, 0, _),
         Found = [0-([]-Result)]
     ;   ( folds(After) -> member(Places, [[below, right], [below]]) ; Places = [below] ),
-        with_totals_dropped(Places, Table, Clues, Before, Opening),
+        with_headers_dropped(Table, Before, Headed),
+        with_totals_dropped(Places, Table, Clues, Headed, Opening),
         Opening \== Before,
         apply_operator(Opening, Table, Records),
         beam_search(Records, Clues, Width, unheard, Found),
         Found = [_-(Rest-_)|_],
         ( folds(After) -> folds(Rest) ; true )
+    ).
+
+% A repeated header of years passes for numbers in a fold, as totals do.
+with_headers_dropped(Table, Steps0, Steps) :-
+    (   append(Earlier, [set_header(Levels)|Later], Steps0),
+        \+ memberchk(drop_repeated_headers, Later),
+        apply_operator([Earlier, set_header(Levels)], Table, Headed),
+        apply_operator(drop_repeated_headers, Headed, Fewer),
+        Fewer \== Headed
+    ->  append(Earlier, [set_header(Levels), drop_repeated_headers|Later], Steps)
+    ;   Steps = Steps0
     ).
 
 % Subtitles and gaps show where a sum starts, so the earliest place is tried first.
