@@ -19,6 +19,7 @@ Objects = NDArray[np.object_]
 ENDLESS = 9  # decimals
 
 _TYPE = np.frompyfunc(type, 1, 1)
+_LARGEST = 1e100  # a stored number beyond this counts as an error, since products of it would overflow
 _FIRST_SURE_DAY = 61  # before March 1900, Excel and LibreOffice number the days differently
 _DAY = np.timedelta64(1, "D")
 _EPOCH = datetime.datetime(1899, 12, 30)
@@ -47,7 +48,8 @@ class Cells:
     def of_values(cls, values: "pd.Series[Any]") -> "Cells":
         blank = np.asarray(values.array.isna())
         if values.dtype.kind in "iuf":
-            return cls(values.to_numpy(float, na_value=np.nan), blank)
+            numbers = values.to_numpy(float, na_value=np.nan)
+            return cls(np.where(np.abs(numbers) < _LARGEST, numbers, np.nan), blank)
         if values.dtype.kind == "M":
             days = (values.dt.tz_localize(None).to_numpy() - np.datetime64(_EPOCH)) / _DAY
             return cls(np.where(days < _FIRST_SURE_DAY, np.nan, days), blank, None, ~blank)
@@ -61,7 +63,7 @@ class Cells:
     @classmethod
     def of_objects(cls, objects: Objects) -> "Cells":
         """Stored values in an array of any shape, where None is blank."""
-        kinds = _TYPE(objects)
+        kinds: Any = _TYPE(objects)
         numbers, dates = np.full(objects.shape, np.nan), np.zeros(objects.shape, bool)
         blank, is_text = dates.copy(), dates.copy()
         for kind in set(kinds.flat):
@@ -75,7 +77,7 @@ class Cells:
             else:
                 numbers[these] = [_serial(value) for value in objects[these]]
                 dates[these] = issubclass(kind, datetime.date)
-        numbers[dates & (numbers < _FIRST_SURE_DAY)] = np.nan
+        numbers[(dates & (numbers < _FIRST_SURE_DAY)) | (np.abs(numbers) >= _LARGEST)] = np.nan
         texts = np.where(is_text, objects, np.array(None)) if is_text.any() else None
         return cls(numbers, blank, texts, dates if dates.any() else None)
 

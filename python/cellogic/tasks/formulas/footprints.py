@@ -93,7 +93,8 @@ def _reads(fit: Fit) -> Iterator[_Read]:
 def _circle(fits: Sequence[Fit]) -> list[Fit | str]:
     """The formulas of some circle of cells, if there is one. Cells are looked at only where formulas form a circle."""
     needs: dict[Fit | str, set[Fit | str]] = {fit: set() for fit in fits}
-    unsettled = set()  # the needs that the choice of formulas, which orders the vectors of a band, has not seen to
+    # The needs that the choice of formulas, which orders the vectors of a band, has not seen to.
+    unsettled: set[tuple[Fit, Fit | str]] = set()
     for fit in fits:
         for vector, term, places in _reads(fit):
             if len(vector.live) and np.isin(vector.live, places).any():

@@ -14,7 +14,7 @@ _MOST_EDGES = 200
 def ordinary(lines: Sequence[Cells]) -> Mask:
     """Of the places along these lines, those that are filled, and are neither a heading nor a total."""
     numbers, texts = np.array([c.is_number for c in lines]), np.array([c.is_text for c in lines])
-    filled: Mask = ~np.array([c.blank for c in lines]).all(axis=0)
+    filled: Mask = np.count_nonzero([c.blank for c in lines], axis=0) < len(lines)
     numeric = numbers.sum(axis=1) > 2 * texts.sum(axis=1)
     keep = filled & ~_headings([c for c, wanted in zip(lines, numeric, strict=True) if wanted], texts[numeric])
     keep &= ~_totals(lines, keep, numbers | texts)
