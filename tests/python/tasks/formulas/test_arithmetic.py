@@ -100,10 +100,19 @@ def test_a_signed_sum_in_fewer_rows_than_columns():
     assert shown(frame([*inputs, total])) == ["=A5+D5-F5+I5-K5"]
 
 
-def test_a_rate_above_the_table_is_read_from_its_cell():
+def test_a_rate_beside_the_table_is_read_from_its_cell():
     [price] = columns("m")
-    rows = [["Tax rate", 0.075], [], [], ["Price", "With tax"], *zip(price, price * 1.075, strict=True)]
-    assert shown([list(row) for row in rows]) == ["=A5*(1+$B$1)"]
+    rows = [["Price", "With tax", None, "Tax rate"], *([each, each * 1.075] for each in price)]
+    rows[1] += [None, 0.075]
+    assert shown(rows) == ["=A5*(1+$D$2)"]
+
+
+def test_interest_is_found_although_the_principal_also_gives_it():
+    rows, opening = [["Opening", "Payment", "Interest", "Principal", "Closing"]], 20000.0
+    for _ in range(24):
+        interest = float(rounded(opening * 0.005, 2))
+        rows.append([opening, 886.41, interest, 886.41 - interest, opening := opening - (886.41 - interest)])
+    assert {"=ROUND(A5*0.005,2)", "=B5-C5"} <= set(shown(rows))
 
 
 def test_a_few_wrong_cells_do_not_hide_a_formula():

@@ -36,7 +36,7 @@ def _logarithm(numbers: Floats) -> Floats:
 TOTALS = (
     Total("sum", lambda sample: np.nan_to_num(sample.numbers)),
     Total("count", lambda sample: 1.0 * ~np.isnan(sample.numbers)),
-    Total("count_filled", lambda sample: 1.0 * ~sample.blank),
+    Total("count_filled", lambda sample: np.where(sample.blank, 0.0, 1.0)),
     Total("product", lambda sample: np.nan_to_num(_logarithm(sample.numbers)), _logarithm),
 )
 
@@ -93,7 +93,7 @@ def _over(sample: Sample, name: str, run: list[int]) -> Term:
 
 def _is_worth_a_call(sample: Sample, name: str, run: list[int]) -> bool:
     """A sum of one vector is a copy, and a short product is written with stars."""
-    figures = np.count_nonzero(~np.isnan(sample.numbers[run]).all(axis=1))
+    figures = int(np.count_nonzero(~np.isnan(sample.numbers[run]).all(axis=1)))
     return figures >= {"sum": 2, "product": 4}.get(name, 0)
 
 
@@ -119,7 +119,7 @@ def _totals(sample: Sample) -> _Found:
 
 def _runs_of_numbers(sample: Sample, longest_step: int) -> tuple[Lines, Lines, Lines]:
     first, last, step = _runs(len(sample.vectors), longest_step)
-    has_number = ~np.isnan(sample.numbers).all(axis=1)
+    has_number = np.count_nonzero(~np.isnan(sample.numbers), axis=1) > 0
     keep = has_number[first] & has_number[last]
     return first[keep], last[keep], step[keep]
 

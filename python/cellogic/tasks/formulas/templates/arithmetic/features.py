@@ -11,7 +11,7 @@ from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.expressions import Expression, cell
-from cellogic.tasks.formulas.templates.arithmetic.samples import Sample
+from cellogic.tasks.formulas.templates.arithmetic.samples import Sample, probes
 
 ROWS = 12
 _MOST_PAIRS = 2400
@@ -124,11 +124,12 @@ class Features:
         return cls(sample, values[keep], kinds[keep], first[keep], second[keep])
 
     def expression(self, number: int) -> Expression:
-        kind, vectors = _KINDS[self.kinds[number]], self.sample.vectors
+        kind, vectors = _KINDS[int(self.kinds[number])], self.sample.vectors
         ends = int(self.first[number]), int(self.second[number])
         if isinstance(kind, Aggregate):
             return kind.build(self.sample.figures(range(ends[0], ends[1] + 1)))
-        return kind.build(*(cell(vectors[end % len(vectors)], (0, -1, 1)[end // len(vectors)]) for end in ends))
+        one, other = (cell(vectors[end % len(vectors)], (0, -1, 1)[end // len(vectors)]) for end in ends)
+        return kind.build(one, other)
 
     @cached_property
     def _columns(self) -> Lines:
@@ -192,8 +193,10 @@ def _cells(sample: Sample) -> Iterator[_Block]:
     count = len(sample.vectors)
     values = np.concatenate([sample.operands[:, :ROWS], sample.previous[:, :ROWS], sample.following[:, :ROWS]])
     is_usable = np.isfinite(values).all(axis=1) & values.any(axis=1)
-    # A constant vector's previous cell is nothing new, and a formula may always read its own.
-    is_usable[count:] &= (values[count:] != np.tile(values[:count], (2, 1))).any(axis=1)
+    # Nobody reaches into another row for what the formula's own holds, such as an opening balance or a constant.
+    hashes = (values * probes(values.shape[1])[:, 0]).sum(axis=1)
+    is_usable[count : 2 * count] &= ~np.isin(hashes[count : 2 * count], hashes[:count])
+    is_usable[2 * count :] &= ~np.isin(hashes[2 * count :], hashes[:count])
     is_usable &= np.concatenate(
         [sample.readable, sample.readable | np.isin(range(count), sample.targets), sample.readable]
     )

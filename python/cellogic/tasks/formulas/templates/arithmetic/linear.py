@@ -9,7 +9,7 @@ import numpy as np
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.cells import Floats
-from cellogic.tasks.formulas.expressions import Expression, cell
+from cellogic.tasks.formulas.expressions import Expression, bits, cell
 from cellogic.tasks.formulas.search import Proposal
 from cellogic.tasks.formulas.templates.arithmetic.constants import Outline, completed
 from cellogic.tasks.formulas.templates.arithmetic.samples import Sample, probes
@@ -17,7 +17,8 @@ from cellogic.tasks.formulas.templates.arithmetic.writing import factor_digits, 
 
 _NOISE = 1e-9  # relative
 _SPARE_ROWS = 3  # beyond one for each unknown
-_MOST_DIGITS = 5
+_MOST_DIGITS, _MOST_ROUNDED_DIGITS = 5, 3  # of a weight
+_MOST_ADDED_BITS = 24  # for a constant and rounding
 _MOST_ROUNDED_TERMS = 24
 _SIGNS = (((0, 1), 20), ((0, 1, -1), 12))  # the weights that hashing tries, and on how many vectors
 
@@ -31,7 +32,8 @@ def sums(sample: Sample, is_settled: Callable[[int], bool]) -> Iterator[Proposal
         earlier, later = usable[usable < target], usable[usable > target]
         change = stored - sample.previous[target]
         attempts: list[tuple[Floats, Lines, list[Expression]]] = [(stored, earlier, [])]
-        attempts += [(change, earlier, [cell(vector, -1)])] if np.isfinite(change).all() and np.ptp(change) else []
+        if np.ptp(change) > 0 and not (values == sample.previous[target]).all(axis=1).any():
+            attempts.append((change, earlier, [cell(vector, -1)]))
         attempts += [(stored, later[::-1], [])] if len(earlier) < 3 else []
         for goal, sources, start in attempts:
             if len(sources) < 2 or is_settled(target) or sample.is_series[target]:
@@ -40,7 +42,9 @@ def sums(sample: Sample, is_settled: Callable[[int], bool]) -> Iterator[Proposal
                 continue
             for terms in _solutions(sample, target, goal, sources):
                 outline = Outline(plus([*start, *terms]))
-                yield from (Proposal(vector, expression) for expression in completed(sample, target, outline))
+                longest = bits(outline.core, vector) + _MOST_ADDED_BITS
+                found = completed(sample, target, outline)
+                yield from (Proposal(vector, expression) for expression in found if bits(expression, vector) <= longest)
 
 
 class _Leftovers:
@@ -82,7 +86,7 @@ def _weights(x: Floats, y: Floats, cost: Floats, unit: float) -> Floats | None:
         return None
     solved = np.linalg.lstsq(x[is_free].T, np.column_stack([y, x[~is_free].T]))[0]
     rest = y - solved[:, 0] @ x[is_free]
-    weights = np.zeros(len(x))
+    weights, most_digits = np.zeros(len(x)), _MOST_DIGITS
     if np.abs(rest).max() <= _noise(y):
         weights[is_free] = solved[:, 0]
         # Each vector that is itself a sum of others gives a way to rewrite the solution.
@@ -92,11 +96,11 @@ def _weights(x: Floats, y: Floats, cost: Floats, unit: float) -> Floats | None:
         doubt = 1e-8 * (1 + np.abs(weights))
         weights = np.array(list(map(simplest_factor, (weights - doubt).tolist(), (weights + doubt).tolist())))
     elif y.std() > 4 * unit and rest @ rest <= (len(y) - is_free.sum()) * (0.5 * unit) ** 2:
-        weights[is_free] = _rounded_weights(x[is_free], y, unit)
+        weights[is_free], most_digits = _rounded_weights(x[is_free], y, unit), _MOST_ROUNDED_DIGITS
     used = weights[weights != 0]
     if len(used) > 1 and np.allclose(used, 1 / len(used), rtol=0.02):
         return np.sign(weights)
-    return weights if all(factor_digits(weight) <= _MOST_DIGITS for weight in used) else None
+    return weights if all(factor_digits(weight) <= most_digits for weight in used) else None
 
 
 def _shortest(weights: Floats, rewrites: Floats, cost: Floats) -> Floats:

@@ -82,6 +82,7 @@ class _Goals:
 class _Match(NamedTuple):
     bits: float
     target: int
+    is_backwards: bool
     steps: list[int]
     feature: int
 
@@ -159,30 +160,36 @@ class _Index:
         goal, found, is_rounded = self._near(keys, exact, is_rounded * loose)
         keep = ~features.reads(found, goals.targets[goal])
         goal, found = goal[keep], found[keep]
-        if len(goal):
-            is_exact = np.abs(keys[0, goal] - self._first_keys[found]) <= exact[goal]
-            guess = goals.bits[goal] + features.bits(found, goals.targets[goal]) + _ROUNDING_BITS * ~is_exact
-            keep = _cheapest(goals.targets[goal], guess, 3 * _SHORTLIST)
-            keep = keep[~_is_roundabout(features, goals.targets[goal[keep]], goals.steps[goal[keep]], found[keep])]
-            keep = keep[_cheapest(goals.targets[goal[keep]], guess[keep], _SHORTLIST)]
-            goal, found = goal[keep], found[keep]
         if not len(goal):
             return
+        is_exact = np.abs(keys[0, goal] - self._first_keys[found]) <= exact[goal]
+        guess = goals.bits[goal] + features.bits(found, goals.targets[goal]) + _ROUNDING_BITS * ~is_exact
+        parts = (found, *goals.steps[goal].T[1::2])
+        is_backwards = np.any([features.last_read(part) > goals.targets[goal] for part in parts], axis=0)
+        # Each direction has its own quota, or later formulas read backwards would crowd out the target's own.
+        quota = 2 * goals.targets[goal] + is_backwards
+        best = _cheapest(quota, np.where(is_backwards & ~is_exact, np.inf, guess), 3 * _SHORTLIST)
+        best = best[~_is_roundabout(features, goals.targets[goal[best]], goals.steps[goal[best]], found[best])]
+        best = best[_cheapest(quota[best], guess[best], _SHORTLIST)]
+        if not len(best):
+            return
+        goal, found, quota = goal[best], found[best], quota[best]
         goals, x = goals[goal], features.values[found]
         noise = _NOISE * (np.abs(goals.values) + spread[goal, None])
         cost = _constant_bits(goals.values, x, noise)
         # A formula that reads later vectors is mostly some other formula backwards, so it must be plain.
-        is_backwards = np.any([features.last_read(n) > goals.targets for n in (found, *goals.steps.T[1::2])], axis=0)
         may_scale = (features.kinds[found] == 0) & (not goals.steps.size)
         # Any two series are a constant apart, which shows nothing.
-        is_plain = is_backwards | features.sample.is_series[goals.targets]
+        is_plain = (quota % 2 == 1) | features.sample.is_series[goals.targets]
         cost[is_plain & (cost > 14 * may_scale)] = np.inf
         if (rough := is_rounded[goal] & ~is_plain & ~(cost < 12)).any():
             rounding = _constant_bits(goals.values[rough], x[rough], (noise + errors[goal])[rough]) + _ROUNDING_BITS
             cost[rough] = np.fmin(cost[rough], rounding)
         cost += goals.bits + features.bits(found, goals.targets)
-        for at in _cheapest(goals.targets, cost, _MOST_TRIED):
-            yield _Match(cost[at], int(goals.targets[at]), goals.steps[at].tolist(), int(found[at]))
+        for at in _cheapest(quota, cost, _MOST_TRIED):
+            yield _Match(
+                cost[at], int(goals.targets[at]), bool(quota[at] % 2), goals.steps[at].tolist(), int(found[at])
+            )
 
     def _near(self, keys: Floats, exact: Floats, loose: Floats) -> tuple[Lines, Lines, Mask]:
         """Pairs of a goal and a feature with like keys, and which goals could afford a loose look."""
@@ -206,11 +213,11 @@ class _Index:
         return goal, self._order[at], widths > exact
 
 
-def _cheapest(targets: Lines, cost: Floats, most: int) -> Lines:
-    """Which entries are among the cheapest few of their target."""
-    order = np.lexsort((cost, targets))
+def _cheapest(groups: Lines, cost: Floats, most: int) -> Lines:
+    """Which entries are among the cheapest few of their group."""
+    order = np.lexsort((cost, groups))
     order = order[np.isfinite(cost[order])]
-    cheapest: Lines = order[np.arange(len(order)) - np.searchsorted(targets[order], targets[order]) < most]
+    cheapest: Lines = order[np.arange(len(order)) - np.searchsorted(groups[order], groups[order]) < most]
     return cheapest
 
 
@@ -248,8 +255,7 @@ def _constant_bits(y: Floats, x: Floats, errors: Floats) -> Floats:
         return product
 
     def holds(rest: Floats) -> Mask:
-        close: Mask = (np.abs(rest) <= errors).all(axis=1)
-        return close
+        return np.asarray((np.abs(rest) <= errors).all(axis=1))
 
     ones, error = np.ones_like(x), np.sqrt(dot(errors, errors)) / 2
     mean_x, mean_y = dot(x, ones), dot(y, ones)
@@ -260,7 +266,8 @@ def _constant_bits(y: Floats, x: Floats, errors: Floats) -> Floats:
     offset, offset_doubt = mean_y - slope * mean_x, error + doubt * np.abs(mean_x)
     cost = np.where(np.abs(np.abs(factor) - 1) <= doubt, 0, 4 + 3.3 * _digits(factor, doubt, or_inverse=True))
     cost += np.where(np.abs(offset + factor) <= offset_doubt, 3, 4 + 3.3 * _digits(offset, offset_doubt)) * ~is_ratio
-    return np.where(is_ratio | holds(dy - slope[:, None] * dx), cost + (factor < 0), np.inf)
+    cost = np.where(is_ratio | holds(dy - slope[:, None] * dx), cost + (factor < 0), np.inf)
+    return np.where(holds(y - x), 0.0, cost)
 
 
 def _digits(numbers: Floats, doubt: Floats, or_inverse: bool = False) -> Floats:
@@ -271,19 +278,25 @@ def _digits(numbers: Floats, doubt: Floats, or_inverse: bool = False) -> Floats:
 
 
 def _proposals(features: Features, matches: list[_Match]) -> Iterator[Proposal]:
-    by_target: dict[int, list[_Match]] = {}
+    groups: dict[tuple[int, bool], list[_Match]] = {}
     for match in sorted(matches):
-        by_target.setdefault(match.target, []).append(match)
+        groups.setdefault((match.target, match.is_backwards), []).append(match)
     # Later vectors are likelier to be computed, so they go first in case time runs out.
-    for target, own in sorted(by_target.items(), reverse=True):
-        limit, proposed = np.inf, set[Expression]()
+    for (target, _), own in sorted(groups.items(), reverse=True):
+        limit, proposed = np.inf, set[frozenset[int]]()
         for match in own[:_MOST_TRIED]:
-            if match.bits > limit or len(proposed) == _MOST_PROPOSED:
-                break
+            parts = [match.feature, *match.steps[1::2]]
+            read = frozenset([*features.first[parts].tolist(), *features.second[parts].tolist()])
+            if match.bits > limit or len(proposed) == _MOST_PROPOSED or read in proposed:
+                continue
             for expression in completed(features.sample, target, _outline(features, match)):
-                is_copy = isinstance(expression, Term) and expression.name == "cell"
-                limit = min(limit, match.bits + (0 if is_copy else _CLOSE_BITS))
-                proposed.add(expression)
+                match expression:
+                    case Term("add", (Term("cell"), 1)) if len(own) > 1 and features.sample.units[target] < 1:
+                        continue  # a ratio, which nobody computes as a percent change plus one
+                    case Term("cell"):
+                        limit = match.bits
+                limit = min(limit, match.bits + _CLOSE_BITS)
+                proposed.add(read)
                 yield Proposal(features.sample.vectors[target], expression)
 
 

@@ -1,4 +1,4 @@
-"""Constants that a cell of the sheet is unmistakably there to hold, such as a tax rate above the table."""
+"""Constants that a cell of the sheet is unmistakably there to hold, such as a tax rate beside the table."""
 
 from collections import Counter
 from functools import cached_property
