@@ -207,6 +207,7 @@ def operations(a, b):
         Term("date", Term("year", a), 14.0, Term("day", b)),
         Term("iferror", Term("divide", 1.0, Term("length", Term("left", "x", 0.0))), a),
     )
+    yield Term("signed", tests[2], a)
     yield Term("date_in", a, 7.0, 4.0, 1.0)
     yield from (Term("text", a, pattern) for pattern in (*cuts.DATE_FORMATS, *cuts.NUMBER_FORMATS, "0000"))
 

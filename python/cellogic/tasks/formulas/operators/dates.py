@@ -79,8 +79,7 @@ def quarter(days: Days) -> Whole:
 @_calendar("weekday", "WEEKDAY({0},{1})", "the weekday of {0}", 2)
 def weekday(days: Days, kind: Whole) -> Floats:
     after = _since_monday(days)
-    number: Floats = np.select([kind == 1, kind == 2, kind == 3], [(after + 1) % 7 + 1, after + 1, after], np.nan)
-    return number
+    return np.select([kind == 1, kind == 2, kind == 3], [(after + 1) % 7 + 1, after + 1, after], np.nan)
 
 
 @_calendar("week", "WEEKNUM({0},{1})", "the week of {0}", 2.5)
@@ -91,7 +90,8 @@ def week(days: Days, kind: Whole) -> Floats:
     new_year = days.astype("M8[Y]").astype("M8[D]")
     plain = ((days - new_year).astype(np.int64) + (_since_monday(new_year) + (kind == 1)) % 7) // 7 + 1
     is_sure = _months(days + (6 - (_since_monday(days) + (kind == 1)) % 7)) // 12 == _months(days) // 12
-    return np.select([kind == 21, np.isin(kind, (1, 2)) & is_sure], [iso, plain], np.nan)
+    number: Floats = np.select([kind == 21, np.isin(kind, (1, 2)) & is_sure], [iso, plain], np.nan)
+    return number
 
 
 @_calendar("date", "DATE({0},{1},{2})", "the date of year {0}, month {1} and day {2}", 3, dates=0)

@@ -101,6 +101,12 @@ def first_filled(first: Cells, second: Cells) -> Cells:
     return choice(equal(first, constant("", len(first))), second, first)
 
 
+@operator("signed", "IF({0},-{1},{1})", "{1}, made negative if {0}", 0)
+def signed(test: Cells, amount: Cells) -> Cells:
+    """A debit or a credit: so common that the test is all there is to say."""
+    return choice(test, Cells.of_numbers(-amount.operands), amount)
+
+
 @operator("iferror", "IFERROR({0},{1})", "{0}, or {1} where that fails", 3)
 def unless_error(value: Cells, fallback: Cells) -> Cells:
     return fallback.where(value.is_error, value)

@@ -59,8 +59,8 @@ class _Finder:
         # A blank is an empty text that the formula gave, or else a cell that it was never put in.
         for with_blanks in (True, False) if stored.blank.any() and not fits else (True,):
             if (found := self._refined(target, sample, known, with_blanks)) is not None:
-                yield _labelled(found, target)
-                yield from _shorter(found)
+                yield (labelled := _labelled(found, target))
+                yield from _shorter(labelled)
                 return
 
     def _refined(self, target: Vector, sample: Sample, known: list[Expression], with_blanks: bool) -> Expression | None:
@@ -152,10 +152,12 @@ def _labelled(expression: Expression, target: Vector) -> Expression:
 
 
 def _shorter(expression: Expression) -> Iterator[Expression]:
-    """The same choice as an idiom: the first filled cell of two, or a guard against dividing by nothing."""
+    """The same choice as an idiom: the first filled cell of two, a sign, or a guard against dividing by nothing."""
     match expression:
         case Term("if", (Term("equal", (first, "")), Term() as second, kept)) if kept == first:
             yield Term("first_filled", first, second)
+        case Term("if", (test, Term("negate", (Term("cell") as amount,)), kept)) if kept == amount:
+            yield Term("signed", test, amount)
         case Term("if", (Term(), first, second)) if isinstance(first, Term) != isinstance(second, Term):
             value, fallback = (first, second) if isinstance(first, Term) else (second, first)
             names = set(operators_in(value))
