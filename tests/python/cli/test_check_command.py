@@ -16,7 +16,7 @@ def test_formulas_writes_a_live_workbook_whose_model_checks_another(cellogic, in
     cellogic("formulas", "invoices.xlsx", "-o", "live.xlsx", "--save-model", "live.pl")
     assert openpyxl.load_workbook("live.xlsx").active["D2"].value == "=B2*C2"
     [row] = cellogic("check", "retyped.xlsx", "--model", "live.pl", "--json", status=3).json["rows"]
-    assert row[:3] == ["invoices!D6", 149.75, 194.75]
+    assert (row["cell"], row["value"], row["expected"]) == ("invoices!D6", 149.75, 194.75)
 
 
 def test_the_exit_status_says_whether_a_cell_breaks_a_rule(cellogic, invoices):

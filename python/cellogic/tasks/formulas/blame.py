@@ -58,8 +58,7 @@ def blame(formulas: Sequence[Bound], suspects: Sequence[Fault] = ()) -> Repairs:
     """Each formula comes after those that it reads. `suspects` break constraints, and may lack an expected value."""
     repairs, broken = Repairs(), {}
     for formula in formulas:
-        places = formula.places
-        broken[formula.target] = places[~_holds(formula, computed(formula.rule, formula.expression, places), places)]
+        broken[formula.target] = _breaks(formula)
     unsolved: dict[Vector, list[int]] = defaultdict(list)
     for suspect in (each for each in suspects if each.vector not in broken):
         repairs.add(suspect)
@@ -70,6 +69,18 @@ def blame(formulas: Sequence[Bound], suspects: Sequence[Fault] = ()) -> Repairs:
     for formula in formulas:
         _blame_target(formula, broken[formula.target], repairs)
     return repairs
+
+
+def _breaks(formula: Bound) -> Lines:
+    """A formula says nothing of a line with none of its inputs, such as a total, or of a 0 that stands for an error."""
+    places = formula.places
+    values = computed(formula.rule, formula.expression, places)
+    stored = formula.target.at(places)
+    is_excused = values.is_error & (~stored.is_number | (stored.numbers == 0))
+    places = places[~(formula.rule.keeps(values, stored) | is_excused)]
+    terms = references(formula.expression)
+    blanks = [v.at(places).blank for v, t in terms if t.name == "across" or t == Term("cell", v, 0)]
+    return places[~np.all(blanks, axis=0)] if blanks else places
 
 
 def _holds(formula: Bound, values: Cells, places: Lines) -> Mask:

@@ -8,17 +8,20 @@ import numpy as np
 from cellogic.engines import Deadline
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.blame import Repairs, blame
+from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import references
-from cellogic.tasks.formulas.learning import learn
 from cellogic.tasks.formulas.model import bind_all
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Bound, Rule, computed
 from cellogic.tasks.formulas.sketch import Sketch
 from cellogic.tasks.formulas.surprise import value_codes
+from cellogic.tasks.formulas.typed import TYPED_COPY, is_copy
+from cellogic.tasks.formulas.upstream import learn_upstream
 
 _SLACK = 0.15  # of a formula's cells may break it while it is searched for, since its inputs have wrong cells too
 _WRONG = 0.02  # of its cells may be wrong in the end
 _ROUNDS = 3
+_MANY = 60  # cells
 
 
 def nearly_holding(
@@ -28,7 +31,7 @@ def nearly_holding(
     formulas, repairs = list[Bound](), Repairs()
     bands: Sequence[Band] = directory.bands
     for _ in range(rounds):
-        fits, names = learn(sketch.search(bands, deadline, _SLACK)), Directory(bands)
+        fits, names = learn_upstream(sketch.search(bands, deadline, _SLACK), _outweighs_its_breaks), Directory(bands)
         if formulas and deadline.passed:
             break
         rules = [Rule.of(fit, names, breaks_are_errors=True) for fit in fits]
@@ -37,6 +40,15 @@ def nearly_holding(
             break
         bands = repairs.bands(directory.bands)
     return formulas, repairs
+
+
+def _outweighs_its_breaks(fit: Fit) -> bool:
+    """On a short table, some long formula nearly holds by chance, and a column may mostly equal its neighbor."""
+    if not len(fit.breaks):
+        return True
+    if fit.doubt == TYPED_COPY or (is_copy(fit.expression) and len(fit.holds) < _MANY):
+        return False
+    return len(fit.holds) >= _MANY or fit.bits <= 6 + 3.5 * math.log2(1 + len(fit.holds) / len(fit.breaks))
 
 
 def _plausible(formulas: Sequence[Bound]) -> tuple[list[Bound], Repairs]:

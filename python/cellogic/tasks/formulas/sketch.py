@@ -52,7 +52,8 @@ class Sketch:
         vectors = [v for band in bands if len(band.records) for v in band.vectors if not self._is_left_out(v)]
         targets = [v for v in vectors if self.may_explain(v.band.table, _column_name(v))]
         inputs = frozenset(v for v in vectors if self.may_read(v.band.table, _column_name(v)))
-        return Search([band for band in bands if len(band.records)], targets, inputs, deadline, slack)
+        asked = frozenset(targets if self.targets else ())
+        return Search([band for band in bands if len(band.records)], targets, inputs, deadline, slack, asked=asked)
 
     def _is_left_out(self, vector: Vector) -> bool:
         table = vector.band.table

@@ -12,12 +12,12 @@ from cellogic.engines import Deadline
 from cellogic.tasks.formulas.answer import VERB, answer
 from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import excel
-from cellogic.tasks.formulas.learning import learn
 from cellogic.tasks.formulas.model import Formulas
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.nearly import nearly_holding
 from cellogic.tasks.formulas.rules import Rule, sure_bands
 from cellogic.tasks.formulas.sketch import Names, Rows, Sketch, read_sketch
+from cellogic.tasks.formulas.upstream import learn_upstream
 from cellogic.tasks.formulas.writing import Run, cell_address
 
 _LISTED = 20  # cells that break one formula
@@ -46,7 +46,7 @@ def formulas(
     sketch = read_sketch(book, VERB, table, targets, inputs, leave_out)
     bands = sure_bands(book)
     sketch.narrow(bands)
-    fits = [replace(fit, doubt=fit.doubt or _exceptions(fit)) for fit in learn(sketch.search(bands, deadline))]
+    fits = [replace(fit, doubt=fit.doubt or _exceptions(fit)) for fit in learn_upstream(sketch.search(bands, deadline))]
     sure = [fit for fit in fits if not fit.doubt]
     directory, spare_seconds = Directory(bands), deadline.remaining
     unexplained = sorted(

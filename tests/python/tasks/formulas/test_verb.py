@@ -24,7 +24,7 @@ def written(result):
 def recalculated(path, soffice):
     """Saving through openpyxl drops the cached values, so LibreOffice must compute them."""
     openpyxl.load_workbook(path).save(path)
-    return pd.read_excel(soffice(path, "xlsx"))
+    return pd.read_excel(soffice(path, "xlsx"), engine="openpyxl")
 
 
 def test_a_text_file_gives_live_formulas_that_keep_every_value(tmp_path, soffice):
@@ -36,7 +36,7 @@ def test_a_text_file_gives_live_formulas_that_keep_every_value(tmp_path, soffice
     assert sheet["C2"].value == "=A2*B2" and sheet["E31"].value in ("=C31+D31", "=SUM(C31:D31)")
     assert sheet["E2"].number_format == '"$"#,##0.00'
     pd.testing.assert_frame_equal(result.frame, frame)
-    pd.testing.assert_frame_equal(pd.read_excel(out), frame)
+    pd.testing.assert_frame_equal(pd.read_excel(out, engine="openpyxl"), frame)
     pd.testing.assert_frame_equal(recalculated(out, soffice), frame)
 
 
@@ -123,3 +123,10 @@ def test_a_model_with_an_unknown_operator_is_refused(tmp_path):
     path.write_text(path.read_text().replace("multiply(", "shell("))
     with pytest.raises(cl.BadInput, match="damaged"):
         cl.load(path)
+
+
+def test_an_input_of_a_formula_gets_its_own():
+    frame = orders()[["units", "price", "amount"]]
+    frame = frame.assign(tax=np.floor(frame.amount * 21 + 0.500001) / 100)
+    found = written(cl.formulas(frame.assign(gross=(frame.amount + frame.tax).round(2))))
+    assert found["D2"] == "=ROUND(C2*0.21,2)" and "E2" in found
