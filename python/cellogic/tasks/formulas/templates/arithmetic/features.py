@@ -163,6 +163,10 @@ class Features:
         """The cells, and one more or less than each rate."""
         return np.flatnonzero((self.kinds == 0) | (_NESTS[self.kinds] & (self.kinds < len(SINGLES))))
 
+    def is_reciprocal(self, numbers: Lines) -> Mask:
+        found: Mask = self.kinds[numbers] == 1
+        return found
+
     def is_linear(self, numbers: Lines) -> Mask:
         return _IS_LINEAR[self.kinds[numbers]]
 
@@ -222,7 +226,11 @@ def _cells(sample: Sample) -> Iterator[_Block]:
             one, other = np.concatenate([one, shifted]), np.concatenate([other, beside])
             if not shape.commutes:
                 one, other = np.concatenate([one, beside]), np.concatenate([other, shifted])
-        yield shape.compute(values[one], values[other]), kind, (one, other)
+        computed = shape.compute(values[one], values[other])
+        if shape.reach:  # such as a MAX that is always its first operand
+            keep = (computed != values[one]).any(axis=1) & (computed != values[other]).any(axis=1)
+            computed, one, other = computed[keep], one[keep], other[keep]
+        yield computed, kind, (one, other)
 
 
 def _ranges(sample: Sample) -> Iterator[_Block]:

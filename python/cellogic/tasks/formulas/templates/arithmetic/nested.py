@@ -228,9 +228,10 @@ def _is_roundabout(features: Features, targets: Lines, steps: Lines, found: Line
     # With t = k*a, also t = (previous t) * a / (previous a).
     is_own = ends == targets + count
     is_roundabout: Mask = is_own.any(axis=0) & ((ends >= count) & ~is_own).any(axis=0)
-    # With t = a*1.2, also t = a*0.2 + a. With t = a + c, also t = SUM(a:c) - b.
+    # With t = a*1.2, also t = a*0.2 + a. With t = a + c, also t = SUM(a:c) - b, and t = a*(1 + c/a).
     for step in range(steps.shape[1] // 2):
         operand = parts[step + 1]
+        is_roundabout |= features.is_reciprocal(found) & features.reads(operand, features.first[found])
         for other in (found, *parts[step + 2 :]):
             is_sum = (steps[:, 2 * step] < _ADDITIVE) & features.is_linear(operand) & features.is_linear(other)
             for one, two in ((operand, other), (other, operand)):
