@@ -115,7 +115,8 @@ def _detection(sizes: list[tuple[int, int]]) -> Iterator[dict[str, object]]:
 
 
 def run(quick: bool) -> list[dict[str, object]]:
-    cl.formulas(generated(20, 10))  # starts the solver
     with tempfile.TemporaryDirectory() as folder:
+        generated(20, 10).to_csv(first := Path(folder, "first.csv"), index=False)
+        cl.formulas(first)  # starts the solver, and imports what reads text
         speed = list(_speed([(100, 10), (1000, 10)] if quick else SIZES + LARGE, Path(folder)))
     return [*speed, *_detection([(1000, 10)] if quick else SIZES)]

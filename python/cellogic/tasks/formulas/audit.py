@@ -12,7 +12,7 @@ from cellogic.engines import Deadline, Term
 from cellogic.tasks.formulas.constraints import GRAMMAR, Constraint, breaches
 from cellogic.tasks.formulas.model import bind_all, facts, find_tables, formula_facts, table_names
 from cellogic.tasks.formulas.naming import Directory
-from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Rule, sure_bands
+from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Rule, checked_bands
 from cellogic.tasks.formulas.sketch import Rows, read_sketch
 from cellogic.tasks.formulas.violations import VERB, Violation, find_violations, verdict
 
@@ -50,7 +50,7 @@ class Audit(Model):
         """Check other data, but for its red rows, and learn nothing from it."""
         deadline, book = Deadline(timeout), as_workbook(data)
         sketch = read_sketch(book, VERB, table, (), (), leave_out)
-        bands = sure_bands(book)
+        bands = checked_bands(book)
         sketch.narrow(bands)
         tables = self._tables(book, table)
         violations, notes = self.violations(book, Directory(bands, tables), tables, sketch.left_out)

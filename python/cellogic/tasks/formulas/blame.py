@@ -80,7 +80,8 @@ def _breaks(formula: Bound) -> Lines:
     places = places[~(formula.rule.keeps(values, stored) | is_excused)]
     terms = references(formula.expression)
     blanks = [v.at(places).blank for v, t in terms if t.name == "across" or t == Term("cell", v, 0)]
-    return places[~np.all(blanks, axis=0)] if blanks else places
+    broken: Lines = places[~np.all(blanks, axis=0)] if blanks else places
+    return broken
 
 
 def _holds(formula: Bound, values: Cells, places: Lines) -> Mask:

@@ -9,7 +9,7 @@ from cellogic.tasks.formulas.audit import Audit
 from cellogic.tasks.formulas.constraints import learn_constraints
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.nearly import is_series, nearly_holding
-from cellogic.tasks.formulas.rules import sure_bands
+from cellogic.tasks.formulas.rules import checked_bands
 from cellogic.tasks.formulas.sketch import Names, Rows, read_sketch
 from cellogic.tasks.formulas.violations import VERB, verdict
 
@@ -37,7 +37,7 @@ def check(
     """
     deadline, book = Deadline(timeout), as_workbook(data)
     sketch = read_sketch(book, VERB, table, targets, inputs, leave_out)
-    bands = sure_bands(book)
+    bands = checked_bands(book)
     sketch.narrow(bands)
     directory, limit = Directory(bands), deadline.branch(_LEARNING_SHARE)
     formulas, _ = nearly_holding(sketch, directory, limit)

@@ -201,7 +201,7 @@ class Directory:
 
 def is_torn(reference: Term) -> bool:
     """Whether other columns now stand between those of a range."""
-    vectors = reference.args[0] if reference.name == "across" else ()
+    vectors: Sequence[Vector] = reference.args[0] if reference.name == "across" else []
     lines = range(vectors[0].line, vectors[-1].line + 1) if vectors else range(0)
     return bool(vectors) and sum(other.line in lines for other in vectors[0].band.vectors) != len(vectors)
 

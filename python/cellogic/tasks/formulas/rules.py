@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
@@ -14,7 +15,7 @@ from cellogic.core.grammar import Grammar
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Term, Text
 from cellogic.tasks.formulas.bands import Band, Vector, find_bands
-from cellogic.tasks.formulas.cells import Cells, Mask, decimals
+from cellogic.tasks.formulas.cells import Cells, Mask, Objects, decimals
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit, agrees
 from cellogic.tasks.formulas.expressions import Expression, english, evaluate, references
 from cellogic.tasks.formulas.naming import EXPRESSION_GRAMMAR, Directory, names_in
@@ -27,6 +28,7 @@ RULE_GRAMMAR: Grammar = {
 }
 
 _EPOCH = datetime.datetime(1899, 12, 30)
+_FIRST_LOOK = 30  # cells
 _LAST_DAY = 2_958_465
 _EXACT_BELOW = 1e15  # a workbook holds longer integers as text
 
@@ -128,7 +130,7 @@ def sure_bands(book: Workbook) -> list[Band]:
             if column is None:
                 continue
             is_long = column.kind == "integer" and bool((np.abs(cells.numbers) >= _EXACT_BELOW).any())
-            if is_long or (column.ambiguity and structure.untyped):
+            if is_long or getattr(column.values.dtype, "tz", None) or (column.ambiguity and structure.untyped):
                 cells = Cells.of_numbers(np.full(len(cells), np.nan))
             elif structure.untyped:  # a word for a gap, such as NA, is saved as it was typed
                 offsets = band.table.lines - band.places.start + 1
@@ -140,6 +142,26 @@ def sure_bands(book: Workbook) -> list[Band]:
             if cells is not vector.padded:
                 band.vectors[at] = replace(vector, padded=cells)
     return bands
+
+
+def checked_bands(book: Workbook) -> list[Band]:
+    """In a text file one slip such as "12o" makes a column of figures text. To find the slip, they count as numbers."""
+    bands = sure_bands(book)
+    for band in (band for band in bands if book.sheets[band.sheet].structure.untyped):
+        for at, vector in enumerate(band.vectors):
+            cells = vector.padded
+            if cells.texts is not None and _figures(cells.texts[cells.is_text][:_FIRST_LOOK]).notna().mean() > 0.8:
+                numbers = _figures(cells.texts).to_numpy(float)
+                if (slips := cells.is_text & np.isnan(numbers)).any():
+                    mended = Cells(
+                        np.fmax(numbers, cells.numbers), cells.blank, np.where(slips, cells.texts, np.array(None))
+                    )
+                    band.vectors[at] = replace(vector, padded=mended)
+    return bands
+
+
+def _figures(texts: Objects) -> "pd.Series[float]":
+    return pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce")
 
 
 def computed(rule: Rule, expression: Expression, places: Lines) -> Cells:

@@ -91,3 +91,9 @@ def test_rules_and_violations_are_in_the_knowledge_base():
     assert "units" in kb.query("learned_constraint(data, range([Name], 0, _))")["Name"].tolist()
     assert kb.query("violation(Cell, Value, _, _)").to_numpy().tolist() == [["data!E9", 1]]
     assert cl.kb(orders()).add(model).query("violation(Cell, _, _, _)").empty
+
+
+def test_a_letter_in_a_figure_of_a_text_file_is_named(tmp_path):
+    frame = orders()
+    with_cell(frame.astype(object), 7, "total", "12o").to_csv(path := tmp_path / "orders.csv", index=False)
+    assert found(cl.check(path)) == found(cl.check(frame).model.apply(path)) == {"E9": frame.total[7]}

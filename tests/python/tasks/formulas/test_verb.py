@@ -130,3 +130,9 @@ def test_an_input_of_a_formula_gets_its_own():
     frame = frame.assign(tax=np.floor(frame.amount * 21 + 0.500001) / 100)
     found = written(cl.formulas(frame.assign(gross=(frame.amount + frame.tax).round(2))))
     assert found["D2"] == "=ROUND(C2*0.21,2)" and "E2" in found
+
+
+def test_what_a_workbook_holds_as_text_gets_no_formula():
+    days = pd.date_range("2026-01-01", periods=20)
+    assert written(cl.formulas(pd.DataFrame({"day": days})))
+    assert not written(cl.formulas(pd.DataFrame({"day": days.tz_localize("UTC")})))
