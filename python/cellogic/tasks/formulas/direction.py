@@ -78,6 +78,8 @@ class Clues:
         def doubt(fit: Fit) -> str | None:
             if self.undoes(fit):
                 return "its inputs look computed from it"
+            if _oddities(fit) > 1:
+                return "it is not the kind of formula that people fill in"
             for vector, _ in references(fit.expression):
                 rival = reverses.get((lanes.of(fit.target), lanes.of(vector)))
                 if not rival or vector is fit.target or rival in chosen or len(rival.breaks) > len(fit.breaks):
@@ -89,6 +91,24 @@ class Clues:
             return "it stands before the text that it would be cut from" if self._is_cut_from_later(fit) else None
 
         return [fit if fit.doubt else replace(fit, doubt=doubt(fit)) for fit in chosen]
+
+
+def _oddities(fit: Fit) -> int:
+    """Real formulas have any one of these traits, but what has two is mostly a pattern in typed values."""
+    target, band, has_cases = fit.target, fit.target.band, "if" in operators_in(fit.expression)
+    if len(target.live):
+        return 0
+    near = [(v, term) for v, term in references(fit.expression) if v.band is band and term.name == "cell"]
+    is_sideways = band.by_row and not band.table.by_row
+    traits = [
+        len(fit.breaks) > 0.1 * len(fit.holds) or 2 * len(fit.holds) < len(band.records),
+        bool(near) and all(_is_later(vector, target) for vector, _ in near) and near[0][1].args[1] == 0,
+        not is_sideways and any(term.args[1] and vector is not target for vector, term in near),
+        fit.bits > 20 and not has_cases and any(number % 1 for number in numbers_in(fit.expression)),
+        is_sideways,
+        is_sideways and has_cases,
+    ]
+    return sum(traits)
 
 
 def _is_later(vector: Vector, target: Vector) -> bool:
