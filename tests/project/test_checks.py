@@ -18,7 +18,7 @@ def skeleton(tmp_path, monkeypatch):
     """The project's configuration around empty layers."""
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     layers = [init.relative_to(ROOT) for init in ROOT.glob("python/cellogic/*/__init__.py")]
-    for init in [*layers, "python/cellogic/__init__.py", "benchmarks/__init__.py"]:
+    for init in [*layers, "python/cellogic/__init__.py", "benchmarks/__init__.py", "tools/__init__.py"]:
         (tmp_path / init).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / init).touch()
     monkeypatch.setattr(run_checks, "ROOT", tmp_path)
