@@ -14,7 +14,7 @@ from itertools import combinations
 import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
@@ -23,9 +23,11 @@ from cellogic.tasks.cluster.mixture import Floats, Mixture, fit
 Answer = tuple[int, int, bool]
 
 SAMPLE = 1200
+COLORED = 20  # rows of each color that are sure to be in the sample
 NEIGHBORS = 8
 WALK = 12  # steps of the random walk that measures how far apart two rows are along the data
 ALWAYS_ASKED = 3  # with so few groups, a row is compared with all before it starts another
+FAR = 0.8  # a gap so wide that the walks from its two ends hardly meet
 PATIENCE = 4  # regions in a row that held no new cluster, before borders get their turn
 
 
@@ -73,7 +75,7 @@ class _Sample:
 
     def __init__(self, points: Floats, groups: Sequence[Lines]) -> None:
         drawn = np.random.default_rng(0).permutation(len(points))[:SAMPLE]
-        self.rows: Lines = np.unique(np.concatenate([drawn, *groups])).astype(np.int64)
+        self.rows: Lines = np.unique(np.concatenate([drawn, *(group[:COLORED] for group in groups)])).astype(np.int64)
         self.table, self.points = points, points[self.rows]
         size = len(self.rows)
         direct = cdist(self.points, self.points, "sqeuclidean")
@@ -81,8 +83,8 @@ class _Sample:
         links = sparse.csr_array(
             (np.ones(near.size), (np.repeat(np.arange(size), near.shape[1]), near.ravel())), shape=(size, size)
         )
-        self.links = links + links.T
-        step = sparse.diags_array(1 / self.links.sum(axis=1)) @ self.links
+        links = links + links.T
+        step = sparse.diags_array(1 / links.sum(axis=1)) @ links
         reach = np.eye(size)
         for _ in range(WALK):
             reach = step @ reach
@@ -105,8 +107,8 @@ class _Inquiry:
 
     def __init__(self, points: Floats, k: int | None, groups: Sequence[Lines], deadline: Deadline) -> None:
         self.sample, self.k = _Sample(points, groups), k
-        self.groups: list[list[int]] = [np.searchsorted(self.sample.rows, group).tolist() for group in groups]
-        self.colored = len(groups)
+        self.groups: list[list[int]] = [np.flatnonzero(np.isin(self.sample.rows, group)).tolist() for group in groups]
+        self.colored = groups
         self.groups = self.groups or [[int(self.sample.gaps.sum(axis=1).argmin())]]
         self.asked: list[Answer] = []
         self.pending: int | None = None  # the row that is being placed
@@ -155,12 +157,15 @@ class _Inquiry:
         else:
             labels = own[self.sample.stand_ins]
         labels[rows] = own
-        for cluster, group in enumerate(self.groups):
-            labels[rows[group]] = cluster
+        groups = [rows[group] for group in self.groups]
+        for cluster, colored in enumerate(self.colored):
+            groups[cluster] = np.union1d(groups[cluster], colored)
+        for cluster, group in enumerate(groups):
+            labels[group] = cluster
         if self.pending is not None:
             labels[rows[self.pending]] = self._options(self.pending)[0]
         asked = [(int(rows[row]), int(rows[other]), together) for row, other, together in self.asked]
-        return Progress(labels.astype(np.int64), [rows[group] for group in self.groups], asked)
+        return Progress(labels.astype(np.int64), groups, asked)
 
     def _learn(self, deadline: Deadline) -> None:
         """Each row's chance of each cluster, in the learned metric and along the data."""
@@ -174,7 +179,8 @@ class _Inquiry:
         self.by_walks = self.by_mixture = self.chances = softmax(-costs, axis=1)
         if count == len(self.groups):
             self.by_walks = softmax(-20 * self._gaps_to_groups(), axis=1)
-            self.chances = self.by_walks if self.lead > 1 else self.by_mixture
+            trust = expit(0.7 * self.lead)
+            self.chances = trust * self.by_walks + (1 - trust) * self.by_mixture
 
     def _gaps_to_groups(self) -> Floats:
         return np.column_stack([self.sample.gaps[:, group].min(axis=1) for group in self.groups])
@@ -184,7 +190,8 @@ class _Inquiry:
         if len(placed) == len(gaps):
             return None
         weights = np.ones(len(gaps))
-        if self.fruitless >= PATIENCE and self.fruitless % 3:
+        # Every third row still looks for a new cluster, and so do all while some of the k are missing.
+        if self.fruitless >= PATIENCE and self.fruitless % 3 and len(self.groups) >= (self.k or 0):
             weights = 1.001 - ((self.by_walks + self.by_mixture) / 2).max(axis=1)
         gains = np.maximum(gaps[placed].min(axis=0) - gaps, 0) @ weights * weights
         gains[placed] = -1
@@ -213,7 +220,7 @@ class _Inquiry:
                 self._place(row, options[0])
             return
         hasty = len(self.groups) > ALWAYS_ASKED and self.fruitless < PATIENCE
-        if not options or (hasty and self._gaps_to_groups()[row, options].min() > 0.8):
+        if not options or (hasty and self._gaps_to_groups()[row, options].min() > FAR):
             self.groups.append([row])
             self.pending, self.fruitless = None, 0
 
@@ -223,7 +230,7 @@ class _Inquiry:
         apart = {frozenset((homes.get(row), homes[other])) for row, other, together in self.asked if not together}
         pairs = []
         for (i, first), (j, second) in combinations(enumerate(self.groups), 2):
-            if j >= self.colored and frozenset((i, j)) not in apart:
+            if j >= len(self.colored) and frozenset((i, j)) not in apart:
                 gaps = self.sample.gaps[np.ix_(first, second)]
                 row, other = divmod(int(gaps.argmin()), len(second))
                 pairs.append((gaps[row, other], first[row], second[other]))

@@ -97,3 +97,12 @@ def test_the_time_a_person_takes_is_not_counted():
 def test_the_same_answers_give_the_same_questions():
     points, truth = blobs(60, 3)
     assert steps(points, truth, 8)[-1].asked == steps(points, truth, 8)[-1].asked
+
+
+def test_thousands_of_colored_rows_all_keep_their_colors():
+    points, truth = blobs(30_000, 3)
+    groups = [np.arange(10_000), np.arange(10_000, 20_000)]
+    truth[:20_000] = np.repeat([0, 1], 10_000)
+    last = steps(points, truth, budget=3, groups=groups)[-1]
+    assert (last.labels[:20_000] == truth[:20_000]).all()
+    assert min(max(pair) for *pair, _ in last.asked) >= 20_000
