@@ -49,6 +49,10 @@ class Quantity:
     center: float
     spread: float
 
+    @property
+    def width(self) -> int:
+        return 1
+
     @classmethod
     def learn(cls, column: str, unit: str, values: Floats) -> Self | None:
         values = values[np.isfinite(values)]
@@ -109,6 +113,10 @@ class Categories:
     values: tuple[str, ...]
     shares: tuple[float, ...]
 
+    @property
+    def width(self) -> int:
+        return len(self.values)
+
     @classmethod
     def learn(cls, column: str, texts: "pd.Series[Any]", keep_single: bool) -> Self | None:
         counts = texts.value_counts().sort_index().sort_values(ascending=False, kind="stable")
@@ -146,6 +154,10 @@ class Words:
     column: str
     words: tuple[str, ...]
     topics: tuple[tuple[float, ...], ...]  # a row for each word, and last the center
+
+    @property
+    def width(self) -> int:
+        return len(self.topics[0])
 
     @classmethod
     def learn(cls, column: str, texts: "pd.Series[Any]") -> Self | None:

@@ -58,9 +58,8 @@ class Cloud:
         self.moments = points.T @ points
         variances = points.var(axis=0)
         # A cluster could shrink onto one value of a category or a rating and win by density alone.
-        levels = 1 + (np.diff(np.sort(points[:2000], axis=0), axis=0) > 1e-9).sum(axis=0)
-        commonest = np.array([np.unique(feature, return_counts=True)[1].max() for feature in points[:2000].T])
-        lumpiness = np.maximum(1 / levels, commonest / len(points[:2000]))
+        some = points[:: len(points) // 2000 + 1]
+        lumpiness = np.array([np.unique(feature, return_counts=True)[1].max() for feature in some.T]) / len(some)
         self.floor = np.where(lumpiness > 0.25, lumpiness, lumpiness**2) * variances + 1e-4 * (variances.mean() or 1)
 
     def fitted(self, members: Floats, shrinkage: float) -> Gaussians:
@@ -85,19 +84,3 @@ class Cloud:
             if np.abs(members - before).sum() < 2e-3 * len(members):
                 break
         return model, members
-
-    def seeded(self, known: Lines, k: int, rng: np.random.Generator) -> Floats:
-        """Memberships by the nearest center: the means of the known rows, and then greedy k-means++ picks."""
-        points = self.points
-        centers = [points[known == cluster].mean(axis=0) for cluster in range(known.max() + 1)]
-        centers = centers or [points[rng.integers(len(points))]]
-        nearest = squared_distances(points, np.array(centers)).min(axis=1)
-        while len(centers) < k:
-            odds = nearest * (known < 0) + 1e-12
-            picks = rng.choice(len(points), 4, p=odds / odds.sum())
-            after = np.minimum(nearest[:, None], squared_distances(points, points[picks]))
-            best = after.sum(axis=0).argmin()
-            centers.append(points[picks[best]])
-            nearest = after[:, best]
-        members: Floats = np.eye(k)[squared_distances(points, np.array(centers)).argmin(axis=1)]
-        return members

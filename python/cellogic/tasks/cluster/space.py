@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -20,11 +20,13 @@ GRAMMAR: Grammar = {
         Term("categories", "<atom>", ["<atom>"], ["<number>"]),
         Term("words", "<atom>", ["<atom>"], [["<number>"]]),
         Term("ignored", "<atom>", "<atom>"),
+        Term("gaps", [["<number>"]]),
     ]
 }
 _FEATURES: dict[str, type[Feature]] = {"quantity": Quantity, "categories": Categories, "words": Words}
 _ID_WORDS = {"id", "uuid", "guid", "key", "index", "idx", "no", "nr", "number", "code", "ref", "row", "serial", "#"}
 _SURE_ID_WORDS = {"id", "uuid", "guid"}
+_WIDEST_FILLED = 100
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Encoding:
 
     features: tuple[Feature, ...]
     ignored: Mapping[str, str]
+    slopes: tuple[tuple[float, ...], ...] = ()  # each feature's regression on the others, which fills its gaps
 
     GRAMMAR: ClassVar[Grammar] = GRAMMAR
 
@@ -41,22 +44,35 @@ class Encoding:
         return tuple(feature.column for feature in self.features)
 
     def points(self, columns: Mapping[str, Column]) -> Floats:
-        """Rows by features, with no NaN. With no feature at all, the rows of any given column are one point."""
+        """Rows by features, with no NaN. A row's point does not depend on the other rows."""
         for name in self.columns:
             columns[name].require_unambiguous()
-        parts = [feature.points(columns[feature.column]) for feature in self.features]
-        if not parts:
-            return np.zeros((max((len(column.values) for column in columns.values()), default=0), 1))
-        return _with_gaps_filled(np.hstack(parts))
+        points = np.hstack([feature.points(columns[feature.column]) for feature in self.features])
+        gaps = np.isnan(points)
+        points[gaps] = 0  # the center
+        if self.slopes and len(holed := np.flatnonzero(gaps.any(axis=0))):
+            slopes = np.array(self.slopes)
+            for feature in np.tile(holed, 3):  # in sweeps, since a row may have several gaps
+                points[gaps[:, feature], feature] = points[gaps[:, feature]] @ slopes[feature]
+        return points
 
     def terms(self) -> list[Term]:
-        return [*(f.term for f in self.features), *(Term("ignored", *item) for item in self.ignored.items())]
+        return [
+            *(feature.term for feature in self.features),
+            *(Term("ignored", *item) for item in self.ignored.items()),
+            Term("gaps", [list(row) for row in self.slopes]),
+        ]
 
     @classmethod
     def from_terms(cls, terms: Sequence[Term]) -> Self:
         """Terms of other names are passed over, so a model may give all of its own."""
         features = tuple(_FEATURES[term.name].from_term(term) for term in terms if term.name in _FEATURES)
-        return cls(features, {term.args[0]: term.args[1] for term in terms if term.name == "ignored"})
+        slopes = tuple(tuple(row) for term in terms if term.name == "gaps" for row in term.args[0])
+        if not features:
+            raise BadInput("it names no column to measure distance by.")
+        if slopes and {len(slopes), *map(len, slopes)} != {sum(feature.width for feature in features)}:
+            raise BadInput("its rule for gaps does not match its columns.")
+        return cls(features, {term.args[0]: term.args[1] for term in terms if term.name == "ignored"}, slopes)
 
 
 def encoding_of(table: Table, columns: Sequence[str] | None = None) -> Encoding:
@@ -68,15 +84,16 @@ def encoding_of(table: Table, columns: Sequence[str] | None = None) -> Encoding:
         if isinstance(found, str):
             ignored[column.name] = found
         else:
-            column.require_unambiguous()
             features.append(found)
     if not features:
         # Where nothing else tells rows apart, a running number is the data.
-        if columns is None and "an id" in ignored.values():
-            return encoding_of(table, list(ignored))
+        if running := [c.name for c in chosen if ignored[c.name] == "an id" and _last_word(c.name) not in _ID_WORDS]:
+            found_again = encoding_of(table, running)
+            return replace(found_again, ignored={name: why for name, why in ignored.items() if name not in running})
         reasons = "; ".join(f"{name!r} is {why}" for name, why in list(ignored.items())[:8])
         raise BadInput(f"Table {table.name!r} has no column that tells its rows apart: {reasons or 'none was given'}.")
-    return Encoding(tuple(features), ignored)
+    encoding = Encoding(tuple(features), ignored)
+    return replace(encoding, slopes=_slopes(encoding, table))
 
 
 def _feature(column: Column, asked_for: bool) -> Feature | str:
@@ -86,6 +103,7 @@ def _feature(column: Column, asked_for: bool) -> Feature | str:
         return "empty"
     if not asked_for and _is_id(column):
         return "an id"
+    column.require_unambiguous()
     unit, values = amounts(column)
     if np.isfinite(values).sum() > 0.8 * filled:
         return Quantity.learn(column.name, unit, values) or "constant"
@@ -101,8 +119,7 @@ def _feature(column: Column, asked_for: bool) -> Feature | str:
 
 def _is_id(column: Column) -> bool:
     """By its name, or because it counts the rows."""
-    words = re.findall(r"[a-z]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name).lower())
-    last = words[-1] if words else ""
+    last = _last_word(column.name)
     if last in _SURE_ID_WORDS:
         return True
     if column.kind not in ("integer", "number", "text", "mixed"):
@@ -119,16 +136,17 @@ def _is_id(column: Column) -> bool:
     return bool(last in _ID_WORDS or counts_rows or fills_a_range)
 
 
-def _with_gaps_filled(points: Floats) -> Floats:
-    """Each gap as the row's other features predict it. Features are centered, so 0 is the guess from nothing."""
-    gaps = np.isnan(points)
-    points[gaps] = 0
-    if not gaps.any() or len(points) < 20:
-        return points
-    precision = np.linalg.inv(points.T @ points / len(points) + 0.1 * np.eye(points.shape[1]))
-    holed = np.flatnonzero(gaps.any(axis=0))
-    for _ in range(3):  # Gauss-Seidel sweeps towards the conditional mean of a Gaussian
-        for feature in holed:
-            rows = np.flatnonzero(gaps[:, feature])
-            points[rows, feature] -= points[rows] @ precision[feature] / precision[feature, feature]
-    return points
+def _last_word(name: str) -> str:
+    words = re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return str(words[-1]) if words else ""
+
+
+def _slopes(encoding: Encoding, table: Table) -> tuple[tuple[float, ...], ...]:
+    width = sum(feature.width for feature in encoding.features)
+    if len(table) < 20 or width > _WIDEST_FILLED:
+        return ()
+    step = len(table) // 5000 + 1
+    points = encoding.points({c.name: replace(c, values=c.values.iloc[::step]) for c in table.columns})
+    precision = np.linalg.inv(points.T @ points / len(points) + 0.1 * np.eye(width))
+    slopes = np.eye(width) - precision / np.diag(precision)[:, None]
+    return tuple(map(tuple, slopes.round(4).tolist()))
