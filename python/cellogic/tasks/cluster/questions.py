@@ -152,8 +152,8 @@ class _Inquiry:
         own = self.chances.argmax(axis=1)
         if len(table) == len(rows):
             labels = own
-        elif self.mixture and (self.mixture.costs(self.sample.points).argmin(axis=1) == own).mean() > 0.97:
-            labels = self.mixture.costs(table).argmin(axis=1)
+        elif self.outline and (self.outline.costs(self.sample.points).argmin(axis=1) == own).mean() > 0.95:
+            labels = self.outline.costs(table).argmin(axis=1)
         else:
             labels = own[self.sample.stand_ins]
         labels[rows] = own
@@ -172,10 +172,11 @@ class _Inquiry:
         self.learned_from = [list(group) for group in self.groups]
         count = max(len(self.groups), self.k or 1)
         self.by_walks = self.by_mixture = self.chances = np.ones((len(self.sample.rows), 1))
-        self.mixture: Mixture | None = None
+        self.outline: Mixture | None = None
         if count == 1:
             return
-        self.mixture, costs = fit(self.sample.points, [np.array(group) for group in self.groups], count, deadline)
+        mixture, costs = fit(self.sample.points, [np.array(group) for group in self.groups], count, deadline)
+        self.outline = Mixture(mixture.gaussians)  # without its landmarks it is quick on any number of rows
         self.by_walks = self.by_mixture = self.chances = softmax(-costs, axis=1)
         if count == len(self.groups):
             self.by_walks = softmax(-20 * self._gaps_to_groups(), axis=1)
