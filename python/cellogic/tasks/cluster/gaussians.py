@@ -50,6 +50,13 @@ def clamped(members: Floats, known: Lines) -> Floats:
     return members
 
 
+def _needed_shrinkage(covariance: Floats, count: int) -> float:
+    """The oracle approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010): more for few rows and round clouds."""
+    trace, squares = np.trace(covariance), (covariance * covariance).sum()
+    unevenness = max(squares - trace**2 / len(covariance), 1e-12 * squares)
+    return float(min(1, (squares + trace**2) / ((count + 1) * unevenness)))
+
+
 class Cloud:
     """Points, with what every fit to them needs."""
 
@@ -63,12 +70,12 @@ class Cloud:
         self.floor = np.where(lumpiness > 0.25, lumpiness, lumpiness**2) * variances + 1e-4 * (variances.mean() or 1)
 
     def fitted(self, members: Floats, shrinkage: float) -> Gaussians:
-        """The M step. `shrinkage` moves the covariance from the clusters' own (0) to a ball (1)."""
+        """The M step. `shrinkage` moves the covariance from the clusters' own (0) at least so far to a ball (1)."""
         count, width = self.points.shape
         sizes = members.sum(axis=0) + 1e-9
         means = members.T @ self.points / sizes[:, None]
         within = (self.moments - (means.T * sizes) @ means) / count + np.diag(self.floor)
-        shrinkage = max(shrinkage, width / (width + 2 * count))
+        shrinkage = max(shrinkage, _needed_shrinkage(within, count))
         covariance = (1 - shrinkage) * within + shrinkage * np.trace(within) / width * np.eye(width)
         metric = np.linalg.inv(np.linalg.cholesky(covariance)).T
         shares = 0.7 * sizes / sizes.sum() + 0.3 / len(sizes)

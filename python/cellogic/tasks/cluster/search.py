@@ -36,11 +36,10 @@ def best_fit(cloud: Cloud, known: Lines, k: int, deadline: Deadline) -> tuple[Ga
 def _starts(cloud: Cloud, known: Lines, k: int) -> Iterator[Floats]:
     points, rng = cloud.points, np.random.default_rng(0)
     colored = known >= 0
-    if k > known.max() + 1:
-        for _ in range(_RESTARTS if k <= 30 else 1):
-            yield cloud.settled(seeded(points, known, k, rng), known, 1)[1]
-    else:
-        yield seeded(points, known, k, rng)
+    # Round clusters first: a full covariance soon adapts to a poor start, and then defends it.
+    for _ in range(_RESTARTS if known.max() + 1 < k <= 30 else 1):
+        yield cloud.settled(seeded(points, known, k, rng), known, 1)[1]
+    yield seeded(points, known, k, rng)
     # With all directions given equal spread, one factor behind many columns counts once.
     yield seeded(points @ cloud.fitted(np.ones((len(points), 1)), 0.05).metric, known, k, rng)
     if (freedom := int(colored.sum() - known.max() - 1)) > 0:

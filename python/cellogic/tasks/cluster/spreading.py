@@ -12,6 +12,7 @@ from cellogic.tasks.cluster.neighbors import Graph, nearest
 
 _LANDMARKS = 400
 _FOLDS = 3
+_USUAL_WAVERING = 0.07
 _LEAST_TRUST = 0.25
 
 
@@ -50,8 +51,10 @@ def second_opinion(cloud: Cloud, known: Lines, members: Floats) -> tuple[Landmar
     spread = graph.smoothed(clamped(np.eye(k)[graph.spread(seeds, k).argmax(axis=1)], known), 3)
     theirs = clamped(spread, known).argmax(axis=1)
     tighter = np.log((graph.leak(labels, k) + 0.005) / (graph.leak(theirs, k) + 0.005))
-    # The graph is judged on its own links, so it starts with a handicap.
-    evidence = 5 * tighter - 1.5 + 0.5 * _held_out_lead(graph, seeds, known, members)
+    lead, wavering = _held_out(graph, seeds, known, members, theirs)
+    # Where Gaussians overlap there is no gap to find, yet the graph always finds a thin place by chance.
+    overlap = 1 - members.max(axis=1).mean()
+    evidence = 5 * tighter + 0.5 * lead - 15 * wavering - 20 * overlap - 0.5
     trust = float(1 / (1 + np.exp(-np.clip(evidence, -5, 3))))
     if trust < _LEAST_TRUST:
         return None
@@ -69,19 +72,21 @@ def _seeds(places: Floats, known: Lines, labels: Lines, k: int) -> Lines:
     return seeds
 
 
-def _held_out_lead(graph: Graph, seeds: Lines, known: Lines, members: Floats) -> int:
-    """How many more colored rows the graph gets right than the Gaussians do, when it is not told their color."""
+def _held_out(graph: Graph, seeds: Lines, known: Lines, members: Floats, theirs: Lines) -> tuple[int, float]:
+    """With some colors hidden: the graph's lead in guessing them, and the share of rows that it then moves."""
     groups = [np.flatnonzero(known == cluster) for cluster in range(known.max() + 1)]
-    lead = 0
+    lead, moved = 0, []
     for fold in range(_FOLDS):
         hidden = np.array([row for rows in groups if len(rows) > 1 for row in rows[fold::_FOLDS]], np.int64)
         if len(hidden):
             others = seeds.copy()
             others[hidden] = -1
-            guesses = graph.spread(others, members.shape[1])[hidden].argmax(axis=1)
+            labels = graph.spread(others, members.shape[1]).argmax(axis=1)
+            guesses = labels[hidden]
+            moved.append((labels != theirs).mean())
             # One row hardly moves a Gaussian, so its membership before clamping stands in for a held-out guess.
             lead += int((guesses == known[hidden]).sum() - (members[hidden].argmax(axis=1) == known[hidden]).sum())
-    return lead
+    return lead, float(np.mean(moved)) if moved else _USUAL_WAVERING
 
 
 def _evenly(labels: Lines, k: int) -> Lines:
