@@ -11,7 +11,7 @@ import numpy as np
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Floats, decimals
-from cellogic.tasks.formulas.evidence import Fit
+from cellogic.tasks.formulas.evidence import CONVINCING, Fit
 from cellogic.tasks.formulas.expressions import bits, numbers_in, operators_in, references
 from cellogic.tasks.formulas.footprints import Lanes
 from cellogic.tasks.formulas.records import TOTAL_WORD
@@ -49,7 +49,9 @@ class Clues:
         if isinstance(fit.expression, Term) and fit.expression.name == "divide":
             cost += 2 * (isinstance(divisor := fit.expression.args[1], float) and not divisor.is_integer())
         ahead = (v for v, t in references(fit.expression) if t.name == "cell" and t.args[1] >= 0)
-        cost += 2 * any(_is_later(v, fit.target) for v in ahead)
+        if any(_is_later(v, fit.target) for v in ahead):
+            # A later "add or subtract" can be read backwards twice: ABS gives the amount, and IF the case.
+            cost += 2 + 24 * ("abs" in operators_in(fit.expression)) + 6 * ("if" in operators_in(fit.expression))
         return cost + 8 * self.undoes(fit)
 
     def undoes(self, fit: Fit) -> bool:
@@ -78,6 +80,8 @@ class Clues:
         def doubt(fit: Fit) -> str | None:
             if self.undoes(fit):
                 return "its inputs look computed from it"
+            if _is_fitted(fit):
+                return "its constants are fitted to rounded figures, and others would do as well"
             if _oddities(fit) > 1:
                 return "it is not the kind of formula that people fill in"
             for vector, _ in references(fit.expression):
@@ -91,6 +95,12 @@ class Clues:
             return "it stands before the text that it would be cut from" if self._is_cut_from_later(fit) else None
 
         return [fit if fit.doubt else replace(fit, doubt=doubt(fit)) for fit in chosen]
+
+
+def _is_fitted(fit: Fit) -> bool:
+    """Rounding hides the true constants, so a line with two long ones only passes near the values."""
+    long = [number for number in numbers_in(fit.expression) if not _is_short(number) and number % 1]
+    return len(long) > 1 and any(name.startswith("round") for name in operators_in(fit.expression))
 
 
 def _oddities(fit: Fit) -> int:
@@ -107,6 +117,7 @@ def _oddities(fit: Fit) -> int:
         fit.bits > 20 and not has_cases and any(number % 1 for number in numbers_in(fit.expression)),
         is_sideways,
         is_sideways and has_cases,
+        is_sideways and len(near) > 2 and fit.evidence < 3 * CONVINCING,  # any three of many short rows may add up
     ]
     return sum(traits)
 

@@ -19,7 +19,7 @@ from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.pruning import pruned, reusing
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.stretches import stretches
-from cellogic.tasks.formulas.templates import FINDERS, STRETCH_FINDERS, totals
+from cellogic.tasks.formulas.templates import FINDERS, STRETCH_FINDERS, TOTAL_FINDERS
 from cellogic.tasks.formulas.typed import is_copy, likelier_than_typing, typed_doubt
 
 _MOST_FITS = 6  # of one target
@@ -38,7 +38,8 @@ def learn(search: Search) -> list[Fit]:
     for finder in FINDERS:
         found.weigh(finder(whole), whole)
     found.weigh(list(reusing([fit for fits in whole.fits.values() for fit in fits])), whole)
-    found.weigh(totals.proposals(search), search)
+    for finder in TOTAL_FINDERS:
+        found.weigh(finder(search), search)
     if not search.slack:
         _look_closer(whole, found)
     return _chosen(found.fits, search)

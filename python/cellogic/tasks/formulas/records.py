@@ -8,6 +8,7 @@ import numpy as np
 from cellogic.tasks.formulas.cells import Cells, Mask
 
 TOTAL_WORD = re.compile(r"\b(?:(?:sub|grand)?-?totals?|totaal|totale|sum|summe|somme|suma|gesamt\w*)\b|合[計计]", re.I)
+_AVERAGE_WORD = re.compile(r"\b(?:average|avg|mean)\b", re.I)
 _MOST_EDGES = 200
 
 
@@ -53,4 +54,9 @@ def _totals(lines: Sequence[Cells], keep: Mask, filled: Mask) -> Mask:
             found[at] |= sums.any() and 2 * sums.sum() >= telling.sum()
         if found[at]:
             start, figures[:, at] = int(at) + 1, 0
+    # A last line that both says so and has a gap need not add up: it may hold a sum of products or an average.
+    last = places[-1]
+    labels = (c.texts[last] or "" for c in lines if c.texts is not None)
+    if any(TOTAL_WORD.search(label) or _AVERAGE_WORD.search(label) for label in labels):
+        found[last] |= not filled[usual, last].all()
     return found

@@ -34,16 +34,19 @@ def likelier_than_typing(fits: Sequence[Fit]) -> list[Fit]:
 
 def _head_start(plain: Fit, rival: Fit) -> float:
     """By how many bits the rival may be longer."""
-    [(source, _)] = references(plain.expression)
+    [(source, term)] = references(plain.expression)
     if source is plain.target:
         return 20 if is_copy(plain.expression) else 4
     if not is_copy(plain.expression):
         return math.inf
     if source.band is plain.target.band:
+        if term.args[1] > 0:
+            return math.inf  # it is the next record that copies this one, as an opening balance does
         return 14 if source.is_neighbor else 4
-    # A copy of part of another table is often a lookup, and a copy of all of it is not.
+    # A copy of part of another table is often a lookup. So is a copy of all of it, if that is a mere list of pairs.
     is_lookup = any(vector.band is source.band for vector, _ in references(rival.expression))
-    return 4 if is_lookup and len(source.filled()) == len(plain.holds) else 20
+    is_list = len(source.band.vectors) == 2 < len(plain.target.band.vectors)
+    return 4 if is_lookup and not is_list and len(source.filled()) == len(plain.holds) else 20
 
 
 def typed_doubt(fit: Fit) -> str | None:
@@ -79,11 +82,11 @@ def _follows_by_chance(fit: Fit, series: Sequence[Vector]) -> bool:
 
 
 def _is_computed_series(fit: Fit) -> bool:
-    """Calendars and growth are computed. Numbers that name the records must stay when the records are sorted."""
+    """Calendars and growth are computed. Numbers or letters that name the records must stay when those are sorted."""
     target = fit.target
     if len(fit.holds) < _SHORTEST_SERIES:
         return False
-    if target.cells.dates is not None or target.cells.is_text.mean() > 0.5 or not _step(target):
+    if target.cells.dates is not None or not (_step(target) or target.cells.is_text.mean() > 0.5):
         return True
     if target.band.book.sheets[target.band.sheet].structure.untyped or not _NAMELESS.fullmatch(target.name):
         return bool(_COUNTER.search(target.name))

@@ -118,5 +118,5 @@ def test_days_counted_from_1904(tmp_path):
     book = cl.read(saved([["from", "to", "days", "serial"], *rows], tmp_path / "mac.xlsx", CALENDAR_MAC_1904))
     assert written(book) == {f"C{n}": f"=B{n}-A{n}" for n in range(2, 10)}
     first, last, days, _ = find_bands(book)[0].vectors
-    assert ignores_epoch(last, Term("months_on", cell(first), 1.0))
+    assert ignores_epoch(last, Term("months_later", cell(first), 1.0))
     assert not ignores_epoch(days, Term("multiply", cell(first), 2.0))

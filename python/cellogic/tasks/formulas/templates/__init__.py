@@ -6,7 +6,16 @@ A finder is a function from a Search to the formulas worth judging. It only prop
 from collections.abc import Callable, Iterable
 
 from cellogic.tasks.formulas.search import Proposal, Search
-from cellogic.tasks.formulas.templates import arithmetic, conditions, copies, dates, relational, sequences, texts
+from cellogic.tasks.formulas.templates import (
+    arithmetic,
+    conditions,
+    copies,
+    dates,
+    relational,
+    sequences,
+    texts,
+    totals,
+)
 
 Finder = Callable[[Search], Iterable[Proposal]]
 
@@ -19,6 +28,9 @@ FINDERS: tuple[Finder, ...] = (
     texts.proposals,
     conditions.proposals,
 )
+
+# Those that explain the single figures under a table.
+TOTAL_FINDERS: tuple[Finder, ...] = (totals.proposals, relational.sum_products)
 
 # Those that search again, in a block of a band or between its ends, for what the whole did not show.
 STRETCH_FINDERS: tuple[Finder, ...] = (sequences.proposals, arithmetic.proposals)

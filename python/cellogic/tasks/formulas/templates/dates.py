@@ -17,7 +17,8 @@ _ROWS = 24
 _MOST_COUNTS = 12  # columns tried as a count of months or days, or as a part of a date
 _MOST_SOURCES = 4  # of one kind, for one target
 
-OfOne, OfTwo = Callable[[Term], Term], Callable[[Term, Term], Term]
+OfOne = Callable[[Term], Term]
+OfTwo = Callable[[Term, Term], Term]
 
 
 def _call(name: str, *constants: float) -> Callable[..., Term]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Band, Vector
+from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.search import Search
 
 _FEWEST_RECORDS = 3
@@ -35,3 +36,8 @@ def spread(places: Lines, count: int) -> Lines:
         return places
     steps = np.arange(count)
     return places[np.unique(((steps + steps * steps * 0.618 % 1) * len(places) / count).astype(np.int64))]
+
+
+def reads_back(target: Vector, expression: Expression) -> bool:
+    """A formula that reads later vectors may be their formula backwards, and so leaves the target open."""
+    return all(vector.band is not target.band or vector.line <= target.line for vector, _ in references(expression))

@@ -48,9 +48,9 @@ def _is_monthly(steps: Counter[float], step: float) -> bool:
 SERIES = (
     Series("number", _is_even, _plus),
     Series("date", _is_even, _plus),
-    Series("date", lambda steps, step: step == 1 and 3 in steps, lambda last, _: Term("next_workday", last)),
-    Series("date", _is_monthly, lambda last, step: Term("months_on", last, _months(step))),
-    Series("date", _is_monthly, lambda last, step: Term("month_end_on", last, _months(step))),
+    Series("date", lambda steps, step: step == 1 and 3 in steps, lambda last, _: Term("workdays_later", last, 1.0)),
+    Series("date", _is_monthly, lambda last, step: Term("months_later", last, _months(step))),
+    Series("date", _is_monthly, lambda last, step: Term("month_end", last, _months(step))),
     Series("letter", _is_even, lambda last, step: Term("letter", _plus(Term("letter_code", last), step))),
 )
 

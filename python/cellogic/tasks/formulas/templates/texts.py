@@ -211,7 +211,7 @@ def _shared_start(texts: Sequence[str]) -> str:
 def _shortest_join(target: Vector, pieces: Sequence[_Piece], wanted: list[str]) -> list[Expression]:
     """The cheapest pieces and constants that spell every row, by uniform-cost search on what is left of each."""
     frontier: dict[tuple[str, ...], tuple[float, list[Expression]]] = {tuple(wanted): (0.0, [])}
-    done = set()
+    done: set[tuple[str, ...]] = set()
     while frontier and len(done) < _MOST_STATES:
         rest = min(frontier, key=lambda state: frontier[state][0])
         cost, parts = frontier.pop(rest)

@@ -9,20 +9,21 @@ from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.evidence import agrees
-from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, references
+from cellogic.tasks.formulas.expressions import Expression, bits, evaluate
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.templates.arithmetic.aggregates import aggregates
 from cellogic.tasks.formulas.templates.arithmetic.linear import sums
 from cellogic.tasks.formulas.templates.arithmetic.nested import nested
 from cellogic.tasks.formulas.templates.arithmetic.samples import Pool
 from cellogic.tasks.formulas.templates.arithmetic.settings import Settings
+from cellogic.tasks.formulas.templates.scope import reads_back
 
 _SHORT = 24  # bits: a target with a formula this short needs no longer one
 
 
 def proposals(search: Search) -> Iterator[Proposal]:
     def is_settled(target: Vector) -> bool:
-        return any(fit.bits < _SHORT and _reads_back(target, fit.expression) for fit in search.fits.get(target, ()))
+        return any(fit.bits < _SHORT and reads_back(target, fit.expression) for fit in search.fits.get(target, ()))
 
     by_band: dict[Band, list[Vector]] = defaultdict(list)
     for target in search.targets:
@@ -44,11 +45,6 @@ def expressions_for(target: Vector, places: Lines, search: Search) -> Iterable[E
         if expression not in found and (~agrees(evaluate(expression, places), stored)).mean() <= search.slack:
             found[expression] = bits(expression, target)
     return sorted(found, key=found.__getitem__)
-
-
-def _reads_back(target: Vector, expression: Expression) -> bool:
-    """A formula that reads later vectors may be their formula backwards, and so leaves the target open."""
-    return all(vector.band is not target.band or vector.line <= target.line for vector, _ in references(expression))
 
 
 def _proposals(

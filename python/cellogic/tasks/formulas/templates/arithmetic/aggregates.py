@@ -251,7 +251,9 @@ def _remainders(sample: Sample) -> _Found:
     divisors = np.gcd.reduce(integers[whole, :12] - integers[targets, None, :12], axis=2)
     is_past = divisors > np.maximum(1, values[targets].max(axis=1, keepdims=True))
     for at, source in zip(*np.nonzero(is_past), strict=True):
-        yield int(targets[at]), Term("mod", cell(sample.vectors[whole[source]]), float(divisors[at, source]))
+        # If k always goes in equally often, the two only differ by a constant, as codes with a prefix do.
+        if np.ptp(integers[whole[source]] // divisors[at, source]):
+            yield int(targets[at]), Term("mod", cell(sample.vectors[whole[source]]), float(divisors[at, source]))
 
 
 def _moving(sample: Sample) -> _Found:

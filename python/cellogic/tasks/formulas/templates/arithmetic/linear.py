@@ -113,7 +113,9 @@ def _shortest(weights: Floats, rewrites: Floats, cost: Floats) -> Floats:
 
     while True:
         rewrite, pivot = np.nonzero((rewrites != 0) & (np.abs(weights) > 1e-7))
-        options = weights - (weights[pivot] / rewrites[rewrite, pivot])[:, None] * rewrites[rewrite]
+        # A rewrite may drop a vector or bring its weight to 1, as from Opening*1.005 to Opening + Interest.
+        steps = (weights[pivot] - np.array([[0], [1], [-1]])) / rewrites[rewrite, pivot]
+        options = (weights - steps[..., None] * rewrites[rewrite]).reshape(-1, len(weights))
         if not len(options) or (lengths := length(options)).min() >= length(weights) - 1e-6:
             return np.where(np.abs(weights) > 1e-7, weights, 0)
         weights = options[lengths.argmin()]

@@ -51,7 +51,7 @@ def learn_rules(branches: Sequence[Branch], rows: Mask, tests: Tests, spare: int
 def _best_rule(branches: Sequence[Branch], rows: Mask, tests: Tests, spare: int, before: list[Rule]) -> Rule | None:
     shared = np.sum([branch.right for branch in branches], axis=0) > 1
     needs = [(b, own) for b in branches for own in [rows & b.right & ~shared] if own.sum() > spare // 2]
-    scored = []
+    scored: list[tuple[float, float, int, Rule]] = []
     for find in (tests.separating, tests.conjunctions):
         for branch, own in needs:
             for test in find(own, rows & ~branch.right, spare):

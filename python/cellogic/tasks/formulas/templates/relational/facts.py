@@ -10,6 +10,7 @@ from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.search import Search
+from cellogic.tasks.formulas.templates.scope import reads_back
 
 Row = tuple[Hashable, ...]
 Relation = Callable[["Facts"], Iterable[Row]]
@@ -82,7 +83,10 @@ class Facts:
         self.targets = frozenset(
             target
             for target in search.targets
-            if not any(fit.bits < _SHORT_FIT and not len(fit.breaks) for fit in search.fits.get(target, ()))
+            if not any(
+                fit.bits < _SHORT_FIT and not len(fit.breaks) and reads_back(target, fit.expression)
+                for fit in search.fits.get(target, ())
+            )
         )
         self.profiles = {band: Profile(band, search.inputs, self.targets) for band in search.bands if band.vectors}
         self.wrong_share = _DOUBTFUL_SHARE if search.slack else 0.0
