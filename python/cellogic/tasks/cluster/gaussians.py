@@ -67,7 +67,9 @@ class Cloud:
         # A cluster could shrink onto one value of a category or a rating and win by density alone.
         some = points[:: len(points) // 2000 + 1]
         lumpiness = np.array([np.unique(feature, return_counts=True)[1].max() for feature in some.T]) / len(some)
-        self.floor = np.where(lumpiness > 0.25, lumpiness, lumpiness**2) * variances + 1e-4 * (variances.mean() or 1)
+        self.floor = np.where(lumpiness > 0.25, 2 * lumpiness, lumpiness**2) * variances + 1e-4 * (
+            variances.mean() or 1
+        )
 
     def fitted(self, members: Floats, shrinkage: float) -> Gaussians:
         """The M step. `shrinkage` moves the covariance from the clusters' own (0) at least so far to a ball (1)."""
@@ -75,7 +77,8 @@ class Cloud:
         sizes = members.sum(axis=0) + 1e-9
         means = members.T @ self.points / sizes[:, None]
         within = (self.moments - (means.T * sizes) @ means) / count + np.diag(self.floor)
-        shrinkage = max(shrinkage, _needed_shrinkage(within, count))
+        # With many rows to a feature, narrow directions are real, and shrinking would hide them.
+        shrinkage = max(shrinkage, min(_needed_shrinkage(within, count), (5 * width / count) ** 2))
         covariance = (1 - shrinkage) * within + shrinkage * np.trace(within) / width * np.eye(width)
         metric = np.linalg.inv(np.linalg.cholesky(covariance)).T
         shares = 0.7 * sizes / sizes.sum() + 0.3 / len(sizes)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
@@ -78,14 +78,14 @@ class Mixture:
         metric, centers, shares = found["mixture"]
         own = Gaussians(_matrix(metric), _matrix(centers), _matrix([shares])[0])
         k, width = len(own.shares), own.metric.shape[1]
-        sound, marks = own.centers.shape == (k, width) and (own.shares > 0).all(), None
+        sound, marks = own.centers.shape == (k, width) and bool((own.shares > 0).all()), None
         if "landmarks" in found:
             trust, *parts = found["landmarks"]
             marks = Landmarks(trust, *map(_matrix, parts))
             count = len(marks.places)
             shapes = (len(marks.metric), marks.places.shape[1], marks.members.shape)
             sound &= shapes == (len(own.metric), marks.metric.shape[1], (count, k))
-            sound &= 0 < trust <= 1 and (marks.members >= 0).all()
+            sound &= 0 < trust <= 1 and bool((marks.members >= 0).all())
         if not sound:
             raise BadInput("the parts of its mixture do not fit together.")
         return cls(own, marks)
