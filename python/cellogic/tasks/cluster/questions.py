@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
+from threadpoolctl import threadpool_limits
 
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
@@ -55,7 +56,8 @@ def by_questions(
     """
     if len(points) < 2 or budget < 1 or deadline.passed:
         return
-    inquiry = _Inquiry(points, k, groups, deadline)
+    with threadpool_limits(1, "blas"):  # on a busy machine, threads make small products several times slower
+        inquiry = _Inquiry(points, k, groups, deadline)
     for _ in range(budget):
         pair = inquiry.question()
         seconds = deadline.remaining
@@ -99,7 +101,8 @@ class _Sample:
         known = (self.points - centre).astype(np.float32)
         halves = (known**2).sum(axis=1) / 2
         blocks = np.array_split((self.table - centre).astype(np.float32), len(self.table) // 500 + 1)
-        return np.concatenate([(halves - block @ known.T).argmin(axis=1) for block in blocks])
+        with threadpool_limits(1, "blas"):
+            return np.concatenate([(halves - block @ known.T).argmin(axis=1) for block in blocks])
 
 
 class _Inquiry:
