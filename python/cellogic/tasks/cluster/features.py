@@ -6,6 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cellogic.cells.errors import BadInput
@@ -163,7 +165,7 @@ class Words:
     def learn(cls, column: str, texts: "pd.Series[Any]") -> Self | None:
         read = texts.dropna()
         read = read.iloc[:: len(read) // _TEXTS_READ + 1]
-        counts = Counter(word for text in read.str.split(_WORD_BREAK, regex=True) for word in sorted(set(text)))
+        counts = Counter(word for text in _split(read).to_pylist() for word in sorted(set(text)))
         telling = [(w, n) for w, n in counts.most_common() if w and not w.isdigit() and 2 <= n < 0.9 * len(read)]
         if not telling:
             return None
@@ -199,11 +201,18 @@ class Words:
 Feature = Quantity | Categories | Words
 
 
+def _split(texts: "pd.Series[Any]") -> Any:
+    """An Arrow array with each text's list of words."""
+    cells = pa.array(texts.fillna("").tolist(), pa.large_string())
+    return pc.split_pattern_regex(cells, _WORD_BREAK)
+
+
 def _weighted_sums(texts: "pd.Series[Any]", words: tuple[str, ...], vectors: Floats) -> Floats:
     """For each text, the vectors of its known words, summed and divided by the root of their number."""
-    tokens = texts.reset_index(drop=True).str.split(_WORD_BREAK, regex=True).explode()
-    codes = pd.Index(words).get_indexer(pd.Index(tokens))
-    rows, codes = np.divmod(np.unique((tokens.index.to_numpy() * len(words) + codes)[codes >= 0]), len(words))
+    tokens = _split(texts)
+    codes = pc.index_in(tokens.flatten(), pa.array(words, pa.large_string())).fill_null(-1).to_numpy()
+    pairs = pc.list_parent_indices(tokens).to_numpy() * len(words) + codes
+    rows, codes = np.divmod(pd.unique(pairs[codes >= 0]), len(words))
     sums = np.column_stack([np.bincount(rows, vector[codes], len(texts)) for vector in vectors.T])
     scaled: Floats = sums / np.sqrt(np.bincount(rows, minlength=len(texts)).clip(1))[:, None]
     return scaled
