@@ -9,17 +9,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from cellogic.cells.address import Area, column_letters
 from cellogic.cells.grid import Lines
 from cellogic.cells.sheet import Sheet
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
+from cellogic.layout.columns import typed_column
 from cellogic.tasks.formulas.cells import Cells, Mask
 from cellogic.tasks.formulas.existing import formula_rows
 from cellogic.tasks.formulas.extents import Extent, find_extents
 from cellogic.tasks.formulas.records import TOTAL_WORD, ordinary
 
+_SPELLING_SAMPLE = 50  # cells
 _MOST_ROWS_ON_THEIR_SIDE = 120
 _MOST_ROWS_OF_A_STATEMENT = 40  # a table this short may compute any row from the others
 
@@ -86,12 +89,28 @@ def find_bands(book: Workbook) -> list[Band]:
     for sheet in book.sheets.values():
         tables = [table for table in book.tables.values() if table.sheet == sheet.name and len(table)]
         if sheet.structure.untyped:
-            bands += [_typed_band(book, table) for table in tables]
+            bands += [band for table in tables for band in _typed_bands(book, sheet, table)]
         elif not sheet.is_report:
             live = formula_rows(sheet)
             for extent in find_extents(sheet, tables):
                 bands += _bands(book, sheet, extent, live)
     return [band for band in bands if band.vectors and len(band.records)]
+
+
+def _typed_bands(book: Workbook, sheet: Sheet, table: Table) -> Iterator[Band]:
+    yield (band := _typed_band(book, table))
+    figures = [column for column in table.columns if column.kind in ("integer", "number") and not column.ambiguity]
+    for row in () if table.by_row else _foot_rows(band):
+        foot = Band(sheet.name, False, range(row, row + 1), table, records=np.array([row]), book=book)
+        for column in figures:
+            # A total is spelled like the figures above it, so it is read with some of them.
+            above = np.flatnonzero(~np.isnan(column.numbers))[:_SPELLING_SAMPLE]
+            raw = pd.Series([*column.raw.iloc[above], sheet.grid.value(row, column.line)], dtype="str")
+            *others, total = typed_column(column.name, column.line, raw, sheet.structure, book.options).numbers
+            if np.array_equal(others, column.numbers[above]) and not np.isnan(total):
+                cells = Cells.of_numbers(np.array([np.nan, total, np.nan]))
+                foot.vectors.append(Vector(foot, column.line, f"{column.name} in row {row}", cells))
+        yield foot
 
 
 def _typed_band(book: Workbook, table: Table) -> Band:

@@ -19,6 +19,7 @@ from cellogic.tasks.formulas.records import TOTAL_WORD
 _CLEAR = 1.0  # bits by which a formula must beat its reverse
 _SAMPLE = 200
 _EXACT = {"add", "subtract", "multiply", "divide", "sum", "product"}
+_ROUNDINGS = {"round", "round_up", "round_down", "int"}
 _RESULT = re.compile(
     r"total|\bsum\b|balance|\bnet\b|diff|varian|profit|margin|remain|result|output|average|\bavg\b|cumul|calc|formula"
     r"|%|percent|ratio\b|\bper\b|summe|gesamt|saldo|expected|helper|summary|report",
@@ -98,9 +99,12 @@ class Clues:
 
 
 def _is_fitted(fit: Fit) -> bool:
-    """Rounding hides the true constants, so a line with two long ones only passes near the values."""
-    long = [number for number in numbers_in(fit.expression) if not _is_short(number) and number % 1]
-    return len(long) > 1 and any(name.startswith("round") for name in operators_in(fit.expression))
+    """Coarse rounding hides the true constants, so a line with two long ones only passes near the values."""
+    long = [number for number in numbers_in(fit.expression) if float(f"{number:.2g}") != number]
+    if len(long) < 2 or all(map(_is_short, long)) or not len(numbers := _sample(fit.target)):
+        return False
+    is_coarse = np.ptp(numbers) * 10.0 ** decimals(numbers).max() < 1000
+    return bool(is_coarse) and isinstance(fit.expression, Term) and fit.expression.name in _ROUNDINGS
 
 
 def _oddities(fit: Fit) -> int:

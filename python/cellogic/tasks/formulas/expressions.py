@@ -160,7 +160,10 @@ def excel(expression: Expression, target: Vector, place: int) -> str:
             case "across", (vectors,):
                 cells = f"{_a1(vector, place)}:{_a1(vectors[-1], place)}"
             case "whole", _:
-                cells = f"{_a1(vector, first, '$')}:{_a1(vector, last, '$')}"
+                # A total under its own column is written so that it can be dragged along the line.
+                is_foot = len(target.band.places) == 1 and len(list(references(expression))) == 1
+                mark = "" if is_foot and vector.line == target.line else "$"
+                cells = f"{_a1(vector, first, mark)}:{_a1(vector, last, mark)}"
             case _:
                 cells = f"{_a1(vector, first, '$')}:{_a1(vector, place)}"
         quoted = "'" + vector.band.sheet.replace("'", "''") + "'!"

@@ -15,6 +15,7 @@ from cellogic.tasks.formulas.epochs import ignores_epoch
 from cellogic.tasks.formulas.evidence import CONVINCING, PARTIAL, Fit, judge
 from cellogic.tasks.formulas.existing import counts_from_1904
 from cellogic.tasks.formulas.expressions import Expression, references
+from cellogic.tasks.formulas.feet import by_column
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.pruning import pruned, reusing
 from cellogic.tasks.formulas.search import Proposal, Search
@@ -142,7 +143,7 @@ def _chosen(found: Mapping[Vector, list[Fit]], search: Search) -> list[Fit]:
     chosen.sort(
         key=lambda f: (bool(f.doubt), len(f.target.band.places) == 1, f.target.band.by_row, -len(f.holds), f.bits)
     )
-    kept = without_circles(without_overlaps(chosen))
+    kept = without_circles(list(by_column(without_overlaps(chosen), search.bands)))
     order = {band.table: number for number, band in enumerate(search.bands)}
     return sorted(kept, key=lambda f: (order[f.target.band.table], f.target.band.by_row, f.target.line))
 

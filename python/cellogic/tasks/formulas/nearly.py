@@ -10,6 +10,7 @@ from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.blame import Repairs, blame
 from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import references
+from cellogic.tasks.formulas.feet import mistyped_totals
 from cellogic.tasks.formulas.model import bind_all
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Bound, Rule, computed
@@ -39,6 +40,10 @@ def nearly_holding(
         if not repairs.faults or len(formulas) <= len(earlier):
             break
         bands = repairs.bands(directory.bands)
+    targets = set(sketch.search(directory.bands, deadline, _SLACK).targets)
+    totals = mistyped_totals(directory.bands, {each.target: each.expression for each in formulas})
+    if added := [Rule.of(fit, directory).bind(directory) for fit in totals if fit.target in targets]:
+        return formulas + added, blame(formulas + added)
     return formulas, repairs
 
 

@@ -127,7 +127,7 @@ def sure_bands(book: Workbook) -> list[Band]:
         columns = {c.line: c for c in band.table.columns} if band.by_row == band.table.by_row else {}
         for at, vector in enumerate(band.vectors):
             column, cells = columns.get(vector.line), vector.padded
-            if column is None:
+            if column is None or (structure.untyped and band.places.start > band.table.lines[-1]):  # a total
                 continue
             is_long = column.kind == "integer" and bool((np.abs(cells.numbers) >= _EXACT_BELOW).any())
             if is_long or getattr(column.values.dtype, "tz", None) or (column.ambiguity and structure.untyped):

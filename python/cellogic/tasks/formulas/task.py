@@ -10,6 +10,7 @@ from cellogic.core.result import Doubt, Result
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.formulas.answer import VERB, answer
+from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import excel
 from cellogic.tasks.formulas.model import Formulas
@@ -90,11 +91,15 @@ def _doubts(fits: Sequence[Fit]) -> Iterator[Doubt]:
 
 def _near_misses(sketch: Sketch, directory: Directory, fits: Sequence[Fit], seconds: float) -> Iterator[Doubt]:
     """The search for exact formulas gives up on a column at its first mistake."""
-    explained = {(fit.target.band.sheet, fit.target.band.by_row, fit.target.line) for fit in fits}
+
+    def lane(vector: Vector) -> tuple[str, bool, int, bool]:
+        return vector.band.sheet, vector.band.by_row, vector.line, len(vector.band.places) == 1
+
+    explained = {lane(fit.target) for fit in fits}
     faults = nearly_holding(sketch, directory, Deadline(seconds), rounds=1)[1].faults if seconds else []
     for vector, places, _, formula in faults:
         target = formula.target if formula else vector
-        if formula and (target.band.sheet, target.band.by_row, target.line) not in explained:
+        if formula and lane(target) not in explained:
             for place in places[:_LISTED].tolist():
                 text = excel(formula.expression, target, place)
                 reason = f"{text} is not written: it nearly holds, but not here, which `check` looks into."

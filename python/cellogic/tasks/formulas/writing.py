@@ -62,6 +62,8 @@ def with_formulas(book: Workbook, runs: Sequence[Run]) -> Workbook:
         sheet = book.sheets[run.target.band.sheet]
         for column, rows, texts in run.by_column():
             values = sheet.grid.cells(column, rows).set_axis(pd.Index(rows))
+            if len(run.target.band.places) == 1 and isinstance(values.iloc[0], str):  # a text file's total
+                values = pd.Series(run.target.cells.numbers, values.index)
             formulas = pd.Series(texts, values.index, object)
             strips[sheet.name].append(Strip(column, values, _number_format(sheet, column, int(rows[0])), formulas))
     for name, added in strips.items():

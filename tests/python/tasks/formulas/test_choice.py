@@ -71,3 +71,37 @@ def test_a_circle_through_other_rows_is_broken():
     assert len(without_circles([behind, fit_of(b, cell(a))])) == 2
     assert [fit.target for fit in without_circles([behind, fit_of(b, cell(a, 1))])] == [a]
     assert [fit.target for fit in without_circles([behind, fit_of(b, Term("sum", Term("whole", a)))])] == [a]
+
+
+def test_a_fee_added_or_taken_off_is_not_read_backwards():
+    random = np.random.default_rng(1)
+    side, gross, fee = random.choice(["Buy", "Sell"], 40), random.integers(500, 9000, 40), random.integers(3, 60, 40)
+    found = learned(s={"w": side, "x": gross, "y": fee, "z": np.where(side == "Buy", gross + fee, gross - fee)})
+    assert found == {"z": '=IF(A3="Buy",B3+C3,B3-C3)'}
+
+
+def test_a_loan_reads_its_own_columns():
+    rows = [(25000.0, 112.5, 500, 24612.5)]
+    while len(rows) < 12:
+        opening = rows[-1][-1]
+        rows.append((opening, opening * 0.0045, 500, opening + opening * 0.0045 - 500))
+    found = learned(s=pd.DataFrame(rows, columns=["Opening", "Interest", "Payment", "Closing"]))
+    assert found == {"Opening": "=D2", "Interest": "=A3*0.0045", "Closing": "=A3+B3-C3"}
+
+
+def test_a_lookup_is_kept_when_both_lists_are_in_one_order():
+    items, price = ["mint", "fig", "lime", "plum", "cocoa", "pear", "kiwi", "date"], A[:8] / 100
+    found = learned(
+        prices={"Item": items, "Each": price}, orders={"Item": items, "Tubs": B[:8], "Price": price, "x": B[:8] * price}
+    )
+    assert found["Price"].startswith("=INDEX('prices'!$B$2:$B$9,MATCH(A3,") and "Each" not in found
+
+
+def test_a_code_with_a_prefix_is_no_remainder():
+    assert not any("MOD" in formula for formula in learned(s={"x": A + 260_000_000, "y": A}).values())
+
+
+def test_a_line_fitted_to_rounded_figures_is_not_written():
+    born = np.random.default_rng(0).integers(15_000, 38_000, 150)
+    found = learned(s={"born": born, "age": np.round((44_135 - born) / 365.37)})
+    assert "fitted" in found["age"]

@@ -35,7 +35,8 @@ def spread(places: Lines, count: int) -> Lines:
     if len(places) <= count:
         return places
     steps = np.arange(count)
-    return places[np.unique(((steps + steps * steps * 0.618 % 1) * len(places) / count).astype(np.int64))]
+    chosen: Lines = places[np.unique(((steps + steps * steps * 0.618 % 1) * len(places) / count).astype(np.int64))]
+    return chosen
 
 
 def reads_back(target: Vector, expression: Expression) -> bool:
