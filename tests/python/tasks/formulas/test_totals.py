@@ -63,8 +63,12 @@ def test_a_figure_that_is_no_sum_is_no_typo(saved):
     ("is_average", "formula"),
     [(False, "=SUMPRODUCT($B$2:$B$21,$C$2:$C$21)"), (True, "=SUMPRODUCT($C$2:$C$21,$B$2:$B$21)/SUM($B$2:$B$21)")],
 )
-def test_a_sum_of_products_and_a_weighted_average(is_average, formula):
+def test_a_sum_of_products_and_a_weighted_average(is_average, formula, tmp_path, soffice):
     frame = orders(20).iloc[:20, :3]
     figure = (frame["Tubs"] * frame["Price"]).sum() / (frame["Tubs"].sum() if is_average else 1)
     frame.loc[20] = ["Average" if is_average else "Total", np.nan, figure]
-    assert [(change.cell, change.after) for change in cl.formulas(frame).changes] == [("data!C22", formula)]
+    result = cl.formulas(frame)
+    assert [(change.cell, change.after) for change in result.changes] == [("data!C22", formula)]
+    result.workbook.save(live := tmp_path / "live.xlsx")
+    openpyxl.load_workbook(live).save(live)  # drops the stored values, so that LibreOffice computes them
+    assert openpyxl.load_workbook(soffice(live, "xlsx"), data_only=True)["data"]["C22"].value == pytest.approx(figure)
