@@ -108,7 +108,8 @@ def from_colors(name: str, case: Case, seeds: int, server: subprocess.Popen[str]
         rest = np.setdiff1d(np.arange(len(frame)), groups)
         start = time.perf_counter()
         result = cl.cluster(frame, groups=[[row + 2 for row in group] for group in groups])
-        replies = {"cellogic": {"labels": result.frame["cluster"], "seconds": time.perf_counter() - start}}
+        seconds = time.perf_counter() - start
+        replies: dict[str, Any] = {"cellogic": {"labels": result.frame["cluster"], "seconds": seconds}}
         if server:
             replies |= by_peers(frame, groups, [p for p in PEERS if not failures.get(p, "").startswith("over")], server)
         for who, reply in replies.items():

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cellogic.core.model import Model
     from cellogic.core.result import Change, Doubt, Result
     from cellogic.core.workbook import Workbook, read
+    from cellogic.tasks.cluster.task import cluster
     from cellogic.tasks.extract import extract
     from cellogic.tasks.formulas.checking import check
     from cellogic.tasks.formulas.task import formulas
@@ -28,6 +29,7 @@ _HOMES = {
     "Result": "core.result",
     "Workbook": "core.workbook",
     "check": "tasks.formulas.checking",
+    "cluster": "tasks.cluster.task",
     "extract": "tasks.extract",
     "formulas": "tasks.formulas.task",
     "kb": "core.kb",
@@ -51,6 +53,7 @@ __all__ = [
     "Result",
     "Workbook",
     "check",
+    "cluster",
     "extract",
     "formulas",
     "kb",

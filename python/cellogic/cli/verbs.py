@@ -1,6 +1,7 @@
 """What all verbs share: a command gives `run_verb` a call on the facade, and gets the same files, report and JSON."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import click
@@ -38,11 +39,12 @@ def run_verb(
     models: Sequence[str] = (),
     sql: bool = False,
     extra: Extra | None = None,
+    asks: bool = False,
 ) -> None:
-    """`models` are the files that the verb reads besides its input."""
+    """`models` are the files that the verb reads besides its input. One that `asks` questions gets no spinner."""
     book = source.read(for_engines=True)
     output.check(book, models=models, other_output=save_model)
-    with terminal.progress("Applying the model" if models else "Learning"):
+    with nullcontext() if asks else terminal.progress("Applying the model" if models else "Learning"):
         result = verb(book)
         doubts = result.doubts
     model, table = result.model, result.table

@@ -15,6 +15,7 @@ _MODELS = {
     "wrangle": ("wrangle.model", "Reshaping"),
     "formulas": ("formulas.model", "Formulas"),
     "check": ("formulas.audit", "Audit"),
+    "cluster": ("cluster.model", "Clustering"),
 }
 
 

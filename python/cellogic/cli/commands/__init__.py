@@ -4,6 +4,7 @@ from cellogic.cli.commands import (
     apply,
     check,
     clear,
+    cluster,
     convert,
     demo,
     doctor,
@@ -19,7 +20,7 @@ from cellogic.cli.commands import (
     wrangle,
 )
 
-_VERBS = (select, transform, extract, wrangle, formulas, check)
+_VERBS = (select, transform, extract, wrangle, formulas, check, cluster)
 COMMANDS = [
     module.command for module in (*_VERBS, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
 ]

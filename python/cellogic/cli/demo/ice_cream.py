@@ -107,7 +107,7 @@ def retyped_invoices() -> Workbook:
 def _invoices() -> pd.DataFrame:
     frame = pd.DataFrame(
         {
-            "Flavor": ["Lemon", "Vanilla", "Pistachio", "Hazelnut", "Vanilla", "Lemon"] * 2,
+            "Flavor": [("Lemon", "Vanilla", "Pistachio", "Hazelnut")[int(n)] for n in "012310103201"],
             "Tubs": [12, 35, 18, 27, 41, 9, 23, 16, 31, 44, 7, 38],
             "Price": [4.2, 4.55, 6.9, 5.85, 4.75, 4.35, 4.15, 4.8, 7.25, 5.6, 4.95, 4.05],
         }
@@ -115,3 +115,12 @@ def _invoices() -> pd.DataFrame:
     frame["Amount"] = (frame["Tubs"] * frame["Price"]).round(2)
     frame["Delivery"] = [8.5, 14, 11.25, 6, 17.5, 9.75, 12, 7.25, 15, 19.5, 5.5, 13.75]
     return frame.assign(Total=(frame["Amount"] + frame["Delivery"]).round(2))
+
+
+def colored_days() -> Workbook:
+    days = {
+        "Degrees": [16, 29, 18, 31, 15, 27, 33, 19, 17, 30, 21, 28],
+        "Cones": [48, 212, 61, 240, 39, 188, 265, 74, 52, 221, 90, 197],
+    }
+    book = Workbook({"days": pd.DataFrame(days)})
+    return book.paint("yellow", "days!A2:B2", "days!A4:B4").paint("green", "days!A3:B3", "days!A5:B5")

@@ -46,4 +46,9 @@ STEPS = [
         {"retyped.xlsx": ice_cream.retyped_invoices},
         "check {folder}/retyped.xlsx -o {folder}/checked.xlsx --save-model {folder}/checks.pl",
     ),
+    Step(
+        "Two quiet days are colored yellow, and two busy ones green. Which kind is each other day?",
+        {"days.xlsx": ice_cream.colored_days},
+        "cluster {folder}/days.xlsx -o {folder}/kinds.xlsx --save-model {folder}/kinds.pl",
+    ),
 ]

@@ -28,10 +28,11 @@ def amounts(column: Column) -> tuple[str, Floats]:
     """What the column measures, and its values on that line, with NaN for all else."""
     if column.kind in ("date", "datetime"):
         moments = pd.to_datetime(column.values, errors="coerce", utc=True).dt.tz_localize(None)
-        return "days", (moments.to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+        days = (moments.to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+        return "days", np.asarray(days, np.float64)
     if column.kind in ("time", "duration"):
         spans = column.values if column.kind == "duration" else column.values.astype("str")
-        return "seconds", pd.to_timedelta(spans, errors="coerce").dt.total_seconds().to_numpy(float)
+        return "seconds", np.asarray(pd.to_timedelta(spans, errors="coerce").dt.total_seconds(), np.float64)
     return "number", np.where(np.abs(column.numbers) < 1e150, column.numbers, np.nan)
 
 

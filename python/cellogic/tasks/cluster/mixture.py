@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
+from threadpoolctl import ThreadpoolController
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines

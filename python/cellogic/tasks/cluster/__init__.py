@@ -1,0 +1,1 @@
+"""`cluster`: color a few rows of each kind, and get every row's cluster."""

@@ -1,0 +1,1 @@
+"""Hints, and the assignment of rows to clusters under them."""

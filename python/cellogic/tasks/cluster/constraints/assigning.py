@@ -1,0 +1,55 @@
+"""The cheapest assignment that meets the hints, or the fewest hints that cannot hold together."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from cellogic.cells.errors import Conflict, EngineError
+from cellogic.engines import Deadline
+from cellogic.tasks.cluster.constraints.exact import Assignment, Problem, solved
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, Size
+from cellogic.tasks.cluster.constraints.relaxation import relaxed
+
+_SMALL = 40  # rows, up to which clingo proves the optimum under sums too
+_EFFORT = 50_000  # conflicts
+
+
+def assign(problem: Problem, deadline: Deadline) -> Assignment:
+    found = _found(problem, deadline)
+    if found is None:
+        raise _conflict(problem, deadline)
+    if not problem.is_met_by(found.labels):
+        raise EngineError("clingo's clustering does not meet the hints. Please report this.")
+    return found
+
+
+def _found(problem: Problem, deadline: Deadline) -> Assignment | None:
+    """None is a proof that there is no assignment."""
+    plain = np.where(problem.allowed, problem.costs, np.inf).argmin(axis=1) if problem.start is None else problem.start
+    if problem.is_met_by(plain):
+        return Assignment(plain, optimal=True)
+    count = len(plain)
+    # clingo would try every way to put too many rows into too few places.
+    if any(isinstance(h, Size) and not h.least * problem.k <= count <= h.most * problem.k for h in problem.hints):
+        return None
+    is_dense = any(isinstance(hint, Density) for hint in problem.hints)
+    has_sums = any(isinstance(hint, Size | Balance) for hint in problem.hints)
+    near = relaxed(problem, deadline) if count > _SMALL and not is_dense else None
+    if near and (has_sums or count > 50 * _SMALL):
+        return near
+    bounded = solved(problem, deadline, conflicts=_EFFORT)
+    if bounded and bounded.optimal:
+        return bounded
+    return near or bounded or solved(problem, deadline)
+
+
+def _conflict(problem: Problem, deadline: Deadline) -> Conflict:
+    def fails(hints: tuple[Hint, ...], tried: Problem = problem) -> bool:
+        return _found(replace(tried, hints=hints, costs=np.zeros_like(tried.costs), start=None), deadline) is None
+
+    sets = (hints for size in range(len(problem.hints) + 1) for hints in combinations(problem.hints, size))
+    fewest = next(hints for hints in sets if fails(hints))
+    uncolored = replace(problem, allowed=np.ones_like(problem.allowed))
+    named = [hint.text for hint in fewest] + ([] if fails(fewest, uncolored) else ["the colors"])
+    return Conflict(f"No {problem.k} clusters can meet all of: {'; '.join(named)}. Loosen or drop one.")

@@ -1,0 +1,105 @@
+"""clingo assigns the open rows, beside those that are settled."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cellogic.cells.grid import Lines
+from cellogic.engines import Deadline, Term, solve
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Diameter, Hint, Link, Size
+from cellogic.tasks.cluster.features import Floats
+
+_ENCODINGS = [f"cluster/{name}" for name in ("assignment", "links", "size", "balance", "diameter", "density")]
+SCALE = 100  # costs are in hundredths, which keeps clingo's sums inside 32 bits
+_LARGEST_SUM = 2**30
+
+
+@dataclass(frozen=True)
+class Problem:
+    costs: Floats  # rows by clusters, none over 50
+    allowed: NDArray[np.bool_]  # the same: a colored row is allowed in its own cluster only
+    hints: Sequence[Hint]
+    start: Lines | None = None  # the clustering from which the fewest rows are to move
+
+    @property
+    def k(self) -> int:
+        return int(self.costs.shape[1])
+
+    def is_met_by(self, labels: Lines) -> bool:
+        is_allowed = self.allowed[np.arange(len(labels)), labels].all()
+        return (
+            bool(is_allowed)
+            and len(set(labels.tolist())) == self.k
+            and all(h.holds(labels, self.k) for h in self.hints)
+        )
+
+
+@dataclass(frozen=True)
+class Assignment:
+    labels: Lines
+    optimal: bool
+    cut_short: bool = False
+
+
+def solved(
+    problem: Problem, deadline: Deadline, settled: Lines | None = None, conflicts: int | None = None
+) -> Assignment | None:
+    """The best assignment of the rows that are -1 in `settled`, or of all. `conflicts` bounds the search's effort."""
+    labels = np.full(len(problem.costs), -1) if settled is None else settled.copy()
+    options = ["--opt-heuristic=sign", *([f"--solve-limit={conflicts}"] if conflicts else [])]
+    found = solve(_ENCODINGS, _facts(problem, labels), deadline, options=options)
+    if found.best is None:
+        return None
+    for row, cluster in found.best.arguments("assigned"):
+        labels[row] = cluster
+    return Assignment(labels, found.optimal and settled is None, found.cut_short)
+
+
+def _facts(problem: Problem, settled: Lines) -> Iterator[Term]:
+    rows, done = np.flatnonzero(settled < 0), settled >= 0
+    sizes = np.bincount(settled[done], minlength=problem.k)
+    yield from (Term("settled", cluster, size) for cluster, size in enumerate(sizes))
+    for row in rows:
+        for cluster in np.flatnonzero(problem.allowed[row]):
+            yield Term("option", row, cluster, round(SCALE * problem.costs[row, cluster]))
+            if problem.start is not None and problem.start[row] != cluster:
+                yield Term("moved", row, cluster)
+    for number, hint in enumerate(problem.hints):
+        match hint:
+            case Link():
+                yield Term("must_link" if hint.together else "cannot_link", *hint.rows)
+            case Size():
+                yield Term("size", hint.least, hint.most)
+            case Balance():
+                yield from _balance_facts(number, hint, rows, settled, sizes)
+            case Diameter() if not done.any():  # beside settled rows, windows see to it
+                yield from _diameter_facts(number, hint)
+            case Density():
+                yield Term("density", number, hint.least)
+                yield from (Term("alike", number, *pair) for pair in np.argwhere(hint.alike))
+
+
+def _balance_facts(number: int, hint: Balance, rows: Lines, settled: Lines, sizes: Lines) -> Iterator[Term]:
+    room = _LARGEST_SUM // (2 * len(rows) + 2)
+    for index, (has, share, sign) in enumerate(hint.bounds()):
+        if share.denominator > room:  # rounded to the strict side
+            share = Fraction((math.ceil if sign > 0 else math.floor)(share * room), room)
+        top, bottom, bound = share.numerator, share.denominator, (number, index)
+        yield from (Term("weight", bound, row, sign * (bottom * int(has[row]) - top)) for row in rows)
+        counts = np.bincount(settled[(settled >= 0) & has], minlength=len(sizes))
+        for cluster, (count, size) in enumerate(zip(counts.tolist(), sizes.tolist(), strict=True)):
+            surplus = sign * (bottom * count - top * size)
+            yield Term("surplus", bound, cluster, max(-_LARGEST_SUM, min(_LARGEST_SUM, surplus)))
+
+
+def _diameter_facts(number: int, hint: Diameter) -> Iterator[Term]:
+    rows = np.flatnonzero(~np.isnan(hint.values))
+    values, ranks = np.unique(hint.values[rows], return_inverse=True)
+    yield from (Term("rank", number, row, rank) for row, rank in zip(rows, ranks, strict=True))
+    for rank, value in enumerate(values):
+        if (higher := int(np.searchsorted(values - value, hint.most, "right"))) < len(values):
+            yield Term("too_far", number, rank, higher)

@@ -1,0 +1,144 @@
+"""The hints that a user can give, and whether a clustering meets each. This check owes nothing to the solver."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cellogic.cells.errors import BadInput
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Table
+from cellogic.engines import Term, Variable, read_terms
+from cellogic.tasks.cluster.features import Floats
+
+_FORMS = (
+    "must_link(Row, Row), cannot_link(Row, Row), size(Min, Max), balance(Column, Tolerance), diameter(Column, Max) "
+    "or density(Others, Shared, [Column, ...])"
+)
+MOST_DENSE_ROWS = 1000
+_MOST_BALANCED_VALUES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    text: str
+    rows: tuple[int, int]
+    together: bool
+
+    def holds(self, labels: Lines, k: int) -> bool:
+        return bool(labels[self.rows[0]] == labels[self.rows[1]]) == self.together
+
+
+@dataclass(frozen=True, eq=False)
+class Size:
+    text: str
+    least: int
+    most: int
+
+    def holds(self, labels: Lines, k: int) -> bool:
+        sizes = np.bincount(labels, minlength=k)
+        return bool(sizes.min() >= self.least and sizes.max() <= self.most)
+
+
+@dataclass(frozen=True, eq=False)
+class Balance:
+    text: str
+    codes: Lines
+    tolerance: Fraction
+
+    def bounds(self) -> list[tuple[NDArray[np.bool_], Fraction, int]]:
+        """For each bound, the rows that have the value, the share, and 1 if it is a least share or -1 if a most."""
+        found = []
+        for code, count in enumerate(np.bincount(self.codes).tolist()):
+            share = Fraction(count, len(self.codes))
+            found += [(self.codes == code, share - sign * self.tolerance, sign) for sign in (1, -1)]
+        return [bound for bound in found if 0 < bound[1] < 1]
+
+    def holds(self, labels: Lines, k: int) -> bool:
+        sizes = np.bincount(labels, minlength=k).tolist()
+        return all(
+            sign * (count - share * size) >= 0
+            for has, share, sign in self.bounds()
+            for count, size in zip(np.bincount(labels[has], minlength=k).tolist(), sizes, strict=True)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Diameter:
+    text: str
+    values: Floats  # NaN for a blank, which is near every value
+    most: float  # with room for float noise
+
+    def holds(self, labels: Lines, k: int) -> bool:
+        groups = pd.Series(self.values).groupby(labels)
+        return not (groups.max() - groups.min() > self.most).any()
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    text: str
+    least: int
+    alike: NDArray[np.bool_]  # rows by rows
+
+    def holds(self, labels: Lines, k: int) -> bool:
+        return bool(((self.alike & (labels[:, None] == labels)).sum(axis=1) >= self.least).all())
+
+
+Hint = Link | Size | Balance | Diameter | Density
+
+
+def read_hints(texts: Iterable[str] | str, table: Table) -> list[Hint]:
+    hints = []
+    for text in [texts] if isinstance(texts, str) else texts:
+        try:
+            terms = read_terms(f"{str(text).strip().removesuffix('.')} .")
+            hints.append(_hint(str(text), terms[0] if len(terms) == 1 else None, table))
+        except BadInput as error:
+            raise BadInput(f"Hint {text}: {error}") from None
+    return hints
+
+
+def _hint(text: str, term: object, table: Table) -> Hint:
+    match term:
+        case Term("must_link" | "cannot_link" as name, (int(first), int(second))):
+            one, other = table.positions([first, second]).tolist()
+            return Link(text, (one, other), name == "must_link")
+        case Term("size", (int(least), int(most))) if 0 <= least <= most:
+            return Size(text, min(least, len(table) + 1), min(most, len(table)))
+        case Term("balance", (column, int(tolerance) | float(tolerance))) if 0 <= tolerance <= 1:
+            codes = _codes(table, column)
+            if codes.max() >= _MOST_BALANCED_VALUES:
+                raise BadInput(f"the column has over {_MOST_BALANCED_VALUES} values. Balance one of categories.")
+            return Balance(text, codes, Fraction(str(tolerance)))
+        case Term("diameter", (column, int(most) | float(most))) if most >= 0:
+            return Diameter(text, _amounts(table, column), most * (1 + 1e-12))
+        case Term("density", (int(least), int(shared), list(columns))) if least >= 0 and 0 < shared <= len(columns):
+            if len(table) > MOST_DENSE_ROWS:
+                raise BadInput(f"density compares every two rows, and takes up to {MOST_DENSE_ROWS:,}.")
+            same = sum(codes[:, None] == codes for codes in (_codes(table, column) for column in columns))
+            return Density(text, min(least, len(table)), (same >= shared) & ~np.eye(len(table), dtype=bool))
+    raise BadInput(f"it is none of {_FORMS}, with sensible numbers.")
+
+
+def _name(column: object) -> str:
+    """A header with a capital reads as a variable, and means the column all the same."""
+    return column.name if isinstance(column, Variable) else str(column)
+
+
+def _codes(table: Table, column: object) -> Lines:
+    codes: Lines = pd.factorize(table.column(_name(column)).values, use_na_sentinel=False)[0]
+    return codes
+
+
+def _amounts(table: Table, name: object) -> Floats:
+    column = table.column(_name(name))
+    column.require_unambiguous()
+    if column.kind in ("date", "datetime"):
+        moments = pd.to_datetime(column.values)
+        return np.asarray(((moments - moments.min()) / pd.Timedelta(days=1)).to_numpy(na_value=np.nan), np.float64)
+    if np.isnan(column.numbers).all():
+        raise BadInput(f"column {column.name!r} holds no numbers or dates.")
+    return column.numbers

@@ -1,0 +1,78 @@
+"""The rows that the user put together, from colors or from arguments."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations, count
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cellogic.cells.colors import NAMED, family
+from cellogic.cells.errors import BadInput, Conflict
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Column, Table
+from cellogic.core.sketch import strokes
+from cellogic.core.workbook import Workbook
+
+VERB = "cluster"
+_MOST_CLUSTERS = 200
+_PALETTE = [NAMED[name] for name in ("blue", "orange", "green", "purple", "yellow", "red", "cyan", "brown", "pink")]
+
+
+class Group(NamedTuple):
+    name: str
+    color: str
+    positions: Lines
+
+
+def colored_table(book: Workbook, name: str | None) -> Table:
+    """The named table, or else the only one, or else the only colored one."""
+    if name is None and len(book.tables) > 1:
+        colored = [table for table in book.tables.values() if any(s.cells for s in strokes(book, table, VERB))]
+        if len(colored) == 1:
+            return colored[0]
+    return book.table(name)
+
+
+def read_groups(book: Workbook, table: Table, given: Iterable[Iterable[int]] | None) -> list[Group]:
+    """A group for each color or, in place of the colors, for each given list of sheet rows."""
+    if given is None:
+        colored = [stroke for stroke in strokes(book, table, VERB) if stroke.cells]
+        hues = [family(stroke.color) for stroke in colored]
+        names = [hue if hues.count(hue) == 1 else f"{hue} {s.color}" for hue, s in zip(hues, colored, strict=True)]
+        groups = [Group(name, stroke.color, stroke.positions) for name, stroke in zip(names, colored, strict=True)]
+    else:
+        try:
+            rows = [np.unique(table.positions(lines)) for lines in given]
+        except (TypeError, ValueError):
+            raise BadInput("groups is a list of lists of sheet rows, such as [[2, 5], [3, 9]].") from None
+        if not all(map(len, rows)):
+            raise BadInput("A group has no rows. Give each at least one.")
+        groups = [group._replace(positions=own) for group, own in zip(completed([], len(rows)), rows, strict=True)]
+    for first, second in combinations(groups, 2):
+        if len(both := np.intersect1d(first.positions, second.positions)):
+            raise Conflict(
+                f"Row {table.lines[both[0]]} of {table.name} is in two clusters, {first.name} and {second.name}. "
+                "Give it one color."
+            )
+    return groups
+
+
+def column_groups(column: Column, table: Table) -> list[Group]:
+    """The clusters that a column holds, under their own names."""
+    codes, names = pd.factorize(column.values)
+    if len(gaps := np.flatnonzero(codes < 0)):
+        raise BadInput(f"{table.address(int(gaps[0]), column)} is empty. Every row needs a cluster to start from.")
+    if len(names) > _MOST_CLUSTERS:
+        raise BadInput(f"Column {column.name!r} has over {_MOST_CLUSTERS} values, so it holds no clustering.")
+    spare = completed([], len(names))
+    return [Group(str(v), NAMED.get(str(v), spare[n].color), np.flatnonzero(codes == n)) for n, v in enumerate(names)]
+
+
+def completed(groups: Sequence[Group], k: int) -> list[Group]:
+    """The groups, and for each further cluster one with no rows, a number and a color of another hue."""
+    names, hues = {group.name for group in groups}, {family(group.color) for group in groups}
+    colors = [color for color in _PALETTE if family(color) not in hues] or _PALETTE
+    free = (name for name in map(str, count(len(groups) + 1)) if name not in names)
+    more = (Group(next(free), colors[n % len(colors)], np.empty(0, np.int64)) for n in range(k - len(groups)))
+    return [*groups, *more]
