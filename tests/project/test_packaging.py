@@ -101,7 +101,7 @@ def normalized(requirement):
 def test_every_import_is_a_declared_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
-    runtime = set(map(normalized, project["dependencies"] + extras["janus"]))
+    runtime = set(map(normalized, project["dependencies"] + extras["janus"] + extras["plot"]))
     assert imported_distributions(ROOT / "python") - runtime == set()
     development = runtime | set(map(normalized, extras["dev"]))
     assert (imported_distributions(ROOT / "tests") | imported_distributions(ROOT / "benchmarks")) - development == set()

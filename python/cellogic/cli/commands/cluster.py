@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -22,6 +22,8 @@ def _at_the_terminal(first: Any, second: Any) -> bool | None:
 @click.option("-k", type=click.IntRange(1), help="How many clusters, if more than the colors.")
 @click.option("--hint", "hints", multiple=True, metavar="TERM", help="Such as 'size(20, 30)'. May be repeated.")
 @click.option("--start", metavar="COLUMN", help="A column of clusters, from which the fewest rows are to move.")
+@click.option("--rules", type=click.File(encoding="utf-8"), help="A file of your own hints, in ASP.")
+@click.option("--plot", metavar="FILE", help="Draw the clusters in a .png, .svg or .pdf file.")
 @options.names("--columns", "The columns that count, such as price,size.")
 @click.option("--ask", "questions", type=click.IntRange(1), metavar="N", help="Ask up to N questions about two rows.")
 @saves_model
@@ -34,6 +36,8 @@ def command(
     hints: tuple[str, ...],
     columns: list[str],
     start: str | None,
+    rules: TextIO | None,
+    plot: str | None,
     questions: int | None,
     save_model: str | None,
     timeout: float,
@@ -45,16 +49,11 @@ def command(
 
     def cluster(book: "cl.Workbook") -> "cl.Result[object]":
         ask = _at_the_terminal if questions else None
-        return cl.cluster(
-            book,
-            k,
-            hints,
-            columns=columns or None,
-            start=start,
-            ask=ask,
-            questions=questions or 0,
-            table=table,
-            timeout=timeout,
-        )
+        given: dict[str, Any] = {"columns": columns or None, "start": start, "rules": rules.read() if rules else ""}
+        result = cl.cluster(book, k, hints, **given, ask=ask, questions=questions or 0, table=table, timeout=timeout)
+        if plot:
+            result.plot(plot)
+            output.written.append(plot)
+        return result
 
     run_verb(cluster, source, output, save_model=save_model, asks=bool(questions))

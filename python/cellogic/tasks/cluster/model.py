@@ -16,19 +16,24 @@ from cellogic.core import editing
 from cellogic.core.changes import fill_changes
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
-from cellogic.core.result import Change, Doubt, Result, Status
+from cellogic.core.result import Change, Doubt, ModelType, Result, Status
 from cellogic.core.signature import Signature
 from cellogic.core.sketch import guessed
-from cellogic.core.workbook import Data, Workbook, as_workbook
+from cellogic.core.workbook import Data, Path, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.cluster.descriptions import Description
 from cellogic.tasks.cluster.mixture import Floats, Mixture
+from cellogic.tasks.cluster.plot import draw
 from cellogic.tasks.cluster.sketch import VERB
 from cellogic.tasks.cluster.space import Encoding
 from cellogic.tasks.select.model import Selection
 
 COLUMN = "cluster"
 _BORDERLINE = 0.8  # a row whose cluster is less likely than this is a doubt
+
+
+class Clustered(Result[ModelType]):
+    plot: Callable[[Path], None]  # draws the clusters in a .png, .svg or .pdf file
 
 
 class Clustering(Model):
@@ -85,24 +90,25 @@ class Clustering(Model):
             lines.append(f"{name}: {rows} ({coverage:.0%} of its rows do, and {precision:.0%} of those are in it).")
         return "\n".join(lines)
 
-    def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Result[Self]:
+    def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Clustered[Self]:
         Deadline(timeout)  # refuses a bad limit; assigning is one pass
         book = as_workbook(data)
         found = book.table(self.signature.name if table is None and len(book.tables) > 1 else table)
         columns = {name: self.signature.find_alike(name, found) for name in self.encoding.columns}
-        costs = self.mixture.costs(self.encoding.points(columns))
-        return self.answer(book, found, costs.argmin(axis=1), costs)
+        costs = self.mixture.costs(points := self.encoding.points(columns))
+        return self.answer(book, found, points, costs.argmin(axis=1), costs)
 
     def answer(
         self,
         book: Workbook,
         table: Table,
+        points: Floats,
         labels: Lines,
         costs: Floats,
         *,
         notes: Sequence[str] = (),
         status: Status = "finished",
-    ) -> Result[Self]:
+    ) -> Clustered[Self]:
         """The table with each row's cluster in a column, and tinted in its color."""
         names, column = np.array(list(self.colors), object), result_column(book, table)
         values = pd.Series(names[labels], dtype="str")
@@ -134,7 +140,7 @@ class Clustering(Model):
                 reason = f"In {names[labels[position]]} ({own[position]:.0%}), but it may be in {names[other]}."
                 yield Doubt(table.address(position, table.columns[0]), f"{reason} Color it to decide.")
 
-        result = Result(
+        result = Clustered(
             self,
             table.frame.assign(**{column: values}),
             workbook=marked,
@@ -144,6 +150,7 @@ class Clustering(Model):
             notes=[*notes, f"Rows in each cluster: {sizes}."],
             status=status,
         )
+        result.plot = lambda path: draw(path, self.mixture.embedded(points), labels, self.colors)
         return result
 
     def terms(self) -> list[Term]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cellogic.cells.errors import BadInput
 from cellogic.core.model import DEFAULT_TIMEOUT
-from cellogic.core.result import Result, Status
+from cellogic.core.result import Status
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
@@ -18,7 +18,7 @@ from cellogic.tasks.cluster.constraints.hints import read_hints
 from cellogic.tasks.cluster.descriptions import describe
 from cellogic.tasks.cluster.hinted import fewest_moves, under_hints
 from cellogic.tasks.cluster.mixture import fit
-from cellogic.tasks.cluster.model import Clustering, result_column
+from cellogic.tasks.cluster.model import Clustered, Clustering, result_column
 from cellogic.tasks.cluster.questions import by_questions
 from cellogic.tasks.cluster.sketch import colored_table, column_groups, completed, read_groups
 from cellogic.tasks.cluster.space import encoding_of
@@ -34,17 +34,18 @@ def cluster(
     groups: Iterable[Iterable[int]] | None = None,
     columns: Sequence[str] | None = None,
     start: str | None = None,
+    rules: str = "",
     ask: Ask | None = None,
     questions: int = 25,
     table: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
-) -> Result[Clustering]:
+) -> Clustered[Clustering]:
     """Put every row in a cluster. Rows of one color are in one cluster, and rows of different colors are not.
 
     There is a cluster for each color, unless `k` asks for more; with neither, k is chosen. `hints` always hold too.
     `groups` says the same as colors, by sheet rows. `ask` is given two rows, up to `questions` times, and says whether
     they belong together, or None to stop. `start` names a column that holds a clustering: the fewest rows are then
-    moved out of their clusters to meet the hints.
+    moved out of their clusters to meet the hints. `rules` are hints of your own, in ASP.
 
     >>> sizes = pd.DataFrame({"cm": [11, 52, 9, 48, 10, 50]})
     >>> cluster(sizes, groups=[[2], [3]]).frame["cluster"].tolist()
@@ -56,7 +57,7 @@ def cluster(
     found = colored_table(book, table)
     known = read_groups(book, found, groups) if start is None else column_groups(found.column(start), found)
     answers = result_column(book, found)
-    wishes = read_hints(hints, found)
+    wishes = read_hints(hints, found, rules)
     if start is not None and (groups is not None or k not in (None, len(known))):
         raise BadInput(f"Column {start!r} sets the clusters, so leave out groups and k.")
     if (wishes or start is not None) and ask is not None:
@@ -99,7 +100,7 @@ def cluster(
         colors,
         lambda: describe(inputs, encoding.columns, list(colors), labels, chances),
     )
-    return model.answer(book, found, labels, costs, notes=notes, status=status)
+    return model.answer(book, found, points, labels, costs, notes=notes, status=status)
 
 
 def _status(cut_short: bool, optimal: bool = False) -> Status:

@@ -122,3 +122,21 @@ def test_a_column_of_the_users_is_not_written_over():
     result = cl.cluster(frame, k=2)
     assert set(result.workbook.table().frame["cluster"]) == {"mine"}
     assert result.frame["cluster 2"].nunique() == 2
+
+
+def test_own_rules_hold_and_cell_text_stays_text():
+    odd = 'x"). :- in_cluster(_, _). %'
+    frame = blobs(20)[0].assign(note=[odd, "plain"] * 10)
+    rules = ':- in_cluster(Row, 1), cell(Row, "note", Note), Note != "plain", Row > 2.'
+    labels = cl.cluster(frame, groups=[[2], [5]], columns=["x"], rules=rules).frame["cluster"]
+    assert set(labels[2::2]) == {"2"}
+    with pytest.raises(cl.Conflict, match="your own rules"):
+        cl.cluster(frame, k=2, rules=":- in_cluster(2, _).")
+    with pytest.raises(cl.BadInput):
+        cl.cluster(frame, k=2, rules=":- in_cluster(")
+
+
+def test_the_plot_names_each_cluster(tmp_path):
+    cl.cluster(blobs(50)[0], groups=[[2], [5]]).plot(tmp_path / "clusters.svg")
+    picture = (tmp_path / "clusters.svg").read_text()
+    assert "1 (30 rows)" in picture and "2 (20 rows)" in picture

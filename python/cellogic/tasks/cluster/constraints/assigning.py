@@ -8,7 +8,7 @@ import numpy as np
 from cellogic.cells.errors import Conflict, EngineError
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.exact import Assignment, Problem, solved
-from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, Size
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, OwnRules, Size
 from cellogic.tasks.cluster.constraints.relaxation import relaxed
 
 _SMALL = 40  # rows, up to which clingo proves the optimum under sums too
@@ -27,15 +27,16 @@ def assign(problem: Problem, deadline: Deadline) -> Assignment:
 def _found(problem: Problem, deadline: Deadline) -> Assignment | None:
     """None is a proof that there is no assignment."""
     plain = np.where(problem.allowed, problem.costs, np.inf).argmin(axis=1) if problem.start is None else problem.start
-    if problem.is_met_by(plain):
+    has_rules = any(isinstance(hint, OwnRules) for hint in problem.hints)
+    if not has_rules and problem.is_met_by(plain):
         return Assignment(plain, optimal=True)
     count = len(plain)
     # clingo would try every way to put too many rows into too few places.
     if any(isinstance(h, Size) and not h.least * problem.k <= count <= h.most * problem.k for h in problem.hints):
         return None
-    is_dense = any(isinstance(hint, Density) for hint in problem.hints)
+    is_linear = not has_rules and not any(isinstance(hint, Density) for hint in problem.hints)
     has_sums = any(isinstance(hint, Size | Balance) for hint in problem.hints)
-    near = relaxed(problem, deadline) if count > _SMALL and not is_dense else None
+    near = relaxed(problem, deadline) if count > _SMALL and is_linear else None
     if near and (has_sums or count > 50 * _SMALL):
         return near
     bounded = solved(problem, deadline, conflicts=_EFFORT)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.table import Table
 from cellogic.engines import Deadline, Term, solve
-from cellogic.tasks.cluster.constraints.hints import Balance, Density, Diameter, Hint, Link, Size
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Diameter, Hint, Link, OwnRules, Size
 from cellogic.tasks.cluster.features import Floats
 
 _ENCODINGS = [f"cluster/{name}" for name in ("assignment", "links", "size", "balance", "diameter", "density")]
@@ -51,7 +52,9 @@ def solved(
     """The best assignment of the rows that are -1 in `settled`, or of all. `conflicts` bounds the search's effort."""
     labels = np.full(len(problem.costs), -1) if settled is None else settled.copy()
     options = ["--opt-heuristic=sign", *([f"--solve-limit={conflicts}"] if conflicts else [])]
-    found = solve(_ENCODINGS, _facts(problem, labels), deadline, options=options)
+    rules = "\n".join(hint.source for hint in problem.hints if isinstance(hint, OwnRules))
+    encodings = [*_ENCODINGS, *(["cluster/own_rules"] if rules else [])]
+    found = solve(encodings, _facts(problem, labels), deadline, rules=rules, options=options)
     if found.best is None:
         return None
     for row, cluster in found.best.arguments("assigned"):
@@ -78,9 +81,21 @@ def _facts(problem: Problem, settled: Lines) -> Iterator[Term]:
                 yield from _balance_facts(number, hint, rows, settled, sizes)
             case Diameter() if not done.any():  # beside settled rows, windows see to it
                 yield from _diameter_facts(number, hint)
+            case OwnRules():
+                yield from _cell_facts(hint.table)
             case Density():
                 yield Term("density", number, hint.least)
                 yield from (Term("alike", number, *pair) for pair in np.argwhere(hint.alike))
+
+
+def _cell_facts(table: Table) -> Iterator[Term]:
+    """A whole number that clingo can hold is one. Any other value is its text, and a blank has no fact."""
+    yield from (Term("sheet_row", row, line) for row, line in enumerate(table.lines))
+    for column in table.columns:
+        filled = column.values.notna().to_numpy()
+        for line, value, number in zip(table.lines[filled], column.values[filled], column.numbers[filled], strict=True):
+            is_whole = abs(number) < 2**31 and number == int(number)
+            yield Term("cell", line, column.name, int(number) if is_whole else str(value))
 
 
 def _balance_facts(number: int, hint: Balance, rows: Lines, settled: Lines, sizes: Lines) -> Iterator[Term]:

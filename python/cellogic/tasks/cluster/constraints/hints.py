@@ -87,11 +87,23 @@ class Density:
         return bool(((self.alike & (labels[:, None] == labels)).sum(axis=1) >= self.least).all())
 
 
-Hint = Link | Size | Balance | Diameter | Density
+@dataclass(frozen=True, eq=False)
+class OwnRules:
+    """ASP of the user's, which only the solver can check."""
+
+    source: str
+    table: Table
+    text: str = "your own rules"
+
+    def holds(self, labels: Lines, k: int) -> bool:
+        return True
 
 
-def read_hints(texts: Iterable[str] | str, table: Table) -> list[Hint]:
-    hints = []
+Hint = Link | Size | Balance | Diameter | Density | OwnRules
+
+
+def read_hints(texts: Iterable[str] | str, table: Table, rules: str = "") -> list[Hint]:
+    hints: list[Hint] = [OwnRules(rules, table)] if rules.strip() else []
     for text in [texts] if isinstance(texts, str) else texts:
         try:
             terms = read_terms(f"{str(text).strip().removesuffix('.')} .")
