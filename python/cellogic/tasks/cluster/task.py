@@ -1,5 +1,6 @@
 """The verb."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -14,7 +15,7 @@ from cellogic.core.result import Status
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.constraints.hints import read_hints
+from cellogic.tasks.cluster.constraints.hints import Link, read_hints
 from cellogic.tasks.cluster.descriptions import describe
 from cellogic.tasks.cluster.hinted import fewest_moves, under_hints
 from cellogic.tasks.cluster.mixture import fit
@@ -24,6 +25,8 @@ from cellogic.tasks.cluster.sketch import colored_table, column_groups, complete
 from cellogic.tasks.cluster.space import encoding_of
 
 Ask = Callable[["pd.Series[Any]", "pd.Series[Any]"], bool | None]
+
+_EARLIER_ANSWER = re.compile(r"cluster( \d+)?", re.IGNORECASE)
 
 
 def cluster(
@@ -58,11 +61,14 @@ def cluster(
     known = read_groups(book, found, groups) if start is None else column_groups(found.column(start), found)
     answers = result_column(book, found)
     wishes = read_hints(hints, found, rules)
-    if start is not None and (groups is not None or k not in (None, len(known))):
-        raise BadInput(f"Column {start!r} sets the clusters, so leave out groups and k.")
+    if start is not None and k not in (None, len(known)):
+        raise BadInput(f"Column {start!r} sets the clusters, so leave out k.")
+    if start is not None and (colored := read_groups(book, found, groups)):
+        wishes.append(Link.of_colors([group.positions for group in colored]))
     if (wishes or start is not None) and ask is not None:
         raise BadInput("Give hints or ask questions, not both. An answer can be given as must_link or cannot_link.")
-    unused = {answers, found.column(start).name if start is not None else answers}
+    unused = {column.name for column in found.columns if _EARLIER_ANSWER.fullmatch(column.name)}
+    unused |= {found.column(start).name} if start is not None else set()
     inputs = replace(found, columns=tuple(column for column in found.columns if column.name not in unused))
     encoding = encoding_of(inputs, [columns] if isinstance(columns, str) else columns)
     points = encoding.points({column.name: column for column in inputs.columns})

@@ -140,3 +140,15 @@ def test_the_plot_names_each_cluster(tmp_path):
     cl.cluster(blobs(50)[0], groups=[[2], [5]]).plot(tmp_path / "clusters.svg")
     picture = (tmp_path / "clusters.svg").read_text()
     assert "1 (30 rows)" in picture and "2 (20 rows)" in picture
+
+
+def test_colors_hold_when_rows_are_moved():
+    frame, kind = blobs(30)
+    book = cl.Workbook({"data": frame.assign(shift=np.where(kind, "day", "night"))})
+    labels = cl.cluster(book.paint("red", "A2", "A5").paint("blue", "A3"), start="shift").frame["cluster"]
+    assert labels[0] == labels[3] != labels[1]
+
+
+def test_an_earlier_answer_is_no_input():
+    again = cl.cluster(cl.cluster(blobs(30)[0], k=2).frame, k=2)
+    assert "cluster" not in again.model.encoding.columns

@@ -74,7 +74,8 @@ def _facts(problem: Problem, settled: Lines) -> Iterator[Term]:
     for number, hint in enumerate(problem.hints):
         match hint:
             case Link():
-                yield Term("must_link" if hint.together else "cannot_link", *hint.rows)
+                yield from (Term("must_link", *pair) for pair in hint.together)
+                yield from (Term("cannot_link", *pair) for pair in hint.apart)
             case Size():
                 yield Term("size", hint.least, hint.most)
             case Balance():

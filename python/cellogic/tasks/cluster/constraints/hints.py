@@ -1,8 +1,9 @@
 """The hints that a user can give, and whether a clustering meets each. This check owes nothing to the solver."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -25,11 +26,21 @@ _MOST_BALANCED_VALUES = 50
 @dataclass(frozen=True, eq=False)
 class Link:
     text: str
-    rows: tuple[int, int]
-    together: bool
+    together: tuple[tuple[int, int], ...] = ()
+    apart: tuple[tuple[int, int], ...] = ()
+
+    @classmethod
+    def of_colors(cls, groups: Sequence[Lines]) -> "Link":
+        together = tuple((int(group[0]), row) for group in groups for row in group[1:].tolist())
+        return cls("the colors", together, tuple(combinations((int(group[0]) for group in groups), 2)))
+
+    @property
+    def rows(self) -> list[int]:
+        return [row for pair in (*self.together, *self.apart) for row in pair]
 
     def holds(self, labels: Lines, k: int) -> bool:
-        return bool(labels[self.rows[0]] == labels[self.rows[1]]) == self.together
+        are_together = all(labels[one] == labels[other] for one, other in self.together)
+        return are_together and all(labels[one] != labels[other] for one, other in self.apart)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +128,7 @@ def _hint(text: str, term: object, table: Table) -> Hint:
     match term:
         case Term("must_link" | "cannot_link" as name, (int(first), int(second))):
             one, other = table.positions([first, second]).tolist()
-            return Link(text, (one, other), name == "must_link")
+            return Link(text, together=((one, other),)) if name == "must_link" else Link(text, apart=((one, other),))
         case Term("size", (int(least), int(most))) if 0 <= least <= most:
             return Size(text, min(least, len(table) + 1), min(most, len(table)))
         case Term("balance", (column, int(tolerance) | float(tolerance))) if 0 <= tolerance <= 1:
