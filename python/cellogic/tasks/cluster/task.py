@@ -19,7 +19,7 @@ from cellogic.tasks.cluster.constraints.hints import Link, read_hints
 from cellogic.tasks.cluster.descriptions import describe
 from cellogic.tasks.cluster.hinted import fewest_moves, under_hints
 from cellogic.tasks.cluster.mixture import fit
-from cellogic.tasks.cluster.model import Clustered, Clustering, result_column
+from cellogic.tasks.cluster.model import Clustered, Clustering
 from cellogic.tasks.cluster.questions import by_questions
 from cellogic.tasks.cluster.sketch import colored_table, column_groups, completed, read_groups
 from cellogic.tasks.cluster.space import encoding_of
@@ -59,7 +59,6 @@ def cluster(
         raise BadInput(f"k must be a whole number, not {k!r}.")
     found = colored_table(book, table)
     known = read_groups(book, found, groups) if start is None else column_groups(found.column(start), found)
-    answers = result_column(book, found)
     wishes = read_hints(hints, found, rules)
     if start is not None and k not in (None, len(known)):
         raise BadInput(f"Column {start!r} sets the clusters, so leave out k.")
