@@ -1,7 +1,7 @@
 % Put each open row in one cluster, at the least cost. Rows that are settled already arrive as totals, in the hints' facts.
-% cluster(Cluster).   option(Row, Cluster, Cost): where a row may go.   moved(Row, Cluster): that would be a move.
+% option(Row, Cluster, Cost): where a row may go.   moved(Row, Cluster): that would be a move.
 % settled(Cluster, Count): the rows that are in it already.
-#defined cluster/1. #defined option/3. #defined moved/2. #defined settled/2.
+#defined option/3. #defined moved/2. #defined settled/2.
 
 row(Row) :- option(Row, _, _).
 { assigned(Row, Cluster) : option(Row, Cluster, _) } = 1 :- row(Row).

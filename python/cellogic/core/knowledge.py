@@ -5,11 +5,6 @@ from collections.abc import Iterator
 from cellogic.core.predicates import DESCRIPTION, name_tables
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Database, Relation, Term
-from cellogic.schema import Schema
-
-
-def book_schema(book: Workbook) -> Schema:
-    return book.schema
 
 
 def predicate_names(book: Workbook) -> dict[str, str]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from cellogic.cells.table import Table
 from cellogic.core import editing
+from cellogic.core.report import doubt_lines, report_rows
 from cellogic.core.result import Change, Doubt, Result, Status
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.formulas.writing import Run, cell_address, formula_changes, with_formulas
@@ -70,16 +71,11 @@ def answer(
 def report(
     result: Result[Program], more: dict[str, list[str]], doubts: Sequence[Doubt], most_doubts: int = _REPORTED_DOUBTS
 ) -> Iterator[list[str]]:
-    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in doubts[:most_doubts]]
-    if len(doubts) > len(looks):
-        looks.append(f"... and {len(doubts) - len(looks):,} more")
     sections = {
         "Rules": result.model.explain().splitlines(),
         **more,
         "Prolog": result.model.prolog.splitlines(),
         "Notes": result.notes,
-        "Worth a look": looks,
+        "Worth a look": doubt_lines(doubts, most_doubts),
     }
-    for title, lines in sections.items():
-        yield from ([title if number == 0 else "", line] for number, line in enumerate(lines))
-        yield []
+    return report_rows(sections)

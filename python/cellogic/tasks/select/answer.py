@@ -9,12 +9,12 @@ from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.core import editing
 from cellogic.core.changes import fill_changes
+from cellogic.core.report import doubt_lines, report_rows
 from cellogic.core.result import Change, Doubt, Result, Status
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Database, Deadline, Term, ask
 
 VERB = "select"
-_REPORTED_DOUBTS = 20
 
 
 class Selected(NamedTuple):
@@ -79,16 +79,11 @@ def answer(
 
 
 def _report(model: Rule, notes: Sequence[str], doubts: Sequence[Doubt]) -> Iterator[list[str]]:
-    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in doubts[:_REPORTED_DOUBTS]]
-    if len(doubts) > len(looks):
-        looks.append(f"... and {len(doubts) - len(looks):,} more")
     sections = {
         "Rule": model.explain().splitlines(),
         "Prolog": model.prolog.splitlines(),
         "SQL": ";\n".join(model.statements.values()).splitlines(),
         "Notes": notes,
-        "Worth a look": looks,
+        "Worth a look": doubt_lines(doubts),
     }
-    for title, lines in sections.items():
-        yield from ([title if number == 0 else "", line] for number, line in enumerate(lines))
-        yield []
+    return report_rows(sections)

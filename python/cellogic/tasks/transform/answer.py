@@ -10,14 +10,13 @@ import pandas as pd
 from cellogic.cells.address import address
 from cellogic.cells.table import Table
 from cellogic.core import editing
+from cellogic.core.report import doubt_lines, report_rows
 from cellogic.core.result import Change, Doubt, Result, Status
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.transform.doubts import doubts
 from cellogic.tasks.transform.rules import Filled
 from cellogic.tasks.transform.sketch import VERB, column_named
-
-_REPORTED_DOUBTS = 20
 
 
 class Explained(Protocol):
@@ -108,15 +107,10 @@ def _count(table: Table, filled: Filled) -> str:
 
 
 def _report(model: Explained, notes: Sequence[str], found: Sequence[Doubt]) -> Iterator[list[str]]:
-    looks = [f"{doubt.cell}: {doubt.reason}" for doubt in found[:_REPORTED_DOUBTS]]
-    if len(found) > len(looks):
-        looks.append(f"... and {len(found) - len(looks):,} more")
     sections = {
         "Rule": model.explain().splitlines(),
         "Prolog": model.prolog.splitlines(),
         "Notes": notes,
-        "Worth a look": looks,
+        "Worth a look": doubt_lines(found),
     }
-    for title, lines in sections.items():
-        yield from ([title if number == 0 else "", line] for number, line in enumerate(lines))
-        yield []
+    return report_rows(sections)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cellogic.cells.address import address
 from cellogic.cells.fills import Fill, Origin
 from cellogic.core import editing
+from cellogic.core.report import doubt_lines, report_rows, with_rest
 from cellogic.core.result import Doubt, Result, Status
 from cellogic.core.sketch import sheet_strokes
 from cellogic.core.workbook import Workbook
@@ -26,7 +27,6 @@ _CLOSE = 0.5  # a gap in score below which the sketch did not really decide
 _PREVIEW_ROWS = 5
 _MOST_IN_A_COLUMN = 10  # dropped cells that are each a doubt; more are one doubt together
 _MOST_REPORTED = 100_000  # dropped cells on the report sheet
-_REPORTED_DOUBTS = 20
 
 
 class Steps(Protocol):
@@ -161,20 +161,15 @@ class Wrangled(Result[StepsType]):
         return editing.with_report(book, VERB, list(self._report()))
 
     def _report(self) -> Iterator[list[str]]:
-        looks = [[f"{doubt.cell}: {doubt.reason}"] for doubt in self.doubts[:_REPORTED_DOUBTS]]
-        lost = [
-            [f"{cell} ({kind}): {value}"] for cell, value, kind in self.dropped[:_MOST_REPORTED].to_numpy().tolist()
-        ]
+        lost = [f"{cell} ({kind}): {value}" for cell, value, kind in self.dropped[:_MOST_REPORTED].to_numpy().tolist()]
         sections = {
-            "Steps": [[line] for line in self.model.explain().splitlines()],
-            "Prolog": [[line] for line in self.model.prolog.splitlines()],
-            "Notes": [[note] for note in self.notes],
-            "Worth a look": looks + _rest(len(self.doubts) - len(looks)),
-            "Dropped": lost + _rest(len(self._dropped) - len(lost)),
+            "Steps": self.model.explain().splitlines(),
+            "Prolog": self.model.prolog.splitlines(),
+            "Notes": self.notes,
+            "Worth a look": doubt_lines(self.doubts),
+            "Dropped": with_rest(lost, len(self._dropped)),
         }
-        for title, rows in sections.items():
-            yield from ([title if number == 0 else "", *row] for number, row in enumerate(rows))
-            yield []
+        return report_rows(sections)
 
 
 def _as_given(book: Workbook, tidy: Tidy) -> pd.DataFrame:
@@ -185,10 +180,6 @@ def _as_given(book: Workbook, tidy: Tidy) -> pd.DataFrame:
         if len(table) in (0, len(tidy.codes)) and len(table.columns) == len(tidy.labels):
             return table.frame
     return tidy.frame
-
-
-def _rest(count: int) -> list[list[str]]:
-    return [[f"... and {count:,} more"]] if count else []
 
 
 def _names(blocks: Sequence[Block]) -> str:
