@@ -1,26 +1,6 @@
-"""A module per command. Each one listed here is described in docs/command-line.md."""
+"""A module per command, each with a `command`. Every one is described in docs/command-line.md."""
 
-from cellogic.cli.commands import (
-    apply,
-    check,
-    clear,
-    cluster,
-    convert,
-    demo,
-    doctor,
-    extract,
-    facts,
-    formulas,
-    query,
-    repl,
-    schema,
-    select,
-    tables,
-    transform,
-    wrangle,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-_VERBS = (select, transform, extract, wrangle, formulas, check, cluster)
-COMMANDS = [
-    module.command for module in (*_VERBS, apply, query, repl, facts, tables, schema, convert, clear, doctor, demo)
-]
+COMMANDS = [import_module(f"{__name__}.{module.name}").command for module in iter_modules(__path__)]
