@@ -14,6 +14,7 @@
 :- reexport(cellogic/extract/program, except([document_rows/3])).
 :- reexport(cellogic/extract/records, except([numbered_records/3, text_document/3])).
 :- reexport(cellogic/extract/marks, except([mark_step/4])).
+:- reexport(cellogic/learn/learn).
 :- reexport(cellogic/wrangle/learn).
 :- reexport(cellogic/wrangle/library).
 :- reexport(cellogic/wrangle/loading, except([block_table/2])).

@@ -1,5 +1,5 @@
 :- module(cellogic_serve,
-          [ start/2,                    % +Root, :Emit
+          [ start/3,                    % +Root, :Emit, :Solve
             serve/2                     % +Request, +Bulk
           ]).
 :- use_module(library(apply), [maplist/2]).
@@ -14,7 +14,7 @@ callback, as a kind and a string: any number of `bulk` and `improved`, then one
 of `answer`, `failed`, `stopped`, or a kind of error.
 */
 
-:- meta_predicate start(+, 2).
+:- meta_predicate start(+, 2, 2).
 
 :- dynamic
     emitter/1,
@@ -22,9 +22,11 @@ of `answer`, `failed`, `stopped`, or a kind of error.
     loading/0,
     load_error/1.
 
-%!  start(+Root, :Emit) is det.
+%!  start(+Root, :Emit, :Solve) is det.
 %   Root holds library(cellogic). Replies are sent by call(Emit, Kind, Text).
-start(Root, Emit) :-
+%   Solve is this process's clingo, for support/clingo.pl.
+start(Root, Emit, Solve) :-
+    assertz(cellogic_search:embedded_clingo(Solve)),
     assertz(emitter(Emit)),
     asserta(user:file_search_path(library, Root)),
     set_prolog_flag(encoding, utf8),

@@ -4,6 +4,7 @@
             refuse/3,                   % +Kind, +Format, +Args
             on_release/2,               % +Db, :Goal
             release/1,                  % +Db
+            within/2,                   % +Seconds, :Goal
             supervised/3                % +Seconds, :Listener, :Goal
           ]).
 :- use_module(library(error), [must_be/2]).
@@ -17,9 +18,12 @@ is no deadline and no listener.
 
 :- meta_predicate
     on_release(+, 0),
+    within(+, 0),
     supervised(+, 1, 0).
 
-:- dynamic release_goal/2.              % Db, Goal
+:- dynamic
+    release_goal/2,                     % Db, Goal
+    embedded_clingo/1.                  % Solver: see clingo.pl
 
 %!  supervised(+Seconds, :Listener, :Goal) is semidet.
 %   Run Goal once. Inside it, improved/1 calls Listener, and time_left/1 counts
@@ -82,3 +86,9 @@ on_release(Db, Goal) :-
 %   changing the tables.
 release(Db) :-
     forall(retract(release_goal(Db, Goal)), ignore(Goal)).
+
+%!  within(+Seconds, :Goal) is semidet.
+%   Run Goal once, with time_left/1 counting down from Seconds, and the same listener.
+within(Seconds, Goal) :-
+    ( nb_current(cellogic_supervisor, supervisor(_, Listener)) -> true ; Listener = ground ),
+    supervised(Seconds, Listener, Goal).

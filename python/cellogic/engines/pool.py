@@ -20,6 +20,8 @@ class _Pool:
         self.changed = threading.Condition()
         self.workers: list[Worker] = []  # oldest first, lent or not
         self.lent: set[Worker] = set()
+        self.spare: Worker | None = None  # has served no call, and is kept for a disposable one
+        self.has_disposed = False
 
     def take(self, deadline: Deadline, modules: Sequence[str], disposable: bool) -> Worker:
         setup = current_setup()
@@ -28,7 +30,9 @@ class _Pool:
                 idle = self.idle(setup)
                 if not disposable and idle:
                     worker = max(idle, key=lambda worker: sum(worker.loaded.get(module, 0) for module in modules))
-                elif disposable or len(self.workers) < MOST_WORKERS:
+                elif disposable:
+                    worker = self.unused(setup)
+                elif len(self.workers) - (self.spare in self.workers) < MOST_WORKERS:
                     worker = self.start(setup)
                 else:
                     self.changed.wait(min(0.05, deadline.remaining))
@@ -37,12 +41,23 @@ class _Pool:
                 return worker
         raise deadline.refusal()
 
+    def unused(self, setup: Setup) -> Worker:
+        """Whoever needs a second one is likely to need a third, which is started now, while the second works."""
+        spare, self.spare = self.spare, None
+        if spare and (not spare.usable or spare.setup != setup):
+            spare.kill()
+        worker = spare if spare and spare.usable else self.start(setup)
+        if self.has_disposed:
+            self.spare = self.start(setup)
+        self.has_disposed = True
+        return worker
+
     def idle(self, setup: Setup) -> list[Worker]:
         for worker in [worker for worker in self.workers if worker not in self.lent]:
             if not worker.usable or worker.setup != setup or worker.freed > _RETIRE_AFTER:
                 worker.kill()
                 self.workers.remove(worker)
-        return [worker for worker in self.workers if worker not in self.lent]
+        return [worker for worker in self.workers if worker not in self.lent and worker is not self.spare]
 
     def start(self, setup: Setup) -> Worker:
         try:

@@ -39,9 +39,16 @@ class Bridge(ABC):
         signal.pthread_kill(self._thread, signal.SIGUSR1)  # wakes it from sleep/1
 
 
-def _start_goal(emitter: str) -> str:
+def _solve(request: str) -> str:
+    from cellogic.engines.worker.solver import answer_prolog
+
+    return answer_prolog(request)
+
+
+def _start_goal() -> str:
     server = atom(str(prolog_root() / "cellogic" / "bridge" / "serve.pl"))
-    return f"use_module({server}, []), cellogic_serve:start({atom(str(prolog_root()))}, {emitter})"
+    root = atom(str(prolog_root()))
+    return f"use_module({server}, []), cellogic_serve:start({root}, user:cellogic_emit, user:cellogic_solve)"
 
 
 class _Janus(Bridge):
@@ -50,12 +57,13 @@ class _Janus(Bridge):
         import janus_swi
 
         callback = sys.modules["cellogic_callback"] = ModuleType("cellogic_callback")
-        vars(callback)["emit"] = emit
+        vars(callback).update(emit=emit, solve=_solve)
         self._passed = 0  # characters
         self._call = janus_swi.cmd
         self._query = janus_swi.query_once
         self._query("assertz((cellogic_emit(_Kind, _Text) :- janus:py_call(cellogic_callback:emit(_Kind, _Text), _)))")
-        self._query(_start_goal("user:cellogic_emit"))
+        self._query("assertz((cellogic_solve(_In, _Out) :- janus:py_call(cellogic_callback:solve(_In), _Out)))")
+        self._query(_start_goal())
 
     def serve(self, request: str, bulk: str) -> None:
         self._call("cellogic_serve", "serve", request, bulk)
@@ -79,15 +87,22 @@ class _Pyswip(Bridge):
         self._core = core
         handle, pointer = ctypes.c_size_t, ctypes.c_void_p
         library.PL_put_chars.argtypes = [handle, ctypes.c_int, ctypes.c_size_t, ctypes.c_char_p]
+        library.PL_unify_chars.argtypes = library.PL_put_chars.argtypes
         library.PL_get_nchars.argtypes = [handle, pointer, pointer, ctypes.c_uint]
 
         def emit_terms(kind: int, text: int) -> int:
             emit(self._text(kind), self._text(text))
             return 1
 
-        self._callback = ctypes.CFUNCTYPE(handle, handle, handle)(emit_terms)
-        library.PL_register_foreign_in_module(b"user", b"cellogic_emit", 2, self._callback, 0)
-        list(Prolog.query(_start_goal("user:cellogic_emit")))
+        def solve_terms(request: int, reply: int) -> int:
+            text = _solve(self._text(request)).encode()
+            return int(library.PL_unify_chars(reply, core.PL_STRING | self._UTF8, len(text), text))
+
+        predicate = ctypes.CFUNCTYPE(handle, handle, handle)
+        self._callbacks = {b"cellogic_emit": predicate(emit_terms), b"cellogic_solve": predicate(solve_terms)}
+        for name, callback in self._callbacks.items():
+            library.PL_register_foreign_in_module(b"user", name, 2, callback, 0)
+        list(Prolog.query(_start_goal()))
         self._serve: Any = core.PL_predicate("serve", 2, "cellogic_serve")
 
     def _text(self, term: int) -> str:

@@ -1,7 +1,7 @@
 """clingo inside this process."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -62,3 +62,25 @@ def run(
         if rules and message.startswith("<block>:"):
             return "bad_input", "ASP rules, line " + message.removeprefix("<block>:")
         return "error", f"clingo: {message}"
+
+
+def answer_prolog(request: str) -> str:
+    """Solve for support/clingo.pl, which describes the request and the reply."""
+    seconds, arguments, program = request.split("\n", 2)
+    errors: list[str] = []
+    last: list[Sequence[clingo.Symbol]] = []
+
+    def keep(model: clingo.Model) -> None:
+        last[:] = [model.symbols(shown=True)]
+
+    try:
+        control = clingo.Control([*arguments.split(), "--warn=none"], logger=lambda _, message: errors.append(message))
+        control.add(program)
+        control.ground([("base", [])])
+        with control.solve(on_model=keep, async_=True) as search:
+            if not search.wait(float(seconds)):
+                search.cancel()
+            exhausted = search.get().exhausted
+    except RuntimeError as error:
+        return f"error\n{errors[0] if errors else error}"
+    return "\n".join(["exhausted" if exhausted else "found", *map(str, last[0])]) if last else "none"

@@ -1,0 +1,53 @@
+:- module(learn_coverage,
+          [ program_coverage/3,         % +Task, +Clauses, -Coverage
+            program_size/2,             % +Clauses, -Literals
+            has_tables_only/1           % +Task
+          ]).
+:- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(prolog_code), [comma_list/2]).
+:- use_module(inference, [only_facts/2]).
+
+/** <module> What a finished program proves, by running it as a user would
+
+This owes nothing to the learners' own bookkeeping.
+*/
+
+most_inferences(1_000_000).
+
+%!  program_coverage(+Task, +Clauses, -Coverage) is det.
+%   Coverage is coverage(Missed, Wrong): the positive examples that are not proved, and the negative ones that are.
+program_coverage(Task, Clauses, coverage(Missed, Wrong)) :-
+    task{module: Module, pos: Positives, neg: Negatives} :< Task,
+    ( has_tables_only(Task), \+ calls_itself(Clauses) -> Test = ends(Module) ; Test = may_not_end(Module) ),
+    setup_call_cleanup(maplist(added(Module), Clauses, References),
+                       ( exclude(Test, Positives, Missed), include(Test, Negatives, Wrong) ),
+                       maplist(erase, References)).
+
+added(Module, Clause, Reference) :- assertz(Module:Clause, Reference).
+
+ends(Module, Example) :- \+ \+ catch(Module:Example, error(_, _), fail).
+
+may_not_end(Module, Example) :-
+    most_inferences(Most),
+    \+ \+ ( catch(call_with_inference_limit(Module:Example, Most, Result), error(_, _), fail),
+            Result \== inference_limit_exceeded ).
+
+%!  has_tables_only(+Task) is semidet.
+%   Every body predicate is a list of facts.
+has_tables_only(Task) :-
+    task{module: Module, body: Body} :< Task,
+    forall(member(pred(Name, Arity, _, _), Body), only_facts(Module, Name/Arity)).
+
+calls_itself(Clauses) :-
+    member((_ :- Body), Clauses), comma_list(Body, Goals), member(Goal, Goals),
+    member((Head :- _), Clauses),
+    functor(Goal, Name, Arity), functor(Head, Name, Arity).
+
+%!  program_size(+Clauses, -Literals) is det.
+%   Heads count too.
+program_size(Clauses, Literals) :- foldl(add_literals, Clauses, 0, Literals).
+
+add_literals(Clause, Before, After) :-
+    ( Clause = (_ :- Body) -> comma_list(Body, Goals), length(Goals, Count) ; Count = 0 ),
+    After is Before + Count + 1.

@@ -1,0 +1,118 @@
+:- module(cellogic_learn,
+          [ learn_folder/3,             % +Folder, +Options, -Learned
+            print_learned/1             % +Learned
+          ]).
+:- use_module(library(apply), [maplist/2]).
+:- use_module(library(lists), [append/3, member/2, union/3]).
+:- use_module(library(modules), [in_temporary_module/3]).
+:- use_module(library(option), [option/2]).
+:- use_module('../support/search', [improved/1, refuse/3, time_left/1, within/2]).
+:- use_module(coverage, [has_tables_only/1, program_coverage/3, program_size/2]).
+:- use_module(outcome, [attempt/5]).
+:- use_module(report, [failure_text/3, learned_text/2, wire_form/3]).
+:- use_module(task, [folder_tasks/5]).
+% Most tasks need one learner, and loading both would take as long as solving a small one.
+:- autoload(recursive, [learn_recursive/2]).
+:- autoload(relational, [learn_relational/2]).
+
+/** <module> Learning a program from a folder in Popper's layout
+
+```
+?- learn_folder('trains', [], Learned), print_learned(Learned).
+```
+*/
+
+:- public answer/3.
+
+%!  learn_folder(+Folder, +Options, -Learned) is det.
+%
+%   Learned is learned(Clauses, Targets, Notes), with a target(Indicator, Positives, Negatives, Coverage, Limits) for
+%   each target: the numbers of examples, what program_coverage/3 says, and the limits that the search met. bk.pl is
+%   run, in a module that is then freed. The options are noisy(Bool) and timeout(Seconds).
+
+learn_folder(Folder, Options, Learned) :-
+    ( option(timeout(Seconds), Options) -> true ; time_left(Left), Seconds is min(Left, 60) ),
+    in_temporary_module(Module, set_module(Module:base(system)), learn_in(Module, Folder, Options, Seconds, Learned)).
+
+%   The same for Python, whose worker is thrown away.
+answer(Folder, Options, Answer) :-
+    time_left(Seconds),
+    set_module(learn_background:base(system)),
+    learn_in(learn_background, Folder, Options, Seconds, learned(Clauses, Targets, Notes)),
+    wire_form(Clauses, Targets-Notes, Answer).
+
+learn_in(Module, Folder, Options, Seconds, learned(Clauses, Targets, Notes)) :-
+    within(Seconds, ( folder_tasks(Folder, Module, Options, Tasks, Notes), each_target(Tasks, [], Clauses, Targets) )),
+    (   Clauses == []
+    ->  failure_text(Targets, Notes, Text),
+        refuse(no_program, "~w", [Text])
+    ;   true
+    ).
+
+each_target([], Clauses, Clauses, []).
+each_target([Task|Tasks], Before, Clauses, [target(Name/Arity, Positives, Negatives, Coverage, Limits)|Targets]) :-
+    task{module: Module, head: pred(Name, Arity, _, _), pos: Pos, neg: Neg} :< Task,
+    length(Pos, Positives),
+    length(Neg, Negatives),
+    length([Task|Tasks], Waiting),
+    time_left(Left),
+    Share is Left / Waiting,
+    learners(Task, Learners),
+    within(Share, best_of(Learners, Task, Before, none, best(Own, Coverage, Limits))),
+    forall(member(Clause, Own), assertz(Module:Clause)),
+    append(Before, Own, After),
+    each_target(Tasks, After, Clauses, Targets).
+
+%   Tables are searched bottom-up first. Code, as over lists, has no facts to saturate, and goes top-down first.
+learners(Task, Learners) :-
+    (   get_dict(metarules, Task, [_|_])
+    ->  Learners = [learn_recursive]
+    ;   \+ builds_on_itself(Task)
+    ->  ( has_tables_only(Task) -> Learners = [learn_relational] ; Learners = [learn_relational, learn_recursive] )
+    ;   get_dict(pos, Task, [Example|_]), Example =.. [_|Arguments], maplist(atomic, Arguments)
+    ->  Learners = [learn_relational, learn_recursive]
+    ;   Learners = [learn_recursive, learn_relational]
+    ).
+
+builds_on_itself(Task) :- ( get_dict(recursion, Task, true) -> true ; get_dict(invention, Task, true) ).
+
+best_of([], _, _, Best, Best).
+best_of([Learner|Learners], Task, Before, Best0, Best) :-
+    (   settled(Task, Learner, Best0)
+    ->  Best = Best0
+    ;   time_left(Left),
+        % The rest is for the next learner, and for recomputing the coverage.
+        ( Learners == [] -> Seconds is Left * 0.9 ; Seconds is Left * 0.6 ),
+        ( Best0 == none -> Listener = so_far(Before) ; Listener = nonvar ),
+        attempt(Learner, Task, Seconds, Listener, attempt(Clauses, Limits)),
+        program_coverage(Task, Clauses, Coverage),
+        better_of(Task, Best0, best(Clauses, Coverage, Limits), Best1),
+        Best1 = best(Kept, _, _),
+        so_far(Before, Kept),
+        best_of(Learners, Task, Before, Best1, Best)
+    ).
+
+%   Recursion or invention may still shorten a program that fits, unless it is shorter than any that has them.
+settled(Task, Next, best(Clauses, coverage([], []), _)) :-
+    ( Next == learn_recursive, builds_on_itself(Task) -> program_size(Clauses, Size), Size =< 5 ; true ).
+
+better_of(_, none, Best, Best) :- !.
+better_of(Task, best(Clauses0, Coverage0, Limits0), best(Clauses1, Coverage1, Limits1), Best) :-
+    cost(Task, Clauses0, Coverage0, Cost0),
+    cost(Task, Clauses1, Coverage1, Cost1),
+    union(Limits0, Limits1, Limits),
+    ( Cost1 @< Cost0 -> Best = best(Clauses1, Coverage1, Limits) ; Best = best(Clauses0, Coverage0, Limits) ).
+
+cost(Task, Clauses, coverage(Missed, Wrong), Cost) :-
+    program_size(Clauses, Size),
+    length(Missed, Misses),
+    length(Wrong, Errors),
+    ( get_dict(noisy, Task, true) -> Cost is Size + Misses + Errors ; Cost = [Errors, Misses, Size] ).
+
+so_far(Before, Own) :-
+    append(Before, Own, Clauses),
+    ( Clauses == [] -> true ; wire_form(Clauses, []-[], Answer), improved(Answer) ).
+
+%!  print_learned(+Learned) is det.
+%   The program, and then as comments what it covers.
+print_learned(Learned) :- learned_text(Learned, Text), write(Text).
