@@ -17,13 +17,13 @@ class Corrections:
     unlinked: frozenset[tuple[str, frozenset[str]]] = frozenset()
 
     def link(self, tables: Tables, child: str, parent: str) -> "Corrections":
-        key = ForeignKey(*_parse(tables, child), *_parse(tables, parent), reason="linked by you")
+        key = ForeignKey(*parse_columns(tables, child), *parse_columns(tables, parent), reason="linked by you")
         _check(tables, key)
         kept = tuple(other for other in self.links if other.source != key.source)
         return Corrections((*kept, key), self.unlinked - {key.source})
 
     def unlink(self, tables: Tables, schema: Schema, child: str) -> "Corrections":
-        table, columns = _parse(tables, child)
+        table, columns = parse_columns(tables, child)
         source = table, frozenset(columns)
         if source not in self.unlinked and all(key.source != source for key in schema.foreign_keys):
             links = "; ".join(str(key) for key in schema.foreign_keys if key.child == table) or "none"
@@ -51,7 +51,7 @@ def _exists(tables: Tables, table: str, columns: Headers) -> bool:
     return table in tables and set(columns) <= {column.name for column in tables[table].columns}
 
 
-def _parse(tables: Tables, text: str) -> tuple[str, Headers]:
+def parse_columns(tables: Tables, text: str) -> tuple[str, Headers]:
     """Read "Table.Column" or "Table.One,Two". Names may hold dots and commas themselves."""
     names, text = list(tables), str(text)
     splits = [(text[:at], text[at + 1 :]) for at, letter in enumerate(text) if letter == "."]

@@ -21,14 +21,11 @@ def weigh(child: ColumnProfile, parent: ColumnProfile) -> ForeignKey | None:
     """The foreign key from child to parent, if there are grounds for one. Names are asked first, as they cost least."""
     if not child.compares_with(parent):
         return None
-    clue = _within_table(child, parent) if child.table is parent.table else _between_tables(child, parent)
-    if clue is None or not parent.may_identify:
-        return None
-    # A lookup sheet with a row typed twice is still the parent, if the child calls it by name.
-    if not parent.is_unique and not (clue.score >= 0.9 and len(parent.distinct) >= 0.9 * parent.filled):
+    clue = _within_table(child, parent) if child.table is parent.table else between_tables(child, parent)
+    if clue is None or not may_be_parent(parent, clue):
         return None
     match = child.match(parent)
-    if not _enough(clue, match) or not _right_way_round(child, parent, match):
+    if not enough(clue, match) or not _right_way_round(child, parent, match):
         return None
     # Among parents with equal names, the one that fits most closely wins.
     fit = 0.02 * match.share + 0.01 * match.found / len(parent.distinct) + 0.01 * (parent is parent.table.primary)
@@ -37,7 +34,14 @@ def weigh(child: ColumnProfile, parent: ColumnProfile) -> ForeignKey | None:
     return ForeignKey(child.table.name, (child.header,), parent.table.name, (parent.header,), reason, score)
 
 
-def _enough(clue: Clue, match: Match) -> bool:
+def may_be_parent(parent: ColumnProfile, clue: Clue) -> bool:
+    """A lookup sheet with a row typed twice is still the parent, if the child calls it by name."""
+    if not parent.may_identify:
+        return False
+    return parent.is_unique or (clue.score >= 0.9 and len(parent.distinct) >= 0.9 * parent.filled)
+
+
+def enough(clue: Clue, match: Match) -> bool:
     if clue.score >= AGREED:
         return match.mostly
     if clue.score >= _SUGGESTED:
@@ -64,7 +68,7 @@ def _seniority(column: ColumnProfile) -> tuple[bool, bool, int, int]:
     return owned, column is table.primary, len(column.distinct), -table.order
 
 
-def _between_tables(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
+def between_tables(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
     # Every table counts its own rows from 1. But "tag_id" in "post_tags" belongs to "tags", where there is one.
     counts_rows = child.kind == "integer" and child.is_own_id and (child is child.table.primary or not child.name.stem)
     if counts_rows and not child.is_named_after(parent.table):

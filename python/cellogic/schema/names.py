@@ -62,6 +62,11 @@ def words(name: str) -> Words:
     return tuple("".join(spaced).lower().split())
 
 
+def _numbered(parts: Words) -> Words:
+    """Numbers in a row are one word, so that "key_1_11" is neither "key_11_1" nor a kind of "key_11"."""
+    return tuple(re.sub(r"\b(\d+) (?=\d+\b)", r"\1.", " ".join(parts)).split())
+
+
 def singular(word: str) -> str:
     """
     >>> [singular(word) for word in ("categories", "addresses", "status", "statuses", "warehouses", "orders")]
@@ -82,8 +87,8 @@ def entity(table: str) -> Words:
     >>> entity("tblOrder Details 2024")
     ('order', 'detail')
     """
-    every = words(table)
-    return tuple(map(singular, [w for w in every if w not in _TABLE_DRESSING and not w.isdigit()] or every))
+    every = _numbered(words(table))
+    return tuple(map(singular, [w for w in every if w not in _TABLE_DRESSING and not w.replace(".", "").isdigit()] or every))
 
 
 @dataclass(frozen=True)
@@ -144,7 +149,7 @@ def column_names(headers: Sequence[str]) -> list[Name]:
     >>> column_names(["l_orderkey", "l_tax"])
     [Name(stem=('order',), mark='key', glued=True), Name(stem=('tax',), mark='', glued=False)]
     """
-    split = [words(header) for header in headers]
+    split = [_numbered(words(header)) for header in headers]
     prefixed = len(split) > 1 and all(len(w) > 1 and w[0] == split[0][0] and len(w[0]) <= 3 for w in split)
     return [_name(w[1:] if prefixed and w[0] not in _MARKS else w) for w in split]
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from cellogic.cells.table import Column, Table
 from cellogic.schema import names
 from cellogic.schema.graph import Headers
+from cellogic.schema.spelling import Steps, respelled
 
 SAMPLE = 2000
 _KEY_KINDS = ("integer", "text", "mixed", "date", "datetime")
@@ -48,16 +49,25 @@ class ColumnProfile:
     def __init__(self, table: "TableProfile", column: Column, name: names.Name, position: int) -> None:
         self.table, self.column, self.name, self.position = table, column, name, position
         self.header, self.kind = column.name, "integer" if column.kind == "number" else column.kind
+        self._respelled: dict[Steps, ColumnProfile] = {}
+
+    def respelled(self, steps: Steps) -> "ColumnProfile":
+        """The column with its values rewritten."""
+        if steps and steps not in self._respelled:
+            twin = self._respelled[steps] = ColumnProfile(self.table, self.column, self.name, self.position)
+            twin.kind, twin.values = "text", respelled(self.values, steps)
+        return self._respelled.get(steps, self)
 
     @cached_property
     def values(self) -> Any:
         """An Arrow array, with a null for each blank."""
-        return _arrow(self.column.values, self.kind)
+        return key_values(self.column)
 
     @cached_property
     def sample(self) -> Any:
         """The filled cells among the first rows."""
-        return _arrow(self.column.values.iloc[:SAMPLE], self.kind).drop_null()
+        is_cheap = "values" in vars(self) or self.table.size <= SAMPLE
+        return (self.values[:SAMPLE] if is_cheap else _arrow(self.column.values.iloc[:SAMPLE], self.kind)).drop_null()
 
     @cached_property
     def filled(self) -> int:
@@ -109,11 +119,11 @@ class ColumnProfile:
 
     def rows_equal_to(self, other: "ColumnProfile") -> int:
         """In how many rows another column of the same table has the same value."""
-        return int(pc.sum(pc.equal(*_alike(self.values, other.values))).as_py() or 0)
+        return int(pc.sum(pc.equal(*alike(self.values, other.values))).as_py() or 0)
 
     def match(self, parent: "ColumnProfile") -> Match:
         values, counts = self._counts
-        found = pc.is_in(*_alike(values, parent.distinct)).to_numpy(zero_copy_only=False)
+        found = pc.is_in(*alike(values, parent.distinct)).to_numpy(zero_copy_only=False)
         counted = found | ~pc.is_in(values, _NONE.get(values.type, values[:0])).to_numpy(zero_copy_only=False)
         return Match(int(found.sum()), int(counted.sum()), float(counts[found].sum() / max(1, counts[counted].sum())))
 
@@ -165,7 +175,7 @@ def identify_rows(columns: Sequence[ColumnProfile]) -> bool:
 def joint_match(child: Sequence[ColumnProfile], parent: Sequence[ColumnProfile]) -> Match:
     """`ColumnProfile.match` for several columns at once. A row with a blank in one of them refers to nothing."""
     size = parent[0].table.size
-    codes = _row_codes([pa.concat_arrays(_alike(p.values, c.values)) for p, c in zip(parent, child, strict=True)])
+    codes = _row_codes([pa.concat_arrays(alike(p.values, c.values)) for p, c in zip(parent, child, strict=True)])
     counts = pd.Series(codes[size:][codes[size:] >= 0]).value_counts(sort=False)
     found = counts.index.isin(codes[:size])
     return Match(int(found.sum()), len(counts), float(counts[found].sum() / max(1, counts.sum())))
@@ -188,8 +198,13 @@ def _is_whole(values: "pd.Series[Any]") -> bool:
     return not any((numbers > np.floor(numbers)).any() for numbers in parts)
 
 
-def _alike(one: Any, other: Any) -> list[Any]:
+def alike(one: Any, other: Any) -> list[Any]:
     return [one, other] if one.type == other.type else [one.cast(pa.large_string()), other.cast(pa.large_string())]
+
+
+def key_values(column: Column) -> Any:
+    """Any column as an Arrow array in which 7.0 is 7."""
+    return _arrow(column.values, "integer" if column.kind == "number" else column.kind)
 
 
 def _arrow(values: "pd.Series[Any]", kind: str) -> Any:

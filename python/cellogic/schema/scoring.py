@@ -1,0 +1,74 @@
+"""How well two columns would join. Where `evidence` says yes or no to a foreign key, this grades the same clues."""
+
+import math
+from typing import NamedTuple
+
+from cellogic.schema.evidence import AGREED, Clue, between_tables, enough, may_be_parent
+from cellogic.schema.joins import Relationship
+from cellogic.schema.profiles import ColumnProfile, Match
+from cellogic.schema.spelling import LOOSENINGS, Spelling, Steps
+
+FLOOR = 0.15  # below this a pair is not even a candidate
+_TEXTS = ("text", "mixed")
+_SHARED_KEY = Clue(0.4, "same name, and both repeat it")
+
+
+class Overlap(NamedTuple):
+    spelling: Spelling
+    match: Match
+    covered: float  # the share of the parent's values that the child has
+
+
+def clue_for(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
+    """The grounds for taking the parent as the child's key, short of comparing their values."""
+    comparable = child.compares_with(parent) or {child.kind, parent.kind} == {"text", "integer"}
+    if child.table is parent.table or not comparable or not (clue := between_tables(child, parent)):
+        return None
+    if child.table.layout == parent.table.layout and clue.score < 0.9:  # a sheet per month
+        return None
+    return clue if may_be_parent(parent, clue) else None
+
+
+def graded(child: ColumnProfile, parent: ColumnProfile, clue: Clue) -> Relationship | None:
+    """Whatever would pass as a foreign key scores over a half. Where names agree, so does a key that covers less."""
+    spelling, match, covered = overlap(child, parent)
+    if not match.found:
+        return None
+    # A base table is often a sample, so its children refer to many rows that it lacks.
+    share = max(match.share, covered) if clue.score >= AGREED and match.found > 1 else match.share
+    if enough(clue, match):
+        fit = 0.9 + 0.08 * match.share + 0.02 * covered
+    else:
+        fit = 0.9 * math.sqrt(share) if clue.score >= AGREED else 0.6 * share
+    score = round((0.4 + 0.6 * clue.score) * fit, 4)
+    reasons = (clue.reason, f"{match}, {spelling}" if spelling else str(match))
+    ends = child.table.name, child.header, parent.table.name, parent.header
+    return Relationship(*ends, score, reasons, spelling) if score >= FLOOR else None
+
+
+def graded_namesakes(one: ColumnProfile, other: ColumnProfile) -> Relationship | None:
+    """Two columns with the name of a key, such as "customer_id", where neither need be the other's parent."""
+    if one.table is other.table or not one.compares_with(other):
+        return None
+    child, parent = sorted((one, other), key=lambda column: (column.is_unique, len(column.distinct)))
+    return graded(child, parent, Clue(AGREED, "same name") if parent.is_unique else _SHARED_KEY)
+
+
+def overlap(child: ColumnProfile, parent: ColumnProfile) -> Overlap:
+    """Under the mildest spelling that matches most rows. One that confuses two of the parent's keys is not used."""
+    best = _overlap(child, parent, ()) if child.compares_with(parent) else Overlap(Spelling(), Match(0, 0, 0), 0)
+    if child.kind in _TEXTS or parent.kind in _TEXTS:
+        for step in LOOSENINGS.values():
+            if best.match.row_share == 1:
+                break
+            if parent.is_unique and len(parent.respelled((step,)).distinct) < len(parent.distinct):
+                continue
+            if (loose := _overlap(child, parent, (step,))).match.row_share > best.match.row_share:
+                best = loose
+    return best
+
+
+def _overlap(child: ColumnProfile, parent: ColumnProfile, steps: Steps) -> Overlap:
+    keys = parent.respelled(steps)
+    match = child.respelled(steps).match(keys)
+    return Overlap(Spelling(steps, steps), match, match.found / max(1, len(keys.distinct)))
