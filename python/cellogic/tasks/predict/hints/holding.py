@@ -1,0 +1,145 @@
+"""Values for the hinted rows in which every hard hint holds, or the fewest hints that cannot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import ndtr
+
+from cellogic.cells.errors import Conflict
+from cellogic.engines import Deadline
+from cellogic.tasks.cluster.features import Floats
+from cellogic.tasks.predict.hints.kinds import Range, RowHint
+
+Mask = NDArray[np.bool_]
+
+_MARGIN = 1e-5  # in standard deviations of the target: by how much "greater" must be greater
+
+
+def held(hints: Sequence[RowHint], means: Floats, spreads: Floats, unit: float, deadline: Deadline) -> Floats:
+    """The `means`, moved to meet the hints. A row whose spread is 0 is a label, and stays."""
+    values = _expected(hints, means, spreads)
+    movable = spreads > 0
+    for group in _linked(hints, movable):
+        solved = _solved(group, values, movable, unit, deadline)
+        if solved is None:
+            raise _conflict(group, values, movable, unit, deadline)
+        values = solved
+    for hint in hints:  # the solver meets a bound only to within its tolerance
+        if len(hint.rows) == 1:
+            values[hint.rows[0]] = np.clip(values[hint.rows[0]], hint.cases[0][0].low, hint.cases[0][0].high)
+    return values
+
+
+def _sum(part: Range, values: Floats) -> float:
+    return sum(factor * float(values[row]) for row, factor in zip(part.rows, part.factors, strict=True))
+
+
+def _shortfall(case: Sequence[Range], values: Floats) -> float:
+    return max(max(part.low - _sum(part, values), _sum(part, values) - part.high) for part in case)
+
+
+def _holds(hint: RowHint, values: Floats, unit: float) -> bool:
+    def met(part: Range) -> bool:
+        total, noise = _sum(part, values), 1e-9 * unit
+        return total > part.low if part.strict else part.low - noise <= total <= part.high + noise
+
+    return any(all(map(met, case)) for case in hint.cases)
+
+
+def _expected(hints: Sequence[RowHint], means: Floats, spreads: Floats) -> Floats:
+    """Each hint in turn cuts off its rows' normal distributions. So a value lands inside its range, not on the edge."""
+    means, variances = means.copy(), spreads**2
+    for hint in hints:
+        for part in min(hint.cases, key=lambda case: _shortfall(case, means)):
+            rows, factors = list(part.rows), np.array(part.factors)
+            if (spread := np.sqrt(factors**2 @ variances[rows])) == 0:
+                continue
+            ends = (np.array([part.low, part.high]) - _sum(part, means)) / spread
+            near = ends.clip(-9, 9)
+            densities = np.exp(-(near**2) / 2) / np.sqrt(2 * np.pi)
+            if (mass := np.diff(ndtr(near))[0]) > 1e-9:
+                shift = -np.diff(densities)[0] / mass
+                narrowing = np.clip(np.diff(near * densities)[0] / mass + shift**2, 0, 0.999)
+            else:
+                shift, narrowing = np.clip(0, *ends), 0.999
+            gains = factors * variances[rows] / spread
+            means[rows] += gains * shift
+            variances[rows] -= gains**2 * narrowing
+    return means
+
+
+def _linked(hints: Sequence[RowHint], movable: Mask) -> list[list[RowHint]]:
+    """The hints, in groups that share no row to fill."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    sets = DisjointSet(range(len(hints)))
+    first: dict[int, int] = {}
+    for number, hint in enumerate(hints):
+        for row in hint.rows:
+            if movable[row]:
+                sets.merge(number, first.setdefault(row, number))
+    return [[hints[number] for number in sorted(subset)] for subset in sets.subsets()]
+
+
+def _solved(hints: Sequence[RowHint], wished: Floats, movable: Mask, unit: float, deadline: Deadline) -> Floats | None:
+    """Depth first over the cases of the hints that are broken, with a linear program at each step."""
+    if all(_holds(hint, wished, unit) for hint in hints):
+        return wished
+    stack = [{number: hint.cases[0] for number, hint in enumerate(hints) if len(hint.cases) == 1}]
+    while stack:
+        if deadline.passed:
+            raise deadline.refusal()
+        chosen = stack.pop()
+        values = _nearest([part for case in chosen.values() for part in case], wished, movable, unit)
+        if values is None:
+            continue
+        broken = next((n for n, hint in enumerate(hints) if n not in chosen and not _holds(hint, values, unit)), None)
+        if broken is None:
+            return values
+        misses = [(_shortfall(case, values), number) for number, case in enumerate(hints[broken].cases)]
+        stack += [chosen | {broken: hints[broken].cases[number]} for _, number in sorted(misses, reverse=True)]
+    return None
+
+
+def _nearest(parts: Sequence[Range], wished: Floats, movable: Mask, unit: float) -> Floats | None:
+    """The values within all the ranges that are the least total distance from the wished ones."""
+    from scipy.optimize import LinearConstraint, milp
+
+    if not all(_holds(RowHint("", ((p,),)), wished, unit) for p in parts if not movable[list(p.rows)].any()):
+        return None
+    parts = [part for part in parts if movable[list(part.rows)].any()]
+    if not parts:
+        return wished
+    rows = sorted({row for part in parts for row in part.rows if movable[row]})
+    places = {row: place for place, row in enumerate(rows)}
+    matrix = sparse.dok_array((len(parts), len(rows)))
+    for number, part in enumerate(parts):
+        for row, factor in zip(part.rows, part.factors, strict=True):
+            if row in places:
+                matrix[number, places[row]] = factor
+    lows = [(part.low - _sum(part, wished)) / unit + _MARGIN * part.strict for part in parts]
+    highs = [(part.high - _sum(part, wished)) / unit for part in parts]
+    found = milp(np.ones(2 * len(rows)), constraints=LinearConstraint(sparse.hstack([matrix, -matrix]), lows, highs))
+    if not found.success:
+        return None
+    values = wished.copy()
+    values[rows] += unit * (found.x[: len(rows)] - found.x[len(rows) :])
+    return values
+
+
+def _conflict(hints: Sequence[RowHint], values: Floats, movable: Mask, unit: float, deadline: Deadline) -> Conflict:
+    """Drops ever smaller runs of hints while the rest still conflict, until each that is left is needed."""
+    needed, run = list(hints), len(hints)
+    while run := (run + 1) // 2 if run > 1 else 0:
+        for start in reversed(range(0, len(needed), run)):
+            rest = needed[:start] + needed[start + run :]
+            if _solved(rest, values, movable, unit, deadline) is None:
+                needed = rest
+    known = [f"{values[row]:g}" for row in sorted({row for hint in needed for row in hint.rows}) if not movable[row]]
+    given = f", given the known {'value' if len(known) == 1 else 'values'} {', '.join(known)}" if known else ""
+    texts = "; ".join(hint.text for hint in needed)
+    if len(needed) == 1:
+        return Conflict(f"The hint {texts} cannot hold{given}. Change or remove it.")
+    return Conflict(f"These hints cannot all hold{given}: {texts}. Change or remove one.")

@@ -1,0 +1,96 @@
+"""From the texts of hints, and bounds typed in the target's cells, to hints."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from cellogic.cells.errors import BadInput
+from cellogic.cells.table import Column, Table
+from cellogic.core.hints import hinted_column, parse_hints
+from cellogic.engines import Term
+from cellogic.tasks.predict.hints import kinds
+from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, RowHint, SameDirection, Trend
+
+_FORMS = (
+    "between(Row, Low, High), greater(Row, Row), closer(Row, Near, Far), within(Row, Row, Distance), "
+    "raises(Column), lowers(Column), matters_more(Column, Column) or same_direction(Column, Column)"
+)
+_NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+_BOUNDS = re.compile(rf"\s*({_NUMBER})?\s*(?:\.{{2,3}}|…)\s*({_NUMBER})?\s*")
+
+
+def typed_bounds(column: Column) -> dict[int, tuple[float, float]]:
+    """The low and high bound at each position whose cell reads like "20..25", "20.." or "..25"."""
+    if column.kind not in ("text", "mixed"):
+        return {}
+    found = {}
+    for position, cell in enumerate(column.values.tolist()):
+        if isinstance(cell, str) and (match := _BOUNDS.fullmatch(cell)) and any(match.groups()):
+            low, high = sorted((float(match[1] or "-inf"), float(match[2] or "inf")))
+            found[position] = (low, high)
+    return found
+
+
+def read_hints(texts: Iterable[str] | str, table: Table, target: Column) -> list[Hint]:
+    """The hints in `texts`, then the bounds typed in the target's cells."""
+    typed = [
+        kinds.between(f"{target.values.iloc[row]} in {table.address(row, target)}", row, low, high)
+        for row, (low, high) in typed_bounds(target).items()
+    ]
+    return [*parse_hints(texts, partial(_meaning, table, target)), *typed]
+
+
+def hinted_columns(hints: Sequence[Hint]) -> list[str]:
+    """The columns that the hints name. A hint on a column that is no input has no effect."""
+    named = [[h.column] if isinstance(h, Trend) else [h.column, h.other] for h in hints if not isinstance(h, RowHint)]
+    return list(dict.fromkeys(name for names in named for name in names))
+
+
+def _meaning(table: Table, target: Column, text: str, term: object) -> Hint:
+    def rows(*lines: int) -> list[int]:
+        if len(set(lines)) < len(lines):
+            raise BadInput("it names a row twice.")
+        if max(map(abs, lines)) >= 2**62:
+            raise BadInput("no table has such a row.")
+        return [int(position) for position in table.positions(lines)]
+
+    def columns(*names: object, ordered: bool) -> list[str]:
+        found = [hinted_column(table, name) for name in names]
+        if len({column.name for column in found}) < len(found):
+            raise BadInput("it names a column twice.")
+        for column in found:
+            if column.name == target.name:
+                raise BadInput(f"{column.name!r} is the column to predict. Name one that it depends on.")
+            if ordered and column.kind in ("text", "mixed") and np.isnan(column.numbers).all():
+                raise BadInput(f"column {column.name!r} holds words, which have no direction.")
+        return [column.name for column in found]
+
+    match term:
+        case Term("between", (int(line), int(low) | float(low), int(high) | float(high))):
+            if not (low <= high and low < 1e300 and high > -1e300):
+                raise BadInput("give the low bound first, then the high one.")
+            return kinds.between(text, rows(line)[0], _amount(low), _amount(high))
+        case Term("greater", (int(line), int(other))):
+            return kinds.greater(text, *rows(line, other))
+        case Term("closer", (int(line), int(near), int(far))):
+            return kinds.closer(text, *rows(line, near, far))
+        case Term("within", (int(line), int(other), int(most) | float(most))):
+            if not 0 <= most < 1e300:
+                raise BadInput("the distance must be zero or more.")
+            first, second = rows(line, other)
+            return kinds.within(text, first, second, float(most))
+        case Term("raises" | "lowers" as name, (column,)):
+            return Trend(text, columns(column, ordered=True)[0], 1 if name == "raises" else -1)
+        case Term("matters_more", (column, another)):
+            return MattersMore(text, *columns(column, another, ordered=False))
+        case Term("same_direction", (column, another)):
+            return SameDirection(text, *columns(column, another, ordered=True))
+    raise BadInput(f"it is none of {_FORMS}.")
+
+
+def _amount(number: float) -> float:
+    """Prolog's integers have no limit."""
+    return float(number) if abs(number) < 1e300 else math.inf if number > 0 else -math.inf
