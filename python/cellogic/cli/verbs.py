@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
@@ -9,12 +11,15 @@ import click
 import cellogic as cl
 from cellogic.cli import frames, options, terminal
 from cellogic.cli.reading import Input, reads
+from cellogic.cli.watching import watch
 from cellogic.cli.writing import Output, writes
 
 SHOWN_DOUBTS = 3
 
 gives_result = options.together(
     writes("An .xlsx file gets the marked workbook; .csv, .parquet or - (standard output) the resulting rows."),
+    click.option("--recipe", metavar="FILE", help="Add this step to a recipe, for `cellogic apply`."),
+    click.option("--watch", is_flag=True, help="Run again, and refresh OUT, each time that FILE is saved."),
     options.timeout,
     reads,
 )
@@ -42,8 +47,18 @@ def run_verb(
     asks: bool = False,
 ) -> None:
     """`models` are the files that the verb reads besides its input. One that `asks` questions gets no spinner."""
+    if output.watch:
+        if output.recipe:
+            raise click.UsageError("--watch would add a step to the recipe at each save. Leave out one of them.")
+        given: dict[str, Any] = {"save_model": save_model, "models": models, "sql": sql, "extra": extra, "asks": asks}
+        watch(
+            source.file,
+            output.path,
+            lambda: run_verb(verb, source, replace(output, watch=False, written=[], notes=[]), **given),
+        )
     book = source.read(for_engines=True)
     output.check(book, models=models, other_output=save_model)
+    earlier = _recipe_so_far(output, book, save_model)
     with nullcontext() if asks else terminal.progress("Applying the model" if models else "Learning"):
         result = verb(book)
         doubts = result.doubts
@@ -61,6 +76,9 @@ def run_verb(
     if save_model:
         model.save(save_model)
         output.written.append(save_model)
+    if output.recipe:
+        cl.Recipe([*earlier, result]).save(output.recipe)
+        output.written.append(output.recipe)
 
     notes = [*result.notes, *kept]
     if output.as_json:
@@ -81,6 +99,14 @@ def run_verb(
         _show_doubts(doubts)
         if output.path is None:
             terminal.say(f"{'No result' if save_model else 'Nothing'} was written. Add -o OUT.xlsx to save the result.")
+
+
+def _recipe_so_far(output: Output, book: "cl.Workbook", save_model: str | None) -> list["cl.Model"]:
+    """Read before the work, so that a file that is no recipe is refused at once and never replaced."""
+    if not output.recipe:
+        return []
+    output.check(book, models=[save_model] if save_model else [], other_output=output.recipe)
+    return [cl.load(output.recipe)] if Path(output.recipe).exists() else []
 
 
 def _sql(model: Any) -> str:

@@ -27,6 +27,8 @@ class Output:
     as_json: bool
     overwrite: bool | None = None  # None where the command writes no cells, and so may never replace its input
     raw: bool = False
+    recipe: str | None = None
+    watch: bool = False
     written: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

@@ -16,6 +16,14 @@ _MODELS = {
     "formulas": ("formulas.model", "Formulas"),
     "check": ("formulas.audit", "Audit"),
     "cluster": ("cluster.model", "Clustering"),
+    "communities": ("communities.model", "Communities"),
+    "blocks": ("blocks.model", "Blocks"),
+    "patterns": ("patterns.model", "Patterns"),
+    "outliers": ("outliers.model", "Outliers"),
+    "predict": ("predict.model", "Prediction"),
+    "complete": ("complete.model", "Completion"),
+    "recipe": ("recipe.model", "Recipe"),
+    "augment": ("augment.model", "Augmentation"),
 }
 
 
@@ -24,7 +32,11 @@ def load(path: Path, *, background: Path | None = None) -> Model:
 
     A model that was learned with a `background` file of the user's needs that file again.
     """
-    verb, statements = read_model_file(path)
+    return model_of(*read_model_file(path), path, background)
+
+
+def model_of(verb: str, statements: list[object], path: Path, background: Path | None) -> Model:
+    """The model of statements that are not checked yet. `path` says in errors where they came from."""
     if verb not in _MODELS:
         raise BadInput(f"{path} is a model for {verb!r}, which this cellogic does not have.")
     module, name = _MODELS[verb]

@@ -30,15 +30,16 @@ def command(
     background: str | None,
     timeout: float,
 ) -> None:
-    """Run a saved model on another file.
+    """Run a saved model or recipe on another file.
 
-    MODEL comes from --save-model. Its columns are found in FILE by name. For a model of `extract`, FILE is a text.
+    MODEL comes from --save-model or --recipe. Its columns are found in FILE by name. For a model of `extract`, FILE is a text.
     """
     from cellogic.engines import warm_up
 
     warm_up()  # Prolog starts while pandas is imported
     loaded = cl.load(model, background=background)
-    if loaded.verb == "extract":
+    first = loaded.steps[0].model if isinstance(loaded, cl.Recipe) else loaded
+    if first.verb == "extract":
         source = TextInput(**vars(source))
 
     reshapes = loaded.verb == "wrangle"

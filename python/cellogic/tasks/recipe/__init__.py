@@ -1,0 +1,1 @@
+"""A chain of learned steps, which is saved and replayed as one model."""

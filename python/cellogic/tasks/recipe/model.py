@@ -1,0 +1,147 @@
+"""The recipe, its replay and its file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+from cellogic.cells.errors import BadInput, Error
+from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.result import Doubt, Result
+from cellogic.core.workbook import Data, Path, Workbook, as_workbook
+from cellogic.engines import Deadline, Term
+from cellogic.tasks.loading import model_of
+
+_HEADING = "recipe_step"
+
+
+@dataclass(frozen=True)
+class Step:
+    """The tables are named as when it was learned. A new file may call them otherwise."""
+
+    model: Model
+    reads: str = ""
+    makes: str = ""
+
+    @classmethod
+    def of(cls, done: "Result[Any] | Model") -> Self:
+        if isinstance(done, Model):
+            return cls(done)
+        if not isinstance(done, Result):
+            raise BadInput(f"A recipe is made of results or models, not of {type(done).__name__}.")
+        return cls(done.model, done.table.name if done.table is not None else "", _made_table(done))
+
+
+class Recipe(Model):
+    """Each step runs on the workbook that the one before it gave. Make one from the results of a chain, in order."""
+
+    verb = "recipe"
+
+    def __init__(self, steps: Iterable["Result[Any] | Model | Step"]) -> None:
+        given = [step if isinstance(step, Step) else Step.of(step) for step in steps]
+        self.steps: tuple[Step, ...] = tuple(
+            part for step in given for part in (step.model.steps if isinstance(step.model, Recipe) else [step])
+        )
+        if not self.steps:
+            raise BadInput("A recipe needs at least one step.")
+        if any(step.model.verb == "extract" for step in self.steps[1:]):
+            raise BadInput("extract reads a text, not a workbook, so it can only be a recipe's first step.")
+
+    def then(self, step: "Result[Any] | Model") -> "Recipe":
+        return Recipe([self, step])
+
+    @property
+    def prolog(self) -> str:
+        return "\n\n".join(f"% {title}\n{step.model.prolog}" for title, step in self._titled())
+
+    def explain(self) -> str:
+        return "\n".join(f"{title}: {step.model.explain()}" for title, step in self._titled())
+
+    def _titled(self) -> Iterator[tuple[str, Step]]:
+        return ((f"Step {number} ({step.model.verb})", step) for number, step in enumerate(self.steps, 1))
+
+    def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Result[Self]:
+        """`table` stands for the one that the first step read. The frame is that of the last step."""
+        deadline = Deadline(timeout)
+        current = data if self.steps[0].model.verb == "extract" else as_workbook(data)
+        names = {self.steps[0].reads: table} if table is not None else {}
+        only = _only_table(current) if len({step.reads for step in self._reading_input()}) == 1 else None
+        done: dict[str, Result[Any]] = {}
+        for title, step in self._titled():
+            if done:
+                current = done[next(reversed(done))].workbook
+            if deadline.passed:
+                raise deadline.refusal()
+            where = names.get(step.reads) if step.reads or not done else None
+            if where is None and step.reads and only != step.reads:
+                where = only
+            try:
+                done[title] = result = step.model.apply(current, table=where, timeout=deadline.remaining)
+            except Error as error:
+                raise type(error)(f"{title} does not fit this file. {error}") from None
+            if step.makes:
+                names[step.makes] = _made_table(result)
+        return self._joined(done)
+
+    def _reading_input(self) -> Iterator[Step]:
+        made = {step.makes for step in self.steps}
+        return (step for step in self.steps if step.reads and step.reads not in made)
+
+    def _joined(self, done: dict[str, Result[Any]]) -> Result[Self]:
+        *_, last = done.values()
+        return Result(
+            self,
+            last.frame,
+            workbook=lambda: last.workbook,
+            table=last.table,
+            changes=lambda: [change for result in done.values() for change in result.changes],
+            doubts=lambda: [Doubt(d.cell, f"{title}: {d.reason}") for title, one in done.items() for d in one.doubts],
+            status="cut short" if any(result.status == "cut short" for result in done.values()) else "finished",
+            notes=[f"{title}: {note}" for title, result in done.items() for note in result.notes],
+        )
+
+    def terms(self) -> list[Term]:
+        return [
+            term
+            for step in self.steps
+            for term in (
+                Term(_HEADING, step.model.verb, Term("reads", step.reads), Term("makes", step.makes)),
+                *step.model.terms(),
+            )
+        ]
+
+    @classmethod
+    def from_terms(cls, terms: Sequence[Term]) -> Self:
+        return cls.from_file("The recipe", terms, None)
+
+    @classmethod
+    def from_file(cls, path: Path, statements: Sequence[object], background: Path | None) -> Self:
+        """Each step's statements are checked as those of a model of its verb."""
+        starts = [place for place, term in enumerate(statements) if isinstance(term, Term) and term.name == _HEADING]
+        if starts[:1] != [0]:
+            raise BadInput(f"{path} is a damaged recipe: it does not begin with a step.")
+        steps = []
+        for number, (start, end) in enumerate(pairwise([*starts, len(statements)]), 1):
+            match statements[start]:
+                case Term(_, (str(verb), Term("reads", (str(reads),)), Term("makes", (str(makes),)))) if (
+                    verb != cls.verb
+                ):
+                    own = list(statements[start + 1 : end])
+                    needs_file = any(isinstance(term, Term) and term.name == "background" for term in own)
+                    model = model_of(verb, own, f"Step {number} of {path}", background if needs_file else None)
+                    steps.append(Step(model, reads, makes))
+                case _:
+                    raise BadInput(f"{path} is a damaged recipe: step {number} does not say what it is.")
+        return cls(steps)
+
+
+def _made_table(result: Result[Any]) -> str:
+    """A frame that holds the rows of no input table is written as the workbook's last one."""
+    if result.table is not None or result.model.verb in ("check", "formulas"):
+        return ""
+    return next(reversed(list(result.workbook.tables)), "")
+
+
+def _only_table(data: Data) -> str | None:
+    """A CSV file's table is named after the file, so next month's has another name."""
+    return next(iter(data.tables)) if isinstance(data, Workbook) and len(data.tables) == 1 else None
