@@ -1,0 +1,1 @@
+"""`predict`: fill the gaps of a column from the other columns."""
