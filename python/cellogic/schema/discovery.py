@@ -21,7 +21,7 @@ def find_schema(tables: Mapping[str, Table], declared: Declared, corrections: Co
         name: TableProfile(table, order, _declared_primary(table, declared.get(name, ())))
         for order, (name, table) in enumerate(tables.items())
     }
-    given = list(_declared_references(tables, profiles, declared))
+    given = list(declared_references(tables, declared))
     taken = {(key.child, header) for key in given for header in key.child_columns}
     found = [
         key
@@ -90,9 +90,7 @@ def _declared_primary(table: Table, keys: Sequence[DeclaredKey]) -> Headers:
     return next((_spelled_as_in(table, key.columns) for key in keys if key.parent is None), ())
 
 
-def _declared_references(
-    tables: Mapping[str, Table], profiles: Mapping[str, TableProfile], declared: Declared
-) -> Iterator[ForeignKey]:
+def declared_references(tables: Mapping[str, Table], declared: Declared) -> Iterator[ForeignKey]:
     """SQLite lets a key name its parent in another case, with no columns, or after the parent was dropped."""
     names = list(tables)
     for child, key in ((child, key) for child, keys in declared.items() for key in keys):
@@ -103,7 +101,8 @@ def _declared_references(
         except BadInput:
             continue
         columns = _spelled_as_in(tables[child], key.columns)
-        targets = _spelled_as_in(tables[parent], key.parent_columns or profiles[parent].declared_key)
+        primary = _declared_primary(tables[parent], declared.get(parent, ()))
+        targets = _spelled_as_in(tables[parent], key.parent_columns or primary)
         if columns and len(columns) == len(targets):
             yield ForeignKey(child, columns, parent, targets, "declared")
 

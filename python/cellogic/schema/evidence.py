@@ -57,15 +57,9 @@ def _right_way_round(child: ColumnProfile, parent: ColumnProfile, match: Match) 
         return child.is_named_after(parent.table)
     if child.table.layout == parent.table.layout:  # "January" and "February" are two parts of one list
         return False
-    return _seniority(parent) > _seniority(child) or (
+    return parent.seniority > child.seniority or (
         child is not child.table.primary and child.name.plain != parent.name.plain
     )
-
-
-def _seniority(column: ColumnProfile) -> tuple[bool, bool, int, int]:
-    table = column.table
-    owned = column.is_own_id or table.is_called(column.name.plain)
-    return owned, column is table.primary, len(column.distinct), -table.order
 
 
 def between_tables(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
@@ -112,7 +106,7 @@ def _names_column(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
         return Clue(0.8 if same else 0.6, reason)
     if is_primary and same and not child.is_unique:  # a year or a date, with a table about each
         return Clue(0.55, reason)
-    if same and child.kind == "text" and not child.is_unique and not _is_short_code(child):
+    if same and child.kind == "text" and not child.is_unique and not is_short_code(child):
         return Clue(0.55, reason) if parent.position < 3 or parent.table.size >= 8 else None
     return None
 
@@ -127,7 +121,7 @@ def _plays_role(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
 def _by_values(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
     is_primary = parent is parent.table.primary
     if child.kind == "text":
-        if _is_short_code(child) or not (is_primary or parent.table.size >= 8):
+        if is_short_code(child) or not (is_primary or parent.table.size >= 8):
             return None
         one_to_one = child.is_unique and not (is_primary and child.filled >= 3)
         return None if one_to_one else Clue(0.4, "shared text")
@@ -144,7 +138,7 @@ def _by_values(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
     return Clue(0.3, "an id that spans the key") if spans else None
 
 
-def _is_short_code(column: ColumnProfile) -> bool:
+def is_short_code(column: ColumnProfile) -> bool:
     """Single letters and small numbers held as text overlap as easily as small integers do."""
     return bool(pc.all(pc.match_substring_regex(column.sample, r"^(.|0*\d{1,3})$")).as_py())
 

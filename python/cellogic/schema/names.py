@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 Words = tuple[str, ...]
 
@@ -48,6 +48,7 @@ _PEOPLE = _words_of(f"{_STAFF} {_USERS} customer client")
 _POINTERS = _words_of("by to via of")
 
 
+@lru_cache(maxsize=4096)
 def words(name: str) -> Words:
     """
     >>> words("salesRepEmployeeNumber"), words("HTTPStatusIDs"), words("Order #")
@@ -88,7 +89,8 @@ def entity(table: str) -> Words:
     ('order', 'detail')
     """
     every = _numbered(words(table))
-    return tuple(map(singular, [w for w in every if w not in _TABLE_DRESSING and not w.replace(".", "").isdigit()] or every))
+    telling = [word for word in every if word not in _TABLE_DRESSING and not word.replace(".", "").isdigit()]
+    return tuple(map(singular, telling or every))
 
 
 @dataclass(frozen=True)

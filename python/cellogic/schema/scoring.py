@@ -3,14 +3,14 @@
 import math
 from typing import NamedTuple
 
-from cellogic.schema.evidence import AGREED, Clue, between_tables, enough, may_be_parent
+from cellogic.schema.evidence import AGREED, Clue, between_tables, enough, is_short_code, may_be_parent
 from cellogic.schema.joins import Relationship
 from cellogic.schema.profiles import ColumnProfile, Match
 from cellogic.schema.spelling import LOOSENINGS, Spelling, Steps
 
 FLOOR = 0.15  # below this a pair is not even a candidate
 _TEXTS = ("text", "mixed")
-_SHARED_KEY = Clue(0.4, "same name, and both repeat it")
+_LEAST_COUNTED = 20
 
 
 class Overlap(NamedTuple):
@@ -21,12 +21,37 @@ class Overlap(NamedTuple):
 
 def clue_for(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
     """The grounds for taking the parent as the child's key, short of comparing their values."""
-    comparable = child.compares_with(parent) or {child.kind, parent.kind} == {"text", "integer"}
-    if child.table is parent.table or not comparable or not (clue := between_tables(child, parent)):
+    if not _comparable(child, parent) or not (clue := between_tables(child, parent)):
         return None
     if child.table.layout == parent.table.layout and clue.score < 0.9:  # a sheet per month
         return None
     return clue if may_be_parent(parent, clue) else None
+
+
+def clue_for_namesakes(child: ColumnProfile, parent: ColumnProfile) -> Clue | None:
+    """For columns with one name, where neither need be the other's parent: two tables about the same things."""
+    if not _comparable(child, parent) or child.table.layout == parent.table.layout:
+        return None
+    if child.name.stem and child.name.mark:
+        if parent.is_unique:
+            return Clue(AGREED, "same name")
+        return Clue(0.4, "same name, repeated on both sides") if child.name.is_sure_id else None
+    if not parent.is_unique or not child.is_unique:
+        return None
+    if "text" in (child.kind, parent.kind) and not is_short_code(child):
+        return Clue(AGREED if child.name.mark else 0.55, "same name")
+    if parent.kind != "integer":
+        return Clue(0.55, "same name") if parent.kind not in _TEXTS else None
+    if isinstance(high := parent.bounds[1], int) and parent.filled <= 0.1 * high:
+        return Clue(0.55, "same name, and uncommon numbers")
+    # Most tables number their rows from 1. That two stop at the same number is all that speaks for a link.
+    is_twin = child.bounds == parent.bounds and child.filled == parent.filled >= _LEAST_COUNTED
+    return Clue(0.3, "same name, and as many rows") if is_twin else Clue(0.0, "both may just number their rows")
+
+
+def _comparable(child: ColumnProfile, parent: ColumnProfile) -> bool:
+    kinds_fit = child.compares_with(parent) or {child.kind, parent.kind} == {"text", "integer"}
+    return kinds_fit and child.table is not parent.table
 
 
 def graded(child: ColumnProfile, parent: ColumnProfile, clue: Clue) -> Relationship | None:
@@ -44,14 +69,6 @@ def graded(child: ColumnProfile, parent: ColumnProfile, clue: Clue) -> Relations
     reasons = (clue.reason, f"{match}, {spelling}" if spelling else str(match))
     ends = child.table.name, child.header, parent.table.name, parent.header
     return Relationship(*ends, score, reasons, spelling) if score >= FLOOR else None
-
-
-def graded_namesakes(one: ColumnProfile, other: ColumnProfile) -> Relationship | None:
-    """Two columns with the name of a key, such as "customer_id", where neither need be the other's parent."""
-    if one.table is other.table or not one.compares_with(other):
-        return None
-    child, parent = sorted((one, other), key=lambda column: (column.is_unique, len(column.distinct)))
-    return graded(child, parent, Clue(AGREED, "same name") if parent.is_unique else _SHARED_KEY)
 
 
 def overlap(child: ColumnProfile, parent: ColumnProfile) -> Overlap:
