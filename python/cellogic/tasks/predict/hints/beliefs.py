@@ -1,43 +1,81 @@
-"""How likely a person is to give the hints, if a given linear model is the true one."""
+"""How likely a person is to give the hints, if a given line is the true one."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit, ndtr
 
 from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, Range, RowHint, SameDirection, Trend
+from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, RowHint, SameDirection, Trend
 
-B = dict(at=0.12, soft=0.05, slip=0.01)
-_MOST_ROW_HINTS = 300
+B = dict(at=0.12, soft=0.05, slip=0.01, pos=2.5, mm=0.05, rt=1.0)
 
 
-class Beliefs:
-    def __init__(
-        self,
-        hints: Sequence[Hint],
-        columns: Sequence[str],
-        moments: Floats,
-        matrix: Floats,
-        labels: Floats,
-        level: float,
-        unit: float,
-    ) -> None:
-        self.moments = moments
-        names = np.array(columns, object)
-        self.signs = np.zeros(len(names))
-        self.pairs = []
+class ColumnBeliefs:
+    """People see trends, and not weights: so these hints are about each column's correlation with the target."""
+
+    def __init__(self, hints: Sequence[Hint], columns: Sequence[str], moments: Floats) -> None:
+        """`columns` names the column of each input. A column's first input gives its direction."""
+        self._moments = moments
+        self.signs = np.zeros(len(columns))
+        self._stronger: list[list[list[int]]] = []
+        self._alike: list[list[int]] = []
         for hint in hints:
             if isinstance(hint, Trend) and hint.column in columns:
-                self.signs[columns.index(hint.column)] += hint.sign
+                self.signs[columns.index(hint.column)] = hint.sign
             elif isinstance(hint, MattersMore | SameDirection) and {hint.column, hint.other} <= set(columns):
-                self.pairs.append((hint, np.flatnonzero(names == hint.column), np.flatnonzero(names == hint.other)))
-        self.signs = np.sign(self.signs)
-        self.any = bool(self.signs.any())
+                one, other = ([n for n, c in enumerate(columns) if c == name] for name in (hint.column, hint.other))
+                if isinstance(hint, MattersMore):
+                    self._stronger.append([one, other])
+                else:
+                    self._alike.append([one[0], other[0]])
 
-    def scores(self, models: Floats, noises: Floats) -> Floats:
-        weights = models[:, :-1]
-        shared = weights @ self.moments
-        trends = shared / np.sqrt((shared * weights).sum(axis=1) + noises**2)[:, None]
+    def __bool__(self) -> bool:
+        return bool(self.signs.any() or self._stronger or self._alike or B["pos"])
+
+    def scores(self, weights: Floats, noises: Floats) -> Floats:
+        shared = weights @ self._moments
+        trends = shared / np.sqrt((shared * weights).sum(axis=1).clip(0) + noises**2)[:, None]
         named = self.signs != 0
-        return np.log(B["slip"] + expit((trends[:, named] * self.signs[named] - B["at"]) / B["soft"])).sum(axis=1)
+        chances = list(_seen(trends[:, named] * self.signs[named]).T)
+        for one, other in self._stronger:
+            lead = np.linalg.norm(trends[:, one], axis=1) - np.linalg.norm(trends[:, other], axis=1)
+            chances.append(expit((lead - B["mm"]) / B["soft"]))
+        for pair in self._alike:
+            chances.append(_seen(trends[:, pair]).prod(axis=1) + _seen(-trends[:, pair]).prod(axis=1))
+        scores: Floats = np.log(B["slip"] + np.reshape(chances, (-1, len(weights)))).sum(axis=0)
+        return scores + B["pos"] * trends.mean(axis=1)
+
+
+def _seen(trends: Floats) -> Floats:
+    chances: Floats = expit((trends - B["at"]) / B["soft"])
+    return chances
+
+
+class RowBeliefs:
+    """The chance of each row hint, with each row's own noise taken as independent from hint to hint."""
+
+    def __init__(self, hints: Sequence[RowHint]) -> None:
+        self.rows = sorted({row for hint in hints for row in hint.rows})
+        places = {row: place for place, row in enumerate(self.rows)}
+        cases = [case for hint in hints for case in hint.cases]
+        parts = [part for case in cases for part in case]
+        starts = np.cumsum([0, *(len(part.rows) for part in parts)])
+        entries = ([f for part in parts for f in part.factors], [places[r] for part in parts for r in part.rows], starts)
+        self._factors = sparse.csr_array(entries, shape=(len(parts), len(places)), dtype=float)
+        self._squares = self._factors.power(2)
+        self._lows, self._highs = np.array([(part.low, part.high) for part in parts]).T[..., None]
+        self._first_parts = np.cumsum([0, *map(len, cases[:-1])])
+        self._first_cases = np.cumsum([0, *(len(hint.cases) for hint in hints[:-1])])
+        # A row in many hints has one miss, and not one for each. So those hints count for less than their number.
+        uses = np.bincount([places[row] for hint in hints for row in hint.rows])
+        self._counts = np.array([np.mean([uses[places[row]] for row in hint.rows]) for hint in hints]) ** -0.5
+
+    def scores(self, values: Floats, spreads: Floats) -> Floats:
+        """Both have a line for each of `rows`, and a column for each draw."""
+        sums, misses = self._factors @ values, np.sqrt(self._squares @ spreads**2) + 1e-150
+        chances = ndtr((self._highs - sums) / misses) - ndtr((self._lows - sums) / misses)
+        chances = np.add.reduceat(np.multiply.reduceat(chances, self._first_parts), self._first_cases)
+        scores: Floats = self._counts @ np.log(chances + 1e-6)
+        return scores

@@ -1,58 +1,64 @@
-"""How points become the centred, scaled inputs of a linear model. All rows shape it, labelled or not."""
+"""How points become the centered, scaled inputs of a linear model. All rows shape them, labelled or not."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cellogic.tasks.cluster.features import Floats
 
+Mask = NDArray[np.bool_]
+
 _MOST_LEVELS = 20
-_REACH = 3.0
-_BEND = 0.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Input:
-    """A line through `knots` and `values` that is flat past both ends. A gap gives 0, the average."""
+    """A feature as it is ("plain"), on a log scale ("log"), or whether it has one value ("is"). A gap gives 0."""
 
     feature: int
-    knots: Floats
-    values: Floats
+    form: str
+    constant: float = 0.0  # for "is", the value; for "log", the size below which the scale turns straight
+    center: float = 0.0
+    scale: float = 1.0
 
     def of(self, points: Floats) -> Floats:
         cells = points[:, self.feature]
-        return np.where(np.isnan(cells), 0, np.interp(cells, self.knots, self.values))
+        if self.form == "is":
+            shaped = (cells == self.constant).astype(float)
+        else:
+            shaped = np.arcsinh(cells / self.constant) if self.form == "log" else cells
+        return np.where(np.isfinite(cells), (shaped - self.center) / self.scale, 0)
 
-    def standardized(self, points: Floats, size: float) -> Self:
-        cells = points[:, self.feature]
-        found = np.interp(cells[~np.isnan(cells)], self.knots, self.values)
-        return type(self)(self.feature, self.knots, size * (self.values - found.mean()) / found.std())
 
-
-def inputs_of(points: Floats, categorical: NDArray[np.bool_]) -> list[Input]:
+def inputs_of(points: Floats, categorical: Mask, logged: bool) -> list[Input]:
+    """With `logged`, amounts with a long upper tail go on a log scale."""
     inputs = []
     for feature, cells in enumerate(points.T):
-        known = cells[np.isfinite(cells)]
-        levels, counts = np.unique(known, return_counts=True)
+        known = points[:, : feature + 1][np.isfinite(cells)] if np.isnan(cells).any() else points
+        levels, counts = np.unique(known[:, feature], return_counts=True)
         if len(levels) < 2:
             continue
         if categorical[feature] and len(levels) > 2:
-            for place in np.argsort(-counts, kind="stable")[:_MOST_LEVELS]:
-                # Together, a column's levels vary as much as one number does.
-                peak = Input(feature, levels[place] + np.array([-0.5, 0, 0.5]), np.array([0.0, 1, 0]))
-                inputs.append(peak.standardized(points, np.sqrt(counts[place] / len(known))))
+            # Together, a column's levels vary as much as one number does.
+            common = np.argsort(-counts, kind="stable")[:_MOST_LEVELS]
+            forms = [(Input(feature, "is", float(levels[n])), np.sqrt(counts[n] / len(known))) for n in common]
         else:
-            inputs.append(Input(feature, *_curve(known)).standardized(points, 1))
+            forms = [(_amount(feature, known[:, feature]) if logged else Input(feature, "plain"), 1)]
+        for form, size in forms:
+            shaped = form.of(known)
+            if 0 < shaped.std() < np.inf:
+                inputs.append(replace(form, center=float(shaped.mean()), scale=float(shaped.std() / size)))
     return inputs
 
 
-def matrix_of(inputs: "list[Input] | tuple[Input, ...]", points: Floats) -> Floats:
-    return np.array([one.of(points) for one in inputs]).reshape(len(inputs), len(points)).T
+def matrix_of(inputs: Sequence[Input], points: Floats) -> Floats:
+    """A column for each input, and a last one of ones."""
+    return np.array([*(one.of(points) for one in inputs), np.ones(len(points))]).T
 
 
-def _curve(known: Floats) -> tuple[Floats, Floats]:
-    scores = (known - known.mean()) / known.std()
-    knots = np.array([-50, -10, -5, -3, -2, -1, 0, 1, 2, 3, 5, 10, 50.0])
-    return known.mean() + known.std() * knots, _REACH * np.arcsinh(knots / _REACH)
+def _amount(feature: int, known: Floats) -> Input:
+    if known.min() < 0 or ((known / known.mean() - 1) ** 3).mean() < 0:
+        return Input(feature, "plain")
+    return Input(feature, "log", float(known.min() / 100 or 0.6 * known.mean()))

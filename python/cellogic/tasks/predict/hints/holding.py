@@ -3,31 +3,34 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import ndtr
 
 from cellogic.cells.errors import Conflict
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.predict.hints.kinds import Range, RowHint
-
-Mask = NDArray[np.bool_]
+from cellogic.tasks.predict.hints.design import Mask
+from cellogic.tasks.predict.hints.kinds import Hint, Range, RowHint
 
 _MARGIN = 1e-5  # in standard deviations of the target: by how much "greater" must be greater
 
 
-def held(hints: Sequence[RowHint], means: Floats, spreads: Floats, unit: float, deadline: Deadline) -> Floats:
-    """The `means`, moved to meet the hints. A row whose spread is 0 is a label, and stays."""
-    values = _expected(hints, means, spreads)
-    movable = spreads > 0
-    for group in _linked(hints, movable):
+def held(hints: Sequence[Hint], truth: Floats, guesses: Floats, spreads: Floats, deadline: Deadline) -> Floats:
+    """The labels in `truth` and, where it is NaN, any model's `guesses`, moved so that the row hints hold."""
+    movable = np.isnan(truth)
+    values = np.where(movable, guesses, truth)
+    hard = [hint for hint in hints if isinstance(hint, RowHint)]
+    if not hard:
+        return values
+    unit = max(float(values.std()), float(np.median(spreads)), 1e-6 * float(abs(values).max())) or 1.0
+    values = _expected(hard, values, np.where(movable, spreads, 0))
+    for group in _linked(hard, movable):
         solved = _solved(group, values, movable, unit, deadline)
         if solved is None:
             raise _conflict(group, values, movable, unit, deadline)
         values = solved
-    for hint in hints:  # the solver meets a bound only to within its tolerance
-        if len(hint.rows) == 1:
+    for hint in hard:  # the solver meets a bound only to within its tolerance
+        if len(hint.rows) == 1 and movable[hint.rows[0]]:
             values[hint.rows[0]] = np.clip(values[hint.rows[0]], hint.cases[0][0].low, hint.cases[0][0].high)
     return values
 

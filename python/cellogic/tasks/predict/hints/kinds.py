@@ -1,5 +1,6 @@
 """The hints, as plain data. Rows are positions in the table, and columns are names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -49,6 +50,12 @@ class SameDirection:
 
 ColumnHint = Trend | MattersMore | SameDirection
 Hint = RowHint | ColumnHint
+
+
+def hinted_columns(hints: Sequence[Hint]) -> list[str]:
+    """The columns that the hints name. A hint on a column that is no input has no effect."""
+    named = [[h.column] if isinstance(h, Trend) else [h.column, h.other] for h in hints if not isinstance(h, RowHint)]
+    return list(dict.fromkeys(name for names in named for name in names))
 
 
 def between(text: str, row: int, low: float, high: float) -> RowHint:

@@ -2,17 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 
-from cellogic.cells.errors import BadInput
+from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.table import Column, Table
 from cellogic.core.hints import hinted_column, parse_hints
 from cellogic.engines import Term
 from cellogic.tasks.predict.hints import kinds
-from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, RowHint, SameDirection, Trend
+from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, SameDirection, Trend
 
 _FORMS = (
     "between(Row, Low, High), greater(Row, Row), closer(Row, Near, Far), within(Row, Row, Distance), "
@@ -40,13 +40,12 @@ def read_hints(texts: Iterable[str] | str, table: Table, target: Column) -> list
         kinds.between(f"{target.values.iloc[row]} in {table.address(row, target)}", row, low, high)
         for row, (low, high) in typed_bounds(target).items()
     ]
-    return [*parse_hints(texts, partial(_meaning, table, target)), *typed]
-
-
-def hinted_columns(hints: Sequence[Hint]) -> list[str]:
-    """The columns that the hints name. A hint on a column that is no input has no effect."""
-    named = [[h.column] if isinstance(h, Trend) else [h.column, h.other] for h in hints if not isinstance(h, RowHint)]
-    return list(dict.fromkeys(name for names in named for name in names))
+    hints = parse_hints(texts, partial(_meaning, table, target))
+    trends: dict[str, Trend] = {}
+    for hint in hints:
+        if isinstance(hint, Trend) and (first := trends.setdefault(hint.column, hint)).sign != hint.sign:
+            raise Conflict(f"The hints {first.text} and {hint.text} contradict each other. Remove one.")
+    return [*hints, *typed]
 
 
 def _meaning(table: Table, target: Column, text: str, term: object) -> Hint:
