@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cellogic.schema.evidence import AGREED, Clue, between_tables, enough, is_short_code, may_be_parent
 from cellogic.schema.joins import Relationship
 from cellogic.schema.profiles import ColumnProfile, Match
-from cellogic.schema.spelling import LOOSENINGS, Spelling, Steps
+from cellogic.schema.spelling import LOOSENINGS, Spelling
 
 FLOOR = 0.15  # below this a pair is not even a candidate
 _TEXTS = ("text", "mixed")
@@ -54,9 +54,11 @@ def _comparable(child: ColumnProfile, parent: ColumnProfile) -> bool:
     return kinds_fit and child.table is not parent.table
 
 
-def graded(child: ColumnProfile, parent: ColumnProfile, clue: Clue) -> Relationship | None:
+def graded(
+    child: ColumnProfile, parent: ColumnProfile, clue: Clue, given: Spelling | None = None
+) -> Relationship | None:
     """Whatever would pass as a foreign key scores over a half. Where names agree, so does a key that covers less."""
-    spelling, match, covered = overlap(child, parent)
+    spelling, match, covered = _overlap(child, parent, given) if given else _best_overlap(child, parent)
     if not match.found:
         return None
     # A base table is often a sample, so its children refer to many rows that it lacks.
@@ -66,26 +68,33 @@ def graded(child: ColumnProfile, parent: ColumnProfile, clue: Clue) -> Relations
     else:
         fit = 0.9 * math.sqrt(share) if clue.score >= AGREED else 0.6 * share
     score = round((0.4 + 0.6 * clue.score) * fit, 4)
-    reasons = (clue.reason, f"{match}, {spelling}" if spelling else str(match))
+    sides, shared = (
+        ((child, spelling.left), (parent, spelling.right)),
+        [s for s in spelling.left if s in spelling.right],
+    )
+    own = [f"{c.table.name}.{c.header} is read {step}" for c, steps in sides for step in steps if step not in shared]
+    reasons = (clue.reason, *own, ", ".join(map(str, (match, *shared))))
     ends = child.table.name, child.header, parent.table.name, parent.header
     return Relationship(*ends, score, reasons, spelling) if score >= FLOOR else None
 
 
-def overlap(child: ColumnProfile, parent: ColumnProfile) -> Overlap:
+def _best_overlap(child: ColumnProfile, parent: ColumnProfile) -> Overlap:
     """Under the mildest spelling that matches most rows. One that confuses two of the parent's keys is not used."""
-    best = _overlap(child, parent, ()) if child.compares_with(parent) else Overlap(Spelling(), Match(0, 0, 0), 0)
+    best = (
+        _overlap(child, parent, Spelling()) if child.compares_with(parent) else Overlap(Spelling(), Match(0, 0, 0), 0)
+    )
     if child.kind in _TEXTS or parent.kind in _TEXTS:
         for step in LOOSENINGS.values():
             if best.match.row_share == 1:
                 break
             if parent.is_unique and len(parent.respelled((step,)).distinct) < len(parent.distinct):
                 continue
-            if (loose := _overlap(child, parent, (step,))).match.row_share > best.match.row_share:
+            if (loose := _overlap(child, parent, Spelling((step,), (step,)))).match.row_share > best.match.row_share:
                 best = loose
     return best
 
 
-def _overlap(child: ColumnProfile, parent: ColumnProfile, steps: Steps) -> Overlap:
-    keys = parent.respelled(steps)
-    match = child.respelled(steps).match(keys)
-    return Overlap(Spelling(steps, steps), match, match.found / max(1, len(keys.distinct)))
+def _overlap(child: ColumnProfile, parent: ColumnProfile, spelling: Spelling) -> Overlap:
+    keys = parent.respelled(spelling.right)
+    match = child.respelled(spelling.left).match(keys)
+    return Overlap(spelling, match, match.found / max(1, len(keys.distinct)))

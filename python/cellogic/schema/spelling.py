@@ -85,7 +85,9 @@ class Spelling:
         return _sql(self.left, left), _sql(self.right, right)
 
     def __str__(self) -> str:
-        return ", ".join(dict.fromkeys(map(str, (*self.left[:-1], *self.right, *self.left[-1:])))) or "as written"
+        own = [f"the left {step}" for step in self.left if step not in self.right]
+        own += [f"the right {step}" for step in self.right if step not in self.left]
+        return ", ".join([*own, *(str(step) for step in self.left if step in self.right)]) or "as written"
 
 
 def respelled(keys: Any, steps: Steps) -> Any:

@@ -1,0 +1,108 @@
+"""Keys in formats that have to be learned."""
+
+import sqlite3
+from contextlib import closing
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import cellogic as cl
+from cellogic.core.grammar import checked
+from cellogic.engines import Deadline, Term
+from cellogic.schema import Relationship, matches, relationships
+from cellogic.tasks.augment.formats import SPELLING_GRAMMAR, book_relationships, reformatted, spelling_from_term
+
+FIRST = pd.Series(["Ada", "Alan", "Grace", "Edsger", "Frances", "Niklaus"] * 4)
+LAST = pd.Series(
+    [start + end for start in ("Bar", "Kel", "Mor", "Tan") for end in ["ton", "vik", "sen", "ley", "man", "ford"]]
+)
+NUMBERS = pd.Series(np.arange(24) * 37 + 5)
+CODES = "CUST-" + NUMBERS.astype(str).str.zfill(5)
+PICKS = np.arange(48) * 7 % 24
+
+
+def lake(own, written, column="customer_id"):
+    visits = pd.DataFrame({"spent": PICKS / 7, column: written.to_numpy()[PICKS]})
+    return cl.Workbook({"customers": pd.DataFrame({"id": own, "age": 0.5}), "visits": visits}).tables
+
+
+def learned(tables, seconds=20):
+    return reformatted(tables, relationships(tables), Deadline(seconds))
+
+
+@pytest.mark.parametrize(
+    ("own", "written", "column"),
+    [
+        (NUMBERS, CODES, "customer_id"),
+        (CODES, NUMBERS, "customer_id"),
+        (FIRST + " " + LAST, LAST + ", " + FIRST, "who"),
+        (FIRST + " " + LAST, (FIRST + "." + LAST + "@mail.example").str.lower(), "who"),
+    ],
+)
+def test_each_row_finds_its_own_parent(own, written, column):
+    [each] = learned(tables := lake(own, written, column))
+    ours, theirs = matches(each, tables["visits"], tables["customers"])
+    assert ours.tolist() == theirs[PICKS].tolist() == PICKS.tolist()
+
+
+def test_shared_names_and_chance_numbers_are_no_format():
+    assert learned(lake(FIRST + " " + LAST, LAST + ", " + np.roll(FIRST, 1), "who")) == []
+    assert learned(lake(NUMBERS, CODES, "ticket")) == []
+
+
+def test_a_format_that_would_merge_two_keys_is_refused():
+    visits = pd.DataFrame({"spent": 0.5, "customer_id": [*CODES, *CODES, CODES[0].replace("CUST", "LEAD")]})
+    tables = cl.Workbook({"customers": pd.DataFrame({"id": NUMBERS}), "visits": visits}).tables
+    [each] = learned(tables)  # the other way round: ids are written out as codes
+    assert matches(each, tables["visits"], tables["customers"])[0].tolist() == [*range(24), *range(24), -1]
+
+
+def test_a_passed_deadline_gives_nothing_more():
+    assert learned(lake(NUMBERS, CODES), 1e-9) == []
+
+
+def test_a_stored_format_replays_on_new_keys():
+    [each] = learned(lake(NUMBERS, CODES))
+    [stored] = checked({**SPELLING_GRAMMAR, "<statement>": ["<spelling>"]}, [each.spelling.term])
+    assert spelling_from_term(stored) == each.spelling
+    new = cl.Workbook({"a": pd.DataFrame({"k": ["CUST-00002", None, "none"]}), "b": pd.DataFrame({"k": [1, 2]})}).tables
+    replayed = Relationship("a", "k", "b", "k", spelling=spelling_from_term(stored))
+    assert matches(replayed, new["a"], new["b"])[0].tolist() == [1, -1, -1]
+
+
+def test_a_stored_format_runs_only_declared_primitives():
+    spelling = spelling_from_term(Term("spelling", [Term("reformat", Term("call", "writeln", ["x"]), "", [])], []))
+    tables = lake(NUMBERS, CODES)
+    with pytest.raises(cl.BadInput, match="writeln"):
+        matches(Relationship("visits", "customer_id", "customers", "id", spelling=spelling), *reversed(tables.values()))
+
+
+@pytest.mark.parametrize("connect", [sqlite3.connect, duckdb.connect])
+def test_sql_joins_the_same_rows(connect):
+    written = "O'" + CODES
+    [each] = learned(lake(NUMBERS, written))
+    with closing(connect(":memory:")) as database:
+        database.execute("CREATE TABLE t (id INTEGER, code TEXT)")
+        database.executemany("INSERT INTO t VALUES (?, ?)", list(zip(NUMBERS.tolist(), written, strict=True)))
+        condition = " = ".join(each.spelling.sql("v.code", "c.id"))
+        rows = database.execute(f"SELECT v.id, c.id FROM t v LEFT JOIN t c ON {condition} ORDER BY 1").fetchall()
+    assert rows == [(number, number) for number in NUMBERS]
+
+
+def test_declared_keys_and_corrections_count(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "port.sqlite")) as database:
+        database.executescript("""
+            CREATE TABLE boats (id INTEGER PRIMARY KEY, seats INTEGER);
+            CREATE TABLE trips (how INTEGER REFERENCES boats, boat_id INTEGER, crew INTEGER);
+            INSERT INTO boats VALUES (1, 4), (2, 6);
+            INSERT INTO trips VALUES (1, 2, 4), (1, 2, 4), (2, 1, 6);
+        """)
+    book = cl.read(path)
+    assert [(each.left_column, each.score == 1) for each in book_relationships(book)] == [
+        ("how", True),
+        ("boat_id", False),
+    ]
+    corrected = book_relationships(book.unlink("trips.boat_id").link("trips.crew", "boats.seats"))
+    assert {each.left_column: each.reasons for each in corrected} == {"how": ("declared",), "crew": ("linked by you",)}
