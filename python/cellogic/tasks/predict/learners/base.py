@@ -16,6 +16,7 @@ Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 FOLDS = 5
+MOST_DENSE_ROWS = 20_000  # that are tested, or given to a linear or kernel model: more add little
 
 
 class Member(Protocol):
@@ -51,8 +52,9 @@ class Examples:
 
     @cached_property
     def wanted(self) -> Floats:
-        """The outputs of a perfect model."""
-        return (self.truth[:, None] == np.arange(self.classes)).astype(float) if self.classes else self.truth[:, None]
+        """The outputs of a perfect model, for the first rows."""
+        truth = self.truth[:MOST_DENSE_ROWS, None]
+        return (truth == np.arange(self.classes)).astype(float) if self.classes else truth
 
     def head(self, rows: int) -> "Examples":
         if rows >= len(self):

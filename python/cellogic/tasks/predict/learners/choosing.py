@@ -9,16 +9,26 @@ from threadpoolctl import ThreadpoolController
 
 from cellogic.engines import Deadline
 from cellogic.tasks.predict.learners import smooth
-from cellogic.tasks.predict.learners.base import FOLDS, Candidate, Examples, Floats, Mask, sharpness, softmax
+from cellogic.tasks.predict.learners.base import (
+    FOLDS,
+    MOST_DENSE_ROWS,
+    Candidate,
+    Examples,
+    Floats,
+    Mask,
+    sharpness,
+    softmax,
+)
 from cellogic.tasks.predict.learners.blend import Blend
 from cellogic.tasks.predict.learners.boosting import boosting
 from cellogic.tasks.predict.learners.forest import forest
 from cellogic.tasks.predict.learners.intervals import Margins
 
 _ALL_TESTED = 4000  # up to this many rows, each is held out in turn
-_MOST_TESTED = 20_000
 _LEAST_FOR_CURVES = 15
+_LEAST_FOR_FOREST = 30
 _LEAST_FOR_BOOSTING = 100
+_MOST_CLASSES_FOR_TREES = 40
 _EXACT = 1e-9  # of the trivial loss: nothing is left to find
 _PICKS = 10
 
@@ -40,7 +50,7 @@ def choose(points: Floats, categorical: Mask, truth: Floats, classes: int, deadl
     """`truth` has no gap. It holds numbers if `classes` is 0, and else codes from 0."""
     rows = len(truth)
     order = np.random.default_rng(0).permutation(rows)
-    tested = rows if rows <= _ALL_TESTED else min(max(rows // 5, 1500), _MOST_TESTED)
+    tested = rows if rows <= _ALL_TESTED else min(max(rows // 5, 1500), MOST_DENSE_ROWS)
     examples = Examples(points[order], np.asarray(categorical, bool), np.asarray(truth, float)[order], classes, tested)
     with _threads().limit(limits=1):  # on a busy machine, threads make small products several times slower
         found, cut_short = [], False
@@ -89,7 +99,9 @@ def _candidates(examples: Examples, found: Sequence[Candidate], deadline: Deadli
     if best() <= exact or len(examples) < _LEAST_FOR_CURVES:
         return
     yield smooth.kernel(examples, straight.member)
-    if len(examples) <= _ALL_TESTED:
+    if examples.classes > _MOST_CLASSES_FOR_TREES:
+        return
+    if _LEAST_FOR_FOREST <= len(examples) <= _ALL_TESTED:
         yield forest(examples)
     if len(examples) >= _LEAST_FOR_BOOSTING:
         yield boosting(examples, deadline, best())

@@ -11,6 +11,7 @@ import numpy as np
 
 from cellogic.engines import Term
 from cellogic.tasks.predict.learners.base import (
+    MOST_DENSE_ROWS,
     Candidate,
     Examples,
     Floats,
@@ -26,7 +27,6 @@ from cellogic.tasks.predict.learners.design import DESIGN, Design
 SMOOTH = Term("smooth", DESIGN, [["<number>"]], [["<number>"]], ["<number>"], "<link>")
 
 _PENALTIES = np.r_[1e-9, 1e-6, np.logspace(-4, 3.5, 16)]
-_MOST_ROWS = 20_000
 _WAVES = 192  # each gives a sine and a cosine
 _LARGEST_POWER = 340.0  # its exponential can still be squared
 
@@ -75,7 +75,7 @@ def constant(examples: Examples) -> Candidate:
 
 
 def linear(examples: Examples) -> Candidate:
-    examples = examples.head(_MOST_ROWS)
+    examples = examples.head(MOST_DENSE_ROWS)
     design = Design.learn(examples.points, examples.categorical)
     return _fitted("a linear model", examples, design, np.zeros((design.width, 0)))
 
@@ -84,7 +84,7 @@ def multiplicative(examples: Examples) -> Candidate | None:
     """For prices, sizes and amounts, whose inputs act as factors."""
     if examples.classes or examples.truth.min() <= 0:
         return None
-    examples = examples.head(_MOST_ROWS)
+    examples = examples.head(MOST_DENSE_ROWS)
     design = Design.learn(examples.points, examples.categorical, logarithms=True)
     member, held_out = ridge(design, np.zeros((design.width, 0)), examples.points, np.log(examples.wanted))
     # The exponential of a mean logarithm falls short of the mean.
@@ -95,7 +95,7 @@ def multiplicative(examples: Examples) -> Candidate | None:
 
 def kernel(examples: Examples, straight: Smooth) -> Candidate:
     """Tries a few reaches, with the inputs alike and with each stretched by its weight in the linear model."""
-    examples, design = examples.head(_MOST_ROWS), straight.design
+    examples, design = examples.head(MOST_DENSE_ROWS), straight.design
     trial = examples.head(600)
     variances = design.matrix(trial.points).var(axis=0)
     directions = np.random.default_rng(0).normal(size=(design.width, _WAVES))
@@ -126,13 +126,14 @@ def ridge(design: Design, waves: Floats, points: Floats, wanted: Floats) -> tupl
     penalties = _PENALTIES if rows > len(strengths) + 3 else _PENALTIES[5:]
     shrinks = strengths[:, None] / (strengths[:, None] + penalties)
     freedoms = (1 - 1 / rows - np.square(axes) @ shrinks).clip(1e-12)
-    fits = (axes @ (shrinks[:, :, None] * along[:, None]).reshape(len(along), len(penalties) * len(centers))).reshape(
-        rows, len(penalties), -1
-    )
-    misses = ((wanted - centers)[:, None] - fits) / freedoms[:, :, None]
-    best = int(np.square(misses).sum(axis=(0, 2)).argmin())
+
+    def misses(penalty: int, first: int) -> Floats:
+        fits = axes[:first] @ (shrinks[:, penalty, None] * along)
+        return (wanted[:first] - centers - fits) / freedoms[:first, penalty, None]
+
+    best = min(range(len(penalties)), key=lambda penalty: np.square(misses(penalty, 3000)).sum())
     weights = basis.T @ (axes @ (along / (strengths + penalties[best])[:, None]))
-    return Smooth(design, waves, weights, centers - means @ weights), wanted - misses[:, best]
+    return Smooth(design, waves, weights, centers - means @ weights), wanted - misses(best, rows)
 
 
 def _fitted(name: str, examples: Examples, design: Design, waves: Floats) -> Candidate:

@@ -1,0 +1,68 @@
+"""Which cells of a target are to be filled, and which can be learned from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cellogic import layout
+from cellogic.cells.fills import Origin
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Column, Table
+from cellogic.core.canvas import Canvas
+from cellogic.core.sketch import guessed
+from cellogic.core.workbook import Workbook
+from cellogic.tasks.predict.features import Mask
+from cellogic.tasks.predict.hints import typed_bounds
+
+VERB = "predict"
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    column: Column  # blank in every gap, and typed by what is left
+    empty: Mask  # the cells to fill
+    known: Mask  # the user's own values
+    bounded: tuple[int, ...]  # the gaps that hold bounds, such as 20..25
+
+
+def gaps_of(book: Workbook, table: Table, column: Column) -> Gaps:
+    """A gap is a blank, a question mark, typed bounds or an earlier prediction. A cell with a formula is never one."""
+    empty, guesses = column.values.isna().to_numpy(copy=True), guessed(book, table, column)
+    bounded = tuple(typed_bounds(column))
+    empty[list(bounded)] = True
+    empty[np.intersect1d(guesses, _filled_by(VERB, book, table, column))] = True
+    if column.kind in ("text", "mixed"):
+        empty |= (column.values.astype("str").str.strip() == "?").to_numpy()
+    known = ~empty
+    known[np.intersect1d(guesses, _filled_by("complete", book, table, column))] = False
+    blanked = _without(book, table, column, empty, bool(bounded))
+    return Gaps(
+        blanked, empty & ~formula_cells(book, table, column), known & blanked.values.notna().to_numpy(), bounded
+    )
+
+
+def formula_cells(book: Workbook, table: Table, column: Column) -> Mask:
+    formulas = book.sheets[table.sheet].structure.formulas
+    if table.by_row:
+        return np.isin(table.lines, [line for line, rows in formulas.items() if column.line in rows])
+    return np.isin(table.lines, formulas.get(column.line, []))
+
+
+def _filled_by(verb: str, book: Workbook, table: Table, column: Column) -> Lines:
+    marks = (fill for fill in book.sheets[table.sheet].fills if fill.origin is Origin.FILLED and fill.verb == verb)
+    return Canvas(table.lines, np.array([column.line]), table.by_row).touched(marks)
+
+
+def _without(book: Workbook, table: Table, column: Column, empty: Mask, holds_numbers: bool) -> Column:
+    if column.values[empty].isna().all():
+        return column
+    structure, values = book.sheets[table.sheet].structure, column.values.mask(empty)
+    if column.kind not in ("text", "mixed"):
+        return replace(column, values=values)
+    if not structure.verbatim:
+        return layout.typed_column(column.name, column.line, column.raw.mask(empty), structure, book.options)
+    if holds_numbers and (numbers := pd.to_numeric(values, errors="coerce")).count() == values.count():
+        values = numbers
+    values = values.infer_objects()
+    return replace(column, kind=layout.kind_of(values), values=values)
