@@ -98,7 +98,7 @@ def find_bands(book: Workbook) -> list[Band]:
 
 
 def _typed_bands(book: Workbook, sheet: Sheet, table: Table) -> Iterator[Band]:
-    yield (band := _typed_band(book, table))
+    yield (band := typed_band(book, table))
     figures = [column for column in table.columns if column.kind in ("integer", "number") and not column.ambiguity]
     for row in () if table.by_row else _foot_rows(band):
         foot = Band(sheet.name, False, range(row, row + 1), table, records=np.array([row]), book=book)
@@ -113,7 +113,7 @@ def _typed_bands(book: Workbook, sheet: Sheet, table: Table) -> Iterator[Band]:
         yield foot
 
 
-def _typed_band(book: Workbook, table: Table) -> Band:
+def typed_band(book: Workbook, table: Table) -> Band:
     """In a text file only a table's columns say what their cells mean."""
     places = range(int(table.lines[0]), int(table.lines[-1]) + 1)
     band = Band(table.sheet, table.by_row, places, table, records=table.lines, book=book)

@@ -10,7 +10,7 @@ An expression is a number, a text, or a Term. These Terms refer to cells, and an
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -97,6 +97,19 @@ def references(expression: Expression) -> Iterator[tuple[Vector, Term]]:
     elif isinstance(expression, Term):
         for argument in expression.args:
             yield from references(argument)
+
+
+def moved(expression: Expression, homes: Mapping[Vector, Vector]) -> Expression:
+    """The same formula on other vectors."""
+
+    def swapped(part: object) -> object:
+        if isinstance(part, Term):
+            return Term(part.name, *map(swapped, part.args))
+        if isinstance(part, tuple):
+            return tuple(map(swapped, part))
+        return homes[part] if isinstance(part, Vector) else part
+
+    return Term(expression.name, *map(swapped, expression.args)) if isinstance(expression, Term) else expression
 
 
 def operators_in(expression: Expression) -> Iterator[str]:

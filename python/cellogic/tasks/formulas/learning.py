@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from cellogic.engines import Term
 from cellogic.tasks.formulas import operators as _declared  # noqa: F401
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.choice import choose, worth
@@ -14,7 +13,7 @@ from cellogic.tasks.formulas.direction import Clues
 from cellogic.tasks.formulas.epochs import ignores_epoch
 from cellogic.tasks.formulas.evidence import CONVINCING, PARTIAL, Fit, judge
 from cellogic.tasks.formulas.existing import counts_from_1904
-from cellogic.tasks.formulas.expressions import Expression, references
+from cellogic.tasks.formulas.expressions import moved, references
 from cellogic.tasks.formulas.feet import by_column
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.pruning import pruned, reusing
@@ -108,7 +107,7 @@ def _look_closer(search: Search, found: _Findings) -> None:
     for finder in STRETCH_FINDERS if parts else ():
         found.weigh((p for p in finder(closer) if _stays_in_band(p)), closer)
     fits = [fit for own in closer.fits.values() for fit in own]
-    found.weigh((Proposal(homes[fit.target], _moved(fit.expression, homes)) for fit in fits), search)
+    found.weigh((Proposal(homes[fit.target], moved(fit.expression, homes)) for fit in fits), search)
     for part in targets:
         wider = max(found.fits[homes[part]], key=lambda fit: worth(fit, fit.bits), default=None)
         found.fits[part] = [
@@ -121,17 +120,6 @@ def _look_closer(search: Search, found: _Findings) -> None:
 
 def _stays_in_band(proposal: Proposal) -> bool:
     return all(vector.band is proposal.target.band for vector, _ in references(proposal.expression))
-
-
-def _moved(expression: Expression, homes: Mapping[Vector, Vector]) -> Expression:
-    def moved(part: object) -> object:
-        if isinstance(part, Term):
-            return Term(part.name, *map(moved, part.args))
-        if isinstance(part, tuple):
-            return tuple(map(moved, part))
-        return homes[part] if isinstance(part, Vector) else part
-
-    return Term(expression.name, *map(moved, expression.args)) if isinstance(expression, Term) else expression
 
 
 def _chosen(found: Mapping[Vector, list[Fit]], search: Search) -> list[Fit]:

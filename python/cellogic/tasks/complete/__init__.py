@@ -1,0 +1,1 @@
+"""Completion under constraints: formulas fill what they determine, and an ensemble the rest."""

@@ -1,0 +1,1 @@
+"""What formulas and constraints say about gaps."""

@@ -1,0 +1,266 @@
+"""Fills what no tie determines, a column at a time: the likeliest value that breaks nothing, then all that follows."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from cellogic.cells.errors import BadInput
+from cellogic.cells.grid import Lines
+from cellogic.engines import Deadline
+from cellogic.tasks.complete.ensemble.examples import Examples, Source
+from cellogic.tasks.complete.ensemble.forecasts import Forecast
+from cellogic.tasks.complete.hints import Pair, ranked
+from cellogic.tasks.complete.logic.deriving import Derivation
+from cellogic.tasks.complete.logic.limits import Limits
+from cellogic.tasks.complete.logic.ties import Dependency, Formula
+from cellogic.tasks.complete.slots import Name, Slot
+from cellogic.tasks.formulas.bands import Vector
+from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+
+_MOST_TRIES = 12  # values for one cell
+_FEW_VALUES = 12  # a column that keeps to so few numbers gets one of them
+_SURE = 0.7
+_WIDE = 0.5  # of the middle 80% of a column
+_ODD, _BROKEN = 1, 10  # faults: a derived number has more decimals than its column, or a rule is broken
+_NORMAL_WIDTH = 2.563  # deviations, of an 80% interval
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Predicted cells of one column. A category has a `chance`, and a number an 80% interval."""
+
+    slot: Slot
+    places: Lines
+    chance: Floats
+    low: Floats
+    high: Floats
+    breaks_a_rule: Mask
+    inputs: tuple[str, ...]
+    forecast: Forecast
+
+    @property
+    def is_unsure(self) -> Mask:
+        if self.forecast.chances is not None:
+            return self.breaks_a_rule | (self.chance < _SURE)
+        usual = np.ptp(np.quantile(self.slot.seen, [0.1, 0.9])) if len(self.slot.seen) > 2 else 0.0
+        return self.breaks_a_rule | (self.high - self.low > _WIDE * usual)
+
+
+class Settling:
+    """`done` starts with all that the facts determine, and ends with the guesses and what follows from them."""
+
+    def __init__(
+        self,
+        done: Derivation,
+        slots: Mapping[Name, Slot],
+        examples: Mapping[str, Examples],
+        limits: Limits,
+        may_read: Callable[[Slot], bool],
+        deadline: Deadline,
+    ) -> None:
+        self.done, self.guesses = done, list[Guess]()
+        self._facts, self._slots, self._examples, self._limits = done.known, slots, examples, limits
+        self._may_read, self._deadline = may_read, deadline
+        self._tied = {vector for tie in done.ties for vector in (tie.target, *tie.reads)}
+        self._names = {slot: name for name, slot in slots.items()}
+        self._hinted: dict[Slot, tuple[Lines, Forecast]] = {}
+
+    def fill(self, wanted: Mapping[Slot, Lines]) -> None:
+        for slot in self._in_order([slot for slot in wanted if self._home(slot)]):
+            while len(places := np.intersect1d(wanted[slot], self.done.known.gaps[slot.vector])):
+                if self._deadline.passed:
+                    return
+                self._settle(slot, self._leaders(slot, places))
+
+    def _home(self, slot: Slot) -> tuple[Examples, int] | None:
+        """Its table's examples and its number among their columns, if it may be predicted."""
+        examples = self._examples.get(self._names[slot][0])
+        if (
+            examples is None
+            or (number := examples.number(self._names[slot][1])) is None
+            or self._limits.is_unique(slot)
+        ):
+            return None
+        is_taught = np.isfinite(examples.rows[:, number]).any() or any(number in pair for pair in examples.related)
+        return (examples, number) if is_taught else None
+
+    def _in_order(self, slots: Sequence[Slot]) -> list[Slot]:
+        """The inputs of formulas, with few values first; then what formulas give; then what may depend on it all."""
+        needs: dict[Vector, set[Vector]] = {}
+        for tie in (tie for tie in self.done.ties if isinstance(tie, Formula)):
+            more = {**needs, tie.target: {*needs.get(tie.target, ()), *(tie.reads - {tie.target})}}
+            try:
+                TopologicalSorter(more).prepare()
+                needs = more
+            except CycleError:  # another way to say an earlier one
+                continue
+
+        def depth(vector: Vector) -> int:
+            return 1 + max(map(depth, needs[vector]), default=0) if vector in needs else 0
+
+        def rank(slot: Slot) -> tuple[bool, int, bool, int]:
+            is_tied = slot.vector in self._tied
+            return not is_tied, depth(slot.vector), slot.role == "number", len(np.unique(slot.seen)) * is_tied
+
+        return sorted(slots, key=rank)
+
+    def _leaders(self, slot: Slot, places: Lines) -> Lines:
+        """Of records that must agree, one is predicted, and the others follow."""
+        for tie in self.done.ties:
+            if isinstance(tie, Dependency) and tie.target is slot.vector:
+                codes, _ = tie.groups(self.done.known, places)
+                places = np.union1d(places[codes < 0], places[np.unique(codes, return_index=True)[1]])
+        return places
+
+    def _forecast(self, slot: Slot, places: Lines) -> tuple[Forecast, Examples, Source]:
+        home = self._home(slot)
+        assert home
+        (examples, number), own = home, home[0].sources[home[1]]
+        if slot in self._hinted:
+            every, forecast = self._hinted[slot]
+            return forecast.part(np.searchsorted(every, places)), examples, own
+        rows, readable = examples.read(self._slots, self._facts, places), []
+        unsure = np.isnan(rows)
+        for at, source in enumerate(examples.sources):
+            other, is_neighbor = self._slots.get(source.home(examples.table)), source.reading in ("above", "below")
+            readable.append(other is slot or (other is not None and not is_neighbor and self._may_read(other)))
+            if other is not None and other.vector in self._tied and not is_neighbor:
+                rows[:, at] = source.read(examples.table, self._slots, self.done.known, places)
+        return examples.forecaster.forecast(number, rows, unsure, np.array(readable), self._deadline), examples, own
+
+    def _settle(self, slot: Slot, places: Lines) -> None:
+        forecast, examples, source = self._forecast(slot, places)
+        rows, nothing = np.arange(len(places)), np.full(len(places), np.nan)
+        if forecast.chances is None:
+            low, high, tries = self._numbers(slot, places, forecast)
+            chosen, _, faults = self._best(slot, places, (Cells.of_numbers(numbers) for numbers in tries))
+            low, high, chance = np.minimum(low, chosen.numbers), np.maximum(high, chosen.numbers), nothing
+        else:
+            chances = self._chances(slot, places, forecast.chances, source.cells)
+            order = np.argsort(-chances, axis=1, kind="stable")
+            chosen, ranks, faults = self._best(slot, places, (source.cells[codes] for codes in order.T[:_MOST_TRIES]))
+            ordered = np.take_along_axis(chances, order, axis=1)
+            # The likelier values that were tried before it are ruled out.
+            left = np.cumsum(ordered[:, ::-1], axis=1)[:, ::-1]
+            low, high, chance = nothing, nothing, ordered[rows, ranks] / left[rows, ranks]
+        inputs = tuple(examples.sources[at].english for at in forecast.inputs)
+        self.guesses.append(Guess(slot, places, chance, low, high, faults >= _BROKEN, inputs, forecast))
+        self.done = self._after(slot, places, chosen, is_final=True)
+
+    def _after(self, slot: Slot, places: Lines, cells: Cells, is_final: bool = False) -> Derivation:
+        done = replace(self.done, known=self.done.known.plus(slot.vector, places, cells))
+        if slot.vector not in self._tied:
+            return done
+        return (done.updated() if is_final else done).closed(self._deadline, {slot.vector})
+
+    def _chances(self, slot: Slot, places: Lines, chances: Floats, levels: Cells) -> Floats:
+        chances = (chances + 1e-9) * np.where(self._limits.allows(slot, levels, self.done.known), 1, 1e-12)
+        if fitting := self.done.fitting(slot, levels):
+            inquiry, fits = fitting
+            _, ours, theirs = np.intersect1d(places, inquiry.places, return_indices=True)
+            chances[ours] *= np.where(fits[theirs], 1, 1e-12)
+        return chances
+
+    def _bounds(self, slot: Slot, places: Lines) -> tuple[Floats, Floats]:
+        low, high = self._limits.bounds(slot, self.done.known, places)
+        if (
+            (home := self._home(slot))
+            and (scores := home[0].forecaster.scores)[home[1]]
+            and not self._limits.direction(slot)
+        ):
+            seen = home[0].rows[:, scores]
+            if (seen == np.nanmax(seen)).sum() > 2:  # a top mark
+                high = np.minimum(high, np.nanmax(seen))
+        return low, np.maximum(low, high)
+
+    def _numbers(self, slot: Slot, places: Lines, forecast: Forecast) -> tuple[Floats, Floats, Iterator[Floats]]:
+        """The interval within the limits, and the numbers to try, the likeliest first."""
+        bounds, found = self._bounds(slot, places), self.done.solutions(slot)
+        values, counts = np.unique(slot.seen, return_counts=True)
+        is_few = 1 < len(values) <= _FEW_VALUES and counts.min() > 1 and slot not in self._hinted
+
+        def allowed(numbers: Floats) -> Floats:
+            if is_few:
+                numbers = values[np.abs(numbers[:, None] - values).argmin(axis=1)]
+            numbers = np.clip(slot.rounded(numbers), *bounds)
+            if found:
+                _, ours, theirs = np.intersect1d(places, found[0].places, return_indices=True)
+                numbers[ours] = found[1].part(theirs).nearest(numbers[ours])
+            return numbers
+
+        def tries() -> Iterator[Floats]:
+            sign = self._limits.direction(slot)
+            yield sign * np.maximum.accumulate(sign * allowed(forecast.middle)) if sign else allowed(forecast.middle)
+            step = np.maximum((forecast.high - forecast.low) / 8, 1 / slot.scale if slot.scale else 0)
+            for number in range(2, _MOST_TRIES + 1):
+                yield allowed(forecast.middle + (-1) ** number * (number // 2) * step)
+
+        return allowed(forecast.low), allowed(forecast.high), tries()
+
+    def _best(self, slot: Slot, places: Lines, tries: Iterator[Cells]) -> tuple[Cells, Lines, Lines]:
+        """For each cell the first of its values with the fewest faults, that value's rank, and those faults."""
+        best, ranks = next(tries), np.zeros(len(places), np.int64)
+        if slot.vector not in self._tied:
+            return best, ranks, ranks
+        faults = self._faults(slot, places, best)
+        for rank, cells in enumerate(tries, start=1):
+            if not len(open_cells := np.flatnonzero(faults)) or self._deadline.passed:
+                break
+            theirs = self._faults(slot, places[open_cells], cells[open_cells])
+            better = open_cells[theirs < faults[open_cells]]
+            faults[open_cells], ranks[better] = np.minimum(theirs, faults[open_cells]), rank
+            best = cells.where(ranks == rank, best)
+        return best, ranks, faults
+
+    def _faults(self, slot: Slot, places: Lines, cells: Cells) -> Lines:
+        """What would be wrong in each of these records, once all that follows from the cell was filled in."""
+        after, faults = self._after(slot, places, cells), np.zeros(len(places), np.int64)
+        for step in after.steps[len(self.done.steps) :]:
+            other = after.slots[step.vector]
+            if other.table is slot.table and other.role == "number":
+                mine = np.intersect1d(step.places, places)
+                numbers, (low, high) = (
+                    after.known.at(step.vector, mine).numbers,
+                    self._limits.bounds(other, self.done.known, mine),
+                )
+                is_odd = ~other.is_round(numbers) & ~np.isnan(numbers) & step.is_backward
+                faults[np.searchsorted(places, mine)] += _ODD * is_odd + _BROKEN * (
+                    (numbers < low - 1e-9) | (numbers > high + 1e-9)
+                )
+        for tie in (tie for tie in after.ties if tie.target.band is slot.vector.band):
+            if len(broken := tie.tested(after.known, places)[1]):
+                faults += _BROKEN * np.isin(places, np.setdiff1d(broken, tie.tested(self.done.known, broken)[1]))
+        return faults
+
+    def heed(self, table: str, pairs: Sequence[Pair]) -> None:
+        """Moves the forecasts of a table's scores, so that each stronger row does as well as its weaker one."""
+        examples, rows = self._examples[table], np.unique(pairs)
+        numbers = [n for n, source in enumerate(examples.sources) if source.reading == "own" and not source.levels]
+        numbers = [n for n in numbers if examples.forecaster.scores[n]] or numbers
+        slots = [slot for n in numbers if self._home(slot := self._slots[table, examples.sources[n].column])]
+        if not slots:
+            raise BadInput(f"Hint stronger{pairs[0]}: table {table!r} has no columns of scores.")
+        if len(absent := np.setdiff1d(rows, slots[0].vector.band.records)):
+            raise BadInput(f"A hint names row {absent[0]}, which is left out or empty.")
+        scores = np.column_stack([self.done.known.at(slot.vector, rows).numbers for slot in slots])
+        spreads, low, high, forecasts = np.zeros(scores.shape), scores.copy(), scores.copy(), {}
+        for at, slot in enumerate(slots):
+            if len(gaps := self.done.known.gaps[slot.vector]):
+                forecast, _, _ = self._forecast(slot, gaps)
+                _, ours, theirs = np.intersect1d(rows, gaps, return_indices=True)
+                forecasts[at] = gaps, forecast, ours, theirs
+                scores[ours, at], spreads[ours, at] = (
+                    forecast.middle[theirs],
+                    (forecast.high - forecast.low)[theirs] / _NORMAL_WIDTH,
+                )
+                low[ours, at], high[ours, at] = self._bounds(slot, rows[ours])
+        scales = np.array([slot.scale or 1e6 for slot in slots])
+        scores, low, high = (np.where(np.isnan(each), 0, each) for each in (scores, low, high))  # a word is no score
+        moved = ranked(pairs, rows.tolist(), scores, spreads, (low, high), scales)
+        for at, (gaps, forecast, ours, theirs) in forecasts.items():
+            shift = np.zeros(len(gaps))
+            shift[theirs] = (moved - scores)[ours, at]
+            sides = {name: getattr(forecast, name) + shift for name in ("middle", "low", "high")}
+            self._hinted[slots[at]] = gaps, replace(forecast, **sides)

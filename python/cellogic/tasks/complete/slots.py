@@ -1,0 +1,190 @@
+"""The columns of a workbook as `complete` sees them: which cells are gaps, and what may go in them."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from cellogic.cells.fills import Origin
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Column, Table
+from cellogic.core import editing
+from cellogic.core.canvas import Canvas
+from cellogic.core.sketch import guessed
+from cellogic.core.workbook import Workbook
+from cellogic.tasks.formulas.bands import Band, Vector, typed_band
+from cellogic.tasks.formulas.cells import ENDLESS, Cells, Floats, Mask, Objects, decimals
+from cellogic.tasks.predict.features import feature_of
+
+Name = tuple[str, str]  # of a table and a column
+Role = Literal["number", "category", "an id", "free text", "a tick", "empty"]
+
+_CODE = re.compile(r"(?:^|[\W_])(?i:code|zip|postcode|zipcode|phone|sku|ref|key|no|nr|isbn|ean|iban|ssn)\W*$")
+_TRUTH = {"TRUE": True, "FALSE": False}
+_EPOCH = np.datetime64("1899-12-30", "s")
+_SECONDS = 86_400
+_EXACT_BELOW = 1e15
+_SAMPLE = 3000  # rows that tell a column's role
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A column. Its cells are found by place, which is a record's line on the sheet."""
+
+    table: Table
+    column: Column
+    vector: Vector
+    gaps: Lines
+    role: Role
+    kind: str  # the column's or, for an empty one, what a model knows it to hold
+    remembered: Floats | None = None  # its numbers in the table that a model was learned on
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @cached_property
+    def seen(self) -> Floats:
+        """Its numbers, in rising order."""
+        numbers = self.vector.at(self.vector.band.records).numbers
+        numbers = numbers if self.remembered is None else np.concatenate([numbers, self.remembered])
+        return np.sort(numbers[np.isfinite(numbers)])
+
+    @cached_property
+    def scale(self) -> float:
+        """Its numbers are whole once multiplied by this, or it is 0."""
+        if self.kind in ("datetime", "time", "duration"):
+            return _SECONDS
+        most = int(decimals(self.seen[:: len(self.seen) // _SAMPLE + 1]).max()) if len(self.seen) else ENDLESS
+        return 10.0**most if most < ENDLESS else 0.0
+
+    def rounded(self, numbers: Floats) -> Floats:
+        """To as many decimals as the column's own."""
+        return np.rint(numbers * self.scale) / self.scale if self.scale else numbers
+
+    @cached_property
+    def floor(self) -> float:
+        """A column that has never been negative is not made so by a guess."""
+        return 0.0 if len(self.seen) and self.seen[0] >= 0 else -np.inf
+
+    def is_round(self, numbers: Floats) -> Mask:
+        return np.isclose(self.rounded(numbers), numbers, 1e-11, 1e-9)
+
+    def values_of(self, numbers: Floats) -> "pd.Series[Any]":
+        return self.values(Cells.of_numbers(numbers))
+
+    def values(self, cells: Cells) -> "pd.Series[Any]":
+        """Cells as the column holds them."""
+        numbers = np.where(self.is_round(cells.numbers), self.rounded(cells.numbers), cells.numbers) + 0.0
+        kind, like = self.kind, self.column.values
+        if cells.is_text.any():
+            mixed = pd.Series(np.where(cells.is_text, cells.every_text, numbers), dtype=object)
+            return (mixed.map(_TRUTH) if kind == "boolean" else mixed).infer_objects()
+        if kind in ("date", "datetime", "time", "duration"):
+            spans = np.rint(numbers * _SECONDS).astype("timedelta64[s]")
+            if kind == "duration":
+                return pd.Series(spans)
+            moments = pd.Series(_EPOCH + spans)
+            if kind == "time":
+                return moments.dt.time
+            return moments.dt.date if kind == "date" and like.dtype == object else moments
+        is_whole = kind == "integer" and not (numbers % 1).any() and (np.abs(numbers) < _EXACT_BELOW).all()
+        return pd.Series(numbers.astype(np.int64) if is_whole else numbers)
+
+
+def keys_of(cells: Cells) -> Objects:
+    """Equal for equal cells, whatever their letter case or float noise, and None for a gap."""
+    keys: Objects = np.where(cells.is_number, cells.numbers.round(9), np.array(None))
+    if cells.texts is not None:
+        codes, texts = pd.factorize(cells.texts[cells.is_text])
+        keys[cells.is_text] = np.array([text.strip().casefold() for text in texts], object)[codes]
+    return keys
+
+
+def without_answers(book: Workbook, verb: str) -> tuple[Workbook, dict[Name, Lines], dict[Name, Lines]]:
+    """The workbook without the verb's earlier values, their places, and those of the guesses of `predict`.
+
+    A value that the user has typed over one of them is neither.
+    """
+    own, predicted = {}, {}
+    for table in book.tables.values():
+        marks = [fill for fill in book.sheets[table.sheet].fills if fill.origin is Origin.FILLED]
+        for column in table.columns if marks else ():
+            cells, ours = Canvas(table.lines, np.array([column.line]), table.by_row), guessed(book, table, column)
+            for found, whose in ((own, verb), (predicted, "predict")):
+                if len(positions := np.intersect1d(ours, cells.touched(m for m in marks if m.verb == whose))):
+                    found[table.name, column.name] = table.lines[positions]
+    for (title, name), places in own.items():
+        table = book.tables[title]
+        book = editing.with_values(book, table, name, pd.Series(np.nan, table.positions(places)), verb)
+    return book, own, predicted
+
+
+def find_slots(book: Workbook, left_out: Mapping[Table, Lines], keys: Collection[Name]) -> list[Slot]:
+    """Every column that can be read in one way only. `keys` are the tables and columns that refer to another."""
+    slots: list[Slot] = []
+    for table in (table for table in book.tables.values() if len(table) and table.columns):
+        band = typed_band(book, table)
+        is_filled = np.any([column.raw.notna().to_numpy() for column in table.columns], axis=0)
+        band.records = np.setdiff1d(table.lines[is_filled], left_out.get(table, table.lines[:0]))
+        own = list(_slots(book, band, {name for title, name in keys if title == table.name}))
+        band.vectors = [slot.vector for slot in own]
+        slots += own if len(band.records) else []
+    return slots
+
+
+def _slots(book: Workbook, band: Band, keys: Collection[str]) -> Iterator[Slot]:
+    table, vectors, size = band.table, {vector.line: vector for vector in band.vectors}, len(band.places) + 2
+    columns = [c for c in table.columns if not c.ambiguity and not getattr(c.values.dtype, "tz", None)]
+    for column in columns:
+        vector = vectors.get(column.line) or Vector(band, column.line, column.name, blanks(size))
+        if column.kind == "boolean":
+            texts = np.full(size, None, object)
+            texts[table.lines - band.places.start + 1] = column.values.map({True: "TRUE", False: "FALSE"}).to_numpy(
+                object
+            )
+            texts[pd.isna(texts)] = None
+            vector = replace(vector, padded=replace(vector.padded, texts=texts))
+        if not (np.abs(vector.padded.numbers) >= _EXACT_BELOW).any() or column.kind != "integer":
+            gaps = np.setdiff1d(band.records[vector.at(band.records).blank], _live(book, table, column))
+            role = _role(column, vector, column.name in keys)
+            yield Slot(table, column, vector, gaps, role, column.kind)
+
+
+def blanks(count: int) -> Cells:
+    return Cells(np.full(count, np.nan), np.ones(count, bool))
+
+
+def _live(book: Workbook, table: Table, column: Column) -> Lines:
+    """A formula that shows nothing is no gap."""
+    formulas = book.sheets[table.sheet].structure.formulas
+    if table.by_row:
+        return np.array([place for place, rows in formulas.items() if column.line in rows], np.int64)
+    return formulas.get(column.line, table.lines[:0])
+
+
+def _role(column: Column, vector: Vector, is_key: bool) -> Role:
+    places = vector.filled()
+    share, places = len(places) / max(1, len(vector.band.records)), places[:: len(places) // _SAMPLE + 1]
+    if not len(places):
+        return "empty"
+    cells = vector.at(places)
+    counts_rows = len(places) >= 4 and cells.dates is None and np.ptp(cells.numbers - places) == 0
+    if counts_rows or feature_of(replace(column, values=column.values.iloc[:_SAMPLE])) == "an id":
+        return "an id"
+    is_code = is_key or bool(_CODE.search(column.name))
+    if cells.is_number.mean() > 0.8 and not is_code:
+        return "number"
+    counts = pd.Series(keys_of(cells)).value_counts().to_numpy()
+    if len(counts) == 1 and share < 0.7:
+        return "a tick"  # whose blanks mean "no"
+    # The share of values that come once is the chance that a gap holds one that was never seen.
+    is_open = (counts == 1).sum() > 0.5 * len(places) or not len(counts) or len(counts) > 200
+    is_prose = np.mean([text.count(" ") >= 4 for text in cells.every_text[:200] if text] or [0]) > 0.5
+    if is_open or (is_prose and len(counts) > 12):
+        return "an id" if is_code else "free text"
+    return "category"
