@@ -9,7 +9,9 @@ from scipy.special import expit, ndtr
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, RowHint, SameDirection, Trend
 
-B = dict(at=0.12, soft=0.05, slip=0.01, pos=2.5, mm=0.05, rt=1.0)
+_SEEN, _BLUR = 0.09, 0.03  # the correlation from which a person sees a trend, give or take
+_SLIP = 0.005  # the chance of a hint that is simply wrong, which lets enough labels overrule it
+_RISING = 2.5  # in real tables, more columns rise with the target than fall
 
 
 class ColumnBeliefs:
@@ -20,7 +22,7 @@ class ColumnBeliefs:
         self._moments = moments
         self.signs = np.zeros(len(columns))
         self._stronger: list[list[list[int]]] = []
-        self._alike: list[list[int]] = []
+        self._alike: list[tuple[list[int], int]] = []
         for hint in hints:
             if isinstance(hint, Trend) and hint.column in columns:
                 self.signs[columns.index(hint.column)] = hint.sign
@@ -29,10 +31,7 @@ class ColumnBeliefs:
                 if isinstance(hint, MattersMore):
                     self._stronger.append([one, other])
                 else:
-                    self._alike.append([one[0], other[0]])
-
-    def __bool__(self) -> bool:
-        return bool(self.signs.any() or self._stronger or self._alike or B["pos"])
+                    self._alike.append(([one[0], other[0]], hint.sign))
 
     def scores(self, weights: Floats, noises: Floats) -> Floats:
         shared = weights @ self._moments
@@ -41,15 +40,16 @@ class ColumnBeliefs:
         chances = list(_seen(trends[:, named] * self.signs[named]).T)
         for one, other in self._stronger:
             lead = np.linalg.norm(trends[:, one], axis=1) - np.linalg.norm(trends[:, other], axis=1)
-            chances.append(expit((lead - B["mm"]) / B["soft"]))
-        for pair in self._alike:
-            chances.append(_seen(trends[:, pair]).prod(axis=1) + _seen(-trends[:, pair]).prod(axis=1))
-        scores: Floats = np.log(B["slip"] + np.reshape(chances, (-1, len(weights)))).sum(axis=0)
-        return scores + B["pos"] * trends.mean(axis=1)
+            chances.append(expit((lead - _BLUR) / _BLUR))
+        for pair, sign in self._alike:
+            both = trends[:, pair] * [1, sign]
+            chances.append(_seen(both).prod(axis=1) + _seen(-both).prod(axis=1))
+        scores: Floats = np.log(_SLIP + np.reshape(chances, (-1, len(weights)))).sum(axis=0)
+        return scores + _RISING * trends.sum(axis=1) / max(1, len(named))
 
 
 def _seen(trends: Floats) -> Floats:
-    chances: Floats = expit((trends - B["at"]) / B["soft"])
+    chances: Floats = expit((trends - _SEEN) / _BLUR)
     return chances
 
 
@@ -62,7 +62,11 @@ class RowBeliefs:
         cases = [case for hint in hints for case in hint.cases]
         parts = [part for case in cases for part in case]
         starts = np.cumsum([0, *(len(part.rows) for part in parts)])
-        entries = ([f for part in parts for f in part.factors], [places[r] for part in parts for r in part.rows], starts)
+        entries = (
+            [f for part in parts for f in part.factors],
+            [places[r] for part in parts for r in part.rows],
+            starts,
+        )
         self._factors = sparse.csr_array(entries, shape=(len(parts), len(places)), dtype=float)
         self._squares = self._factors.power(2)
         self._lows, self._highs = np.array([(part.low, part.high) for part in parts]).T[..., None]

@@ -31,7 +31,7 @@ class RowHint:
 class Trend:
     text: str
     column: str
-    sign: int
+    sign: int  # of the trend in the column's feature
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class SameDirection:
     text: str
     column: str
     other: str
+    sign: int = 1  # -1 if just one of the two features runs against its column
 
 
 ColumnHint = Trend | MattersMore | SameDirection

@@ -53,7 +53,11 @@ class Line:
         share, terms, weights, wavering, noise, scale = parts
         inputs = tuple(Input(*one.args) for one in terms)
         is_square = {len(weights), len(wavering), *map(len, wavering)} == {len(inputs) + 1}
-        if not is_square or share <= 0 or any(one.scale <= 0 or (one.form == "log" and one.constant <= 0) for one in inputs):
+        if (
+            not is_square
+            or share <= 0
+            or any(one.scale <= 0 or (one.form == "log" and one.constant <= 0) for one in inputs)
+        ):
             raise BadInput("the numbers of its linear model do not agree.")
         ceiling = None if scale == "plain" else scale.args[0]
         return cls(share, inputs, np.array(weights, float), np.array(wavering, float), noise, ceiling)
@@ -65,7 +69,9 @@ class Linear:
 
     GRAMMAR: ClassVar[Grammar] = {
         "<few>": [Term("few", ["<line>"])],
-        "<line>": [Term("line", "<number>", ["<line input>"], ["<number>"], [["<number>"]], "<number>", "<line scale>")],
+        "<line>": [
+            Term("line", "<number>", ["<line input>"], ["<number>"], [["<number>"]], "<number>", "<line scale>")
+        ],
         "<line input>": [
             Term("input", range(2**20), form, "<number>", "<number>", "<number>") for form in ("plain", "log", "is")
         ],

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
-import numpy as np
-
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.table import Column, Table
 from cellogic.core.hints import hinted_column, parse_hints
 from cellogic.engines import Term
+from cellogic.tasks.predict.features import Amount, Codes, feature_of
 from cellogic.tasks.predict.hints import kinds
 from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, SameDirection, Trend
 
@@ -18,6 +17,7 @@ _FORMS = (
     "between(Row, Low, High), greater(Row, Row), closer(Row, Near, Far), within(Row, Row, Distance), "
     "raises(Column), lowers(Column), matters_more(Column, Column) or same_direction(Column, Column)"
 )
+_YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"})
 _NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _BOUNDS = re.compile(rf"\s*({_NUMBER})?\s*(?:\.{{2,3}}|…)\s*({_NUMBER})?\s*")
 
@@ -56,16 +56,14 @@ def _meaning(table: Table, target: Column, text: str, term: object) -> Hint:
             raise BadInput("no table has such a row.")
         return [int(position) for position in table.positions(lines)]
 
-    def columns(*names: object, ordered: bool) -> list[str]:
+    def columns(*names: object) -> list[Column]:
         found = [hinted_column(table, name) for name in names]
         if len({column.name for column in found}) < len(found):
             raise BadInput("it names a column twice.")
         for column in found:
             if column.name == target.name:
                 raise BadInput(f"{column.name!r} is the column to predict. Name one that it depends on.")
-            if ordered and column.kind in ("text", "mixed") and np.isnan(column.numbers).all():
-                raise BadInput(f"column {column.name!r} holds words, which have no direction.")
-        return [column.name for column in found]
+        return found
 
     match term:
         case Term("between", (int(line), int(low) | float(low), int(high) | float(high))):
@@ -81,13 +79,28 @@ def _meaning(table: Table, target: Column, text: str, term: object) -> Hint:
                 raise BadInput("the distance must be zero or more.")
             first, second = rows(line, other)
             return kinds.within(text, first, second, float(most))
-        case Term("raises" | "lowers" as name, (column,)):
-            return Trend(text, columns(column, ordered=True)[0], 1 if name == "raises" else -1)
-        case Term("matters_more", (column, another)):
-            return MattersMore(text, *columns(column, another, ordered=False))
-        case Term("same_direction", (column, another)):
-            return SameDirection(text, *columns(column, another, ordered=True))
+        case Term("raises" | "lowers" as name, (header,)):
+            [column] = columns(header)
+            return Trend(text, column.name, _direction(column) * (1 if name == "raises" else -1))
+        case Term("matters_more", (header, second_header)):
+            column, another = columns(header, second_header)
+            return MattersMore(text, column.name, another.name)
+        case Term("same_direction", (header, second_header)):
+            column, another = columns(header, second_header)
+            return SameDirection(text, column.name, another.name, _direction(column) * _direction(another))
     raise BadInput(f"it is none of {_FORMS}.")
+
+
+def _direction(column: Column) -> int:
+    """1 if the column's feature grows with it, or else -1: a yes gets the lower code where it is the commoner."""
+    feature = feature_of(column, asked_for=True)
+    if isinstance(feature, Amount) or feature in ("constant", "empty"):
+        return 1
+    if isinstance(feature, Codes):
+        words = [value.casefold() for value in feature.values]
+        if len(words) == 1 or set(words) in _YES_AND_NO:
+            return 1 if words[0] in ("no", "n", "false") else -1
+    raise BadInput(f"column {column.name!r} has no direction. Name one of numbers, dates, or yes and no.")
 
 
 def _amount(number: float) -> float:
