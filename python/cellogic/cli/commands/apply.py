@@ -32,7 +32,8 @@ def command(
 ) -> None:
     """Run a saved model or recipe on another file.
 
-    MODEL comes from --save-model or --recipe. Its columns are found in FILE by name. For a model of `extract`, FILE is a text.
+    MODEL comes from --save-model or --recipe. Its columns are found in FILE by name. For a model of `extract`,
+    FILE is a text.
     """
     from cellogic.engines import warm_up
 
