@@ -48,7 +48,7 @@ def split(rows: int, tables: int, columns: int, seed: int = 0) -> Lake:
         names.append(f"table_{depths[-1]}_{number}")
         parts.append({key: parts[parent].setdefault(key, random.permutation(rows))})
         keys.setdefault(key, [(names[parent], key)]).append((names[-1], key))
-    signal, useful = random.normal(size=rows), []
+    signal, useful = random.normal(size=rows), list[str]()
     for number in range(columns):
         values = random.normal(size=rows).round(3) if number % 3 else random.integers(0, 5 * (number + 1), rows)
         parts[number % tables][f"V{number}"] = values

@@ -71,7 +71,7 @@ def _search(tables: Sequence[TableProfile]) -> tuple[Relationship, ...]:
     if len(tables) < 2:
         return ()
     found = _references(pairs_by_name(tables))
-    explained = {child for (child, _), each in found.items() if each.score >= THRESHOLD}
+    explained = {column for pair, each in found.items() if each.score >= THRESHOLD for column in pair}
     others = [column for table in tables for column in table.columns.values() if column not in explained]
     found |= _references(pair for pair in pairs_by_value(others, tables, (CASE,)) if pair not in found)
     parents = _best_parents(found)

@@ -42,7 +42,9 @@ def near_pairs(tables: Sequence[TableProfile], known: Relationships) -> Iterator
         is_near = "text" in (child.kind, parent.kind) and is_open(child, parent)
         if is_near and (clue := clue_for(child, parent)) and clue.score >= AGREED:
             yield (child, parent), clue
-    yield from ((pair, _BY_WORDS) for pair in _sharing_words(texts) if is_open(*pair))
+    joined = {end for each in known for end in each.ends}
+    children = [column for column in texts if (column.table.name, column.header) not in joined]
+    yield from ((pair, _BY_WORDS) for pair in _sharing_words(children, texts) if is_open(*pair))
 
 
 def _may_be_key(column: ColumnProfile) -> bool:
@@ -51,11 +53,11 @@ def _may_be_key(column: ColumnProfile) -> bool:
     return column.kind == "integer" or bool(pc.mean(pc.utf8_length(column.sample)).as_py() <= _LONGEST)
 
 
-def _sharing_words(texts: Sequence[ColumnProfile]) -> Iterator[Pair]:
+def _sharing_words(children: Sequence[ColumnProfile], texts: Sequence[ColumnProfile]) -> Iterator[Pair]:
     """Where a word or a long number of most probes is in a unique column. Every such column is scanned once."""
-    if not (parents := [column for column in texts if column.is_unique]):
+    if not children or not (parents := [column for column in texts if column.is_unique]):
         return
-    probes = {column: _telling_words(spread(column)) for column in texts}
+    probes = {column: _telling_words(spread(column)) for column in children}
     wanted = pa.array(list({word for keys in probes.values() for words in keys for word in words}), pa.large_string())
     holders: dict[str, list[ColumnProfile]] = defaultdict(list)
     for parent in parents:
