@@ -1,0 +1,118 @@
+"""Left joins as arrays of row numbers. Learning and replay both get their values here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cellogic.cells.table import Column, Table
+from cellogic.schema import Relationship, matches
+from cellogic.tasks.augment.paths import Fanout, Feature, Join
+from cellogic.tasks.cluster.features import Floats, amounts
+
+Rows = NDArray[np.intp]
+
+_GLANCE = 500  # rows that show, as a rule, that a table does not merely repeat itself
+_SECONDS_A_DAY = 86_400
+
+
+class Joiner:
+    """Joins tables to one base table, and keeps what it has matched. No join is ever written out row by row."""
+
+    def __init__(self, tables: Mapping[str, Table], base: Table) -> None:
+        self.tables, self.base = tables, base
+        self._matched: dict[Relationship, tuple[Rows, Rows, Fanout]] = {}
+        self._rows: dict[Join, Rows] = {}
+
+    def fanout(self, relationship: Relationship) -> Fanout:
+        return self._match(relationship)[2]
+
+    def clash(self, relationship: Relationship) -> int:
+        """The position of a row whose key an earlier row has too."""
+        keys = self._match(relationship)[1]
+        return int(np.argmax(pd.Series(keys).duplicated().to_numpy() & (keys >= 0)))
+
+    def rows(self, join: Join) -> Rows:
+        """For each base row, its one row in the joined table, or -1."""
+        if join not in self._rows:
+            left, right, _ = self._match(join.relationship)
+            row_of = np.full(len(right) + 1, -1)
+            row_of[right[right >= 0]] = np.flatnonzero(right >= 0)
+            self._rows[join] = row_of[left] if join.parent is None else _take(row_of[left], self.rows(join.parent), -1)
+        return self._rows[join]
+
+    def reached(self, join: Join) -> NDArray[np.bool_]:
+        """Which base rows have a row in the joined table."""
+        if join.aggregated:
+            return self._total(join, np.ones(len(self.tables[join.table]))) > 0
+        return self.rows(join) >= 0
+
+    def source(self, feature: Feature) -> Column:
+        return (self.tables[feature.join.table] if feature.join else self.base).column(feature.column)
+
+    def values(self, feature: Feature) -> "pd.Series[Any]":
+        """The feature's column, as the user gets it."""
+        column = self.source(feature)
+        if feature.join is None:
+            return column.values
+        if feature.summary == "value":
+            rows, cells = self.rows(feature.join), column.values
+            if cells.dtype.kind in "iub" and (rows < 0).any():  # a gap must not turn whole numbers into floats
+                cells = cells.convert_dtypes()
+            return pd.Series(cells.array.take(rows, allow_fill=True), name=feature.name)
+        numbers = pd.Series(self.summary(feature), name=feature.name)
+        if feature.summary in ("count", "count_of"):
+            return numbers.astype("int64")
+        if column.kind in ("date", "datetime"):
+            return pd.to_datetime((numbers * _SECONDS_A_DAY).round(), unit="s")
+        return numbers
+
+    def summary(self, feature: Feature) -> Floats:
+        """An aggregate over the rows that each base row reaches. Dates are in days."""
+        join, column = feature.join, self.source(feature)
+        assert join is not None
+        if feature.summary == "count":
+            return self._total(join, np.ones(len(column.values)))
+        if feature.summary == "count_of":
+            return self._total(join, (column.values == feature.value).to_numpy(float, na_value=0))
+        numbers = amounts(column)[1]
+        if feature.summary in ("min", "max"):
+            return self._folded(join, numbers, np.fmin if feature.summary == "min" else np.fmax, np.nan)
+        total, count = self._total(join, np.nan_to_num(numbers)), self._total(join, np.isfinite(numbers) * 1.0)
+        return np.where(count > 0, total / (count.clip(1) if feature.summary == "mean" else 1), np.nan)
+
+    def _total(self, join: Join, numbers: Floats) -> Floats:
+        return self._folded(join, numbers, np.add, 0.0)
+
+    def _folded(self, join: Join, numbers: Floats, combine: np.ufunc, nothing: float) -> Floats:
+        """Combines by key from the far end back, so the work is the sum of the tables and not their product."""
+        for step in reversed(join.path):
+            left, right, _ = self._match(step.relationship)
+            by_key = np.full(len(right) + 1, nothing)
+            combine.at(by_key, right, numbers)
+            by_key[-1] = nothing  # where the rows with no key went
+            numbers = by_key[left]
+        return numbers
+
+    def _match(self, relationship: Relationship) -> tuple[Rows, Rows, Fanout]:
+        if relationship not in self._matched:
+            table = self.tables[relationship.right]
+            left, right = matches(relationship, self.tables[relationship.left], table)
+            fanout: Fanout = "one"
+            if np.count_nonzero(right >= 0) > right.max(initial=-1) + 1:
+                again = pd.Series(right).duplicated().to_numpy() & (right >= 0)
+                is_copy = _are_copies(table.frame, again[:_GLANCE]) and _are_copies(table.frame, again)
+                fanout, right = ("repeated", np.where(again, -1, right)) if is_copy else ("many", right)
+            self._matched[relationship] = left, right, fanout
+        return self._matched[relationship]
+
+
+def _are_copies(frame: pd.DataFrame, again: NDArray[np.bool_]) -> bool:
+    # Rows that hold nothing but a key are events to count, such as the ids of visits.
+    return frame.shape[1] > 1 and bool(frame.iloc[: len(again)].duplicated().to_numpy()[again].all())
+
+
+def _take(values: NDArray[Any], rows: Rows, missing: float) -> NDArray[Any]:
+    return np.append(values, missing)[rows]

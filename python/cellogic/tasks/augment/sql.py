@@ -1,0 +1,54 @@
+"""A join tree as one statement that SQLite and DuckDB read alike."""
+
+from collections.abc import Mapping, Sequence
+
+from cellogic.core.signature import Signature
+from cellogic.tasks.augment.paths import Feature, Join, compares_as_text
+from cellogic.tasks.select.sql import _literal as literal
+from cellogic.tasks.select.sql import _name as quoted
+
+_FUNCTIONS = {"sum": "SUM", "mean": "AVG", "min": "MIN", "max": "MAX"}
+
+
+def statement(
+    base: Signature, sources: Mapping[str, Signature], joins: Sequence[Join], features: Sequence[Feature]
+) -> str:
+    """Lookups are left joins. Each table with many rows for a base row is grouped first, and then joined."""
+    aliases = {None: "t0"} | {join: f"t{number}" for number, join in enumerate(joins, start=1)}
+
+    def keys(join: Join) -> tuple[str, str]:
+        link = join.relationship
+        sides = f"{aliases[join.parent]}.{quoted(link.left_column)}", f"{aliases[join]}.{quoted(link.right_column)}"
+        if compares_as_text(join, {**sources, base.name: base}) and not link.spelling:
+            return f"CAST({sides[0]} AS TEXT)", f"CAST({sides[1]} AS TEXT)"
+        return link.spelling.sql(*sides)
+
+    def source(join: Join) -> str:
+        table = f"(SELECT DISTINCT * FROM {quoted(join.table)})" if join.fanout == "repeated" else quoted(join.table)
+        return f"{table} AS {aliases[join]}"
+
+    clauses, shown = [], {}
+    for join in joins:
+        own, alias = [feature for feature in features if feature.join == join], aliases[join]
+        if not join.aggregated:
+            clauses.append(f"LEFT JOIN {source(join)} ON {' = '.join(keys(join))}")
+            shown |= {feature: f"{alias}.{quoted(feature.column)}" for feature in own}
+        elif own:
+            first, *further = (step for step in join.path if step.aggregated)
+            (outer, inner), group = keys(first), f"g{alias[1:]}"
+            summaries = "".join(f", {_summary(feature, alias)} AS c{n}" for n, feature in enumerate(own, start=1))
+            inner_joins = "".join(f"\n  JOIN {source(step)} ON {' = '.join(keys(step))}" for step in further)
+            grouped = f"  SELECT {inner} AS k{summaries}\n  FROM {source(first)}{inner_joins}\n  GROUP BY 1"
+            clauses.append(f"LEFT JOIN (\n{grouped}\n) AS {group} ON {outer} = {group}.k")
+            for number, feature in enumerate(own, start=1):
+                cell = f"{group}.c{number}"
+                shown[feature] = f"COALESCE({cell}, 0)" if feature.summary in ("count", "count_of") else cell
+    listed = ",\n       ".join(["t0.*", *(f"{shown[feature]} AS {quoted(feature.name)}" for feature in features)])
+    return "\n".join([f"SELECT {listed}", f"FROM {quoted(base.name)} AS t0", *clauses, "ORDER BY t0.rowid"])
+
+
+def _summary(feature: Feature, alias: str) -> str:
+    cell = f"{alias}.{quoted(feature.column)}"
+    if feature.summary == "count_of":
+        return f"COUNT(CASE WHEN {cell} = {literal(feature.value)} THEN 1 END)"
+    return "COUNT(*)" if feature.summary == "count" else f"{_FUNCTIONS[feature.summary]}({cell})"

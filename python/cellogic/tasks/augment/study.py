@@ -1,0 +1,158 @@
+"""One search, and all that it has worked out, so that an edit redoes only what it changes."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cellogic.core.workbook import Workbook
+from cellogic.engines import Deadline
+from cellogic.schema import Relationship, Relationships
+from cellogic.tasks.augment.growth import Grower, Growth
+from cellogic.tasks.augment.joining import Joiner, Rows
+from cellogic.tasks.augment.measures import is_copy
+from cellogic.tasks.augment.offers import features_from, numbers_rows
+from cellogic.tasks.augment.paths import Feature
+from cellogic.tasks.augment.sample import Sample
+from cellogic.tasks.augment.selection import Selection, Selector
+from cellogic.tasks.augment.settings import Settings
+from cellogic.tasks.augment.sketch import Sketch
+from cellogic.tasks.augment.trees import within
+from cellogic.tasks.cluster.features import Floats
+
+BARRED = "it is barred"
+
+
+@dataclass(frozen=True)
+class Paths:
+    """The user's say in what is joined."""
+
+    related: Relationships
+    added: tuple[tuple[Relationship, ...], ...] = ()
+    removed: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Picks:
+    """The user's say in what is kept. Features are named, so a pick outlasts a change of path."""
+
+    kept: tuple[str, ...] = ()
+    dropped: frozenset[str] = frozenset()
+    most_joins: int | None = None
+
+
+@dataclass
+class Stock:
+    """What a tree of joins has to choose from."""
+
+    growth: Growth
+    own: list[Feature] = field(default_factory=list)  # the base table's columns that may predict the target
+    offered: list[Feature] = field(default_factory=list)
+    unfit: dict[Feature, str] = field(default_factory=dict)
+    watched: list[Feature] = field(default_factory=list)  # barred ones, which others may stand in for
+    copies: dict[Feature, Feature | None] = field(default_factory=dict)  # of a barred column; None is the target
+
+    @property
+    def joined(self) -> dict[str, Feature]:
+        return {feature.name: feature for feature in (*self.offered, *self.unfit) if feature.join}
+
+
+class Study:
+    def __init__(self, book: Workbook, sketch: Sketch, settings: Settings) -> None:
+        self.book, self.sketch, self.settings = book, sketch, settings
+        self.cut_short = False  # whether the search for relationships was
+        self.joiner = Joiner(book.tables, sketch.base)
+        self.sample = Sample(book, sketch, self.joiner)
+        self.guesses: dict[tuple[int, frozenset[Feature]], Floats] = {}  # for each fold's held-out rows
+        self._selections: dict[object, Selection] = {}
+        self._copies: dict[tuple[Feature, Feature | None], bool] = {}
+
+    def stock(self, paths: Paths, deadline: Deadline) -> Stock:
+        growth = Grower(self.joiner, paths.related, self.sketch, self.settings, paths.removed).grow(
+            paths.added, deadline
+        )
+        stock, tables, base = Stock(growth), self.book.tables, self.sketch.base
+        features = [Feature(None, column.name) for column in base.columns if column is not self.sketch.target]
+        features += [
+            f for join in (*growth.match_rates, *growth.barred) for f in features_from(join, tables[join.table])
+        ]
+        stock.watched = [feature for feature in features if self._is_barred(feature) and not self._flaw(feature)]
+        keys = {(join.parent, join.relationship.left_column) for join in growth.match_rates}
+        taken = {column.name for column in base.columns}
+        for feature in features:
+            if self._is_barred(feature):
+                reason: str | None = BARRED
+            elif feature.join and feature.name in taken:
+                reason = "the table has a column of that name already"
+            elif (feature.join, feature.column) in keys and (not feature.join or self._is_number(feature)):
+                reason = "it is a key"
+            else:
+                reason = self._flaw(feature) or self._copying(feature, stock)
+            taken.add(feature.name)
+            if reason:
+                stock.unfit[feature] = reason
+            else:
+                (stock.offered if feature.join else stock.own).append(feature)
+        return stock
+
+    def selection(self, stock: Stock, deadline: Deadline, rows: Rows | None = None) -> Selection:
+        """The machine's choice, from the target at these places of the sample, or at all."""
+        key = tuple(stock.own), tuple(stock.offered), None if rows is None else rows.tobytes()
+        if key not in self._selections or self._selections[key].cut_short:
+            rows = np.arange(len(self.sample.rows)) if rows is None else rows
+            selector = Selector(self.sample.measured, stock.own, self.sample.target, rows)
+            self._selections[key] = selector.select(stock.offered, self.settings, deadline)
+        return self._selections[key]
+
+    def _is_barred(self, feature: Feature) -> bool:
+        if feature.join:
+            return self.sketch.bars(feature.join.table, feature.column)
+        # An earlier run may have brought a column in under the name "table.column".
+        name = feature.column
+        origins = ((name[:at], name[at + 1 :].split(" (")[0]) for at, letter in enumerate(name) if letter == ".")
+        return any(self.sketch.bars(*place) for place in ((self.sketch.base.name, name), *origins))
+
+    def _is_number(self, feature: Feature) -> bool:
+        """A key of text, such as a region, may be a useful category too."""
+        return self.joiner.source(feature).kind in ("integer", "number")
+
+    def _flaw(self, feature: Feature) -> str | None:
+        column = self.joiner.source(feature)
+        if feature.summary != "count":
+            if column.ambiguity:
+                return f"it may be misread: {column.ambiguity}"
+            if numbers_rows(column):
+                return "it only numbers the rows"
+        measured = self.sample.measure(feature)
+        if (filled := measured.present / len(measured.numbers)) < self.settings.min_match or not filled:
+            return f"only {filled:.0%} of the rows have a value"
+        if measured.distinct == 1 and filled == 1:
+            return "it is the same in every row"
+        if measured.categorical and measured.distinct > max(measured.present / 2, 1):
+            return "nearly every row has a text of its own"
+        return None
+
+    def _copying(self, feature: Feature, stock: Stock) -> str | None:
+        for other in (*stock.watched, None):
+            if (feature, other) not in self._copies:
+                original = self.sample.measure(other) if other else self.sample.target
+                self._copies[feature, other] = is_copy(self.sample.measure(feature), original)
+            if self._copies[feature, other]:
+                stock.copies[feature] = other
+                return f"it copies the barred {other.name}" if other else "it copies the target"
+        return None
+
+
+def picked(stock: Stock, selection: Selection, picks: Picks) -> list[Feature]:
+    """The machine's choice as the user has amended it."""
+    features = within(selection.kept, selection.weights, picks.most_joins)
+    for join in stock.growth.asked:  # a path that was asked for brings at least its best column
+        own = [feature for feature in stock.offered if feature.join == join]
+        if own and not any(feature.join == join for feature in features):
+            features.append(max(own, key=lambda feature: selection.weights.get(feature, 0.0)))
+    joined = stock.joined
+    features += [joined[name] for name in picks.kept if name in joined and may_be_kept(stock, joined[name])]
+    return [feature for feature in dict.fromkeys(features) if feature.name not in picks.dropped]
+
+
+def may_be_kept(stock: Stock, feature: Feature) -> bool:
+    return stock.unfit.get(feature) != BARRED and stock.copies.get(feature) is None
