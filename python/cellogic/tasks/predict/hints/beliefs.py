@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, ndtr
+from scipy.special import erf, expit, ndtr
 
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, RowHint, SameDirection, Trend
@@ -45,7 +45,8 @@ class ColumnBeliefs:
             both = trends[:, pair] * [1, sign]
             chances.append(_seen(both).prod(axis=1) + _seen(-both).prod(axis=1))
         scores: Floats = np.log(_SLIP + np.reshape(chances, (-1, len(weights)))).sum(axis=0)
-        return scores + _RISING * trends.sum(axis=1) / max(1, len(named))
+        scores += _RISING * trends.sum(axis=1) / max(1, len(named))
+        return scores
 
 
 def _seen(trends: Floats) -> Floats:
@@ -70,16 +71,20 @@ class RowBeliefs:
         self._factors = sparse.csr_array(entries, shape=(len(parts), len(places)), dtype=float)
         self._squares = self._factors.power(2)
         self._lows, self._highs = np.array([(part.low, part.high) for part in parts]).T[..., None]
+        self._is_nearness = np.array([len(part.rows) > 1 and part.high < np.inf for part in parts])
         self._first_parts = np.cumsum([0, *map(len, cases[:-1])])
         self._first_cases = np.cumsum([0, *(len(hint.cases) for hint in hints[:-1])])
         # A row in many hints has one miss, and not one for each. So those hints count for less than their number.
         uses = np.bincount([places[row] for hint in hints for row in hint.rows])
         self._counts = np.array([np.mean([uses[places[row]] for row in hint.rows]) for hint in hints]) ** -0.5
 
-    def scores(self, values: Floats, spreads: Floats) -> Floats:
-        """Both have a line for each of `rows`, and a column for each draw."""
+    def scores(self, values: Floats, spreads: Floats, overall: Floats) -> Floats:
+        """The first two have a line for each of `rows`, and a column for each draw. `overall` is the spread over all rows."""
         sums, misses = self._factors @ values, np.sqrt(self._squares @ spreads**2) + 1e-150
         chances = ndtr((self._highs - sums) / misses) - ndtr((self._lows - sums) / misses)
+        # People point out the pairs that are near. Unless that is weighed against any pair, a flat line always wins.
+        by_luck = erf(self._highs[self._is_nearness] / (2 * overall))
+        chances[self._is_nearness] /= by_luck + 1e-12
         chances = np.add.reduceat(np.multiply.reduceat(chances, self._first_parts), self._first_cases)
         scores: Floats = self._counts @ np.log(chances + 1e-6)
         return scores

@@ -25,19 +25,20 @@ class Input:
 
     def of(self, points: Floats) -> Floats:
         cells = points[:, self.feature]
+        return np.where(np.isfinite(cells), (self.shaped(cells) - self.center) / self.scale, 0)
+
+    def shaped(self, cells: Floats) -> Floats:
         if self.form == "is":
-            shaped = (cells == self.constant).astype(float)
-        else:
-            shaped = np.arcsinh(cells / self.constant) if self.form == "log" else cells
-        return np.where(np.isfinite(cells), (shaped - self.center) / self.scale, 0)
+            return (cells == self.constant).astype(float)
+        return np.arcsinh(cells / self.constant) if self.form == "log" else cells
 
 
 def inputs_of(points: Floats, categorical: Mask, logged: bool) -> list[Input]:
     """With `logged`, amounts with a long upper tail go on a log scale."""
     inputs = []
     for feature, cells in enumerate(points.T):
-        known = points[:, : feature + 1][np.isfinite(cells)] if np.isnan(cells).any() else points
-        levels, counts = np.unique(known[:, feature], return_counts=True)
+        known = cells[np.isfinite(cells)]
+        levels, counts = np.unique(known, return_counts=True)
         if len(levels) < 2:
             continue
         if categorical[feature] and len(levels) > 2:
@@ -45,9 +46,9 @@ def inputs_of(points: Floats, categorical: Mask, logged: bool) -> list[Input]:
             common = np.argsort(-counts, kind="stable")[:_MOST_LEVELS]
             forms = [(Input(feature, "is", float(levels[n])), np.sqrt(counts[n] / len(known))) for n in common]
         else:
-            forms = [(_amount(feature, known[:, feature]) if logged else Input(feature, "plain"), 1)]
+            forms = [(_amount(feature, known) if logged else Input(feature, "plain"), 1)]
         for form, size in forms:
-            shaped = form.of(known)
+            shaped = form.shaped(known)
             if 0 < shaped.std() < np.inf:
                 inputs.append(replace(form, center=float(shaped.mean()), scale=float(shaped.std() / size)))
     return inputs

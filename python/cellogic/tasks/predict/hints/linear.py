@@ -10,6 +10,7 @@ from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.design import Input, matrix_of
+from cellogic.tasks.predict.learners.base import array
 
 _BLOCK = 20_000
 
@@ -60,7 +61,7 @@ class Line:
         ):
             raise BadInput("the numbers of its linear model do not agree.")
         ceiling = None if scale == "plain" else scale.args[0]
-        return cls(share, inputs, np.array(weights, float), np.array(wavering, float), noise, ceiling)
+        return cls(share, inputs, array(weights), array(wavering, 2), noise, ceiling)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,10 @@ class Linear:
     # Of the rows that it was fitted on, and not saved:
     held_out: Floats = field(default_factory=lambda: np.empty(0))  # for each label, the guess without it
     values: Floats = field(default_factory=lambda: np.empty(0))  # for each row: its label, or a guess that meets hints
+
+    @property
+    def inputs(self) -> list[Input]:
+        return [one for line in self.lines for one in line.inputs]
 
     def predict(self, points: Floats) -> Floats:
         return self.guesses(points)[0]

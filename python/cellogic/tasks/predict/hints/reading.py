@@ -5,10 +5,15 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
+import numpy as np
+import pyarrow as pa
+
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.table import Column, Table
 from cellogic.core.hints import hinted_column, parse_hints
 from cellogic.engines import Term
+from cellogic.layout.numbers import read_numbers
+from cellogic.layout.spelling import Conventions
 from cellogic.tasks.predict.features import Amount, Codes, feature_of
 from cellogic.tasks.predict.hints import kinds
 from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, SameDirection, Trend
@@ -18,20 +23,31 @@ _FORMS = (
     "raises(Column), lowers(Column), matters_more(Column, Column) or same_direction(Column, Column)"
 )
 _YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"})
-_NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
-_BOUNDS = re.compile(rf"\s*({_NUMBER})?\s*(?:\.{{2,3}}|…)\s*({_NUMBER})?\s*")
+_BOUND = r"[-+−]?[$€£¥]?\s?\d(?:[ ,.']?\d)*\s?[$€£¥%]?"
+_BOUNDS = re.compile(rf"\s*({_BOUND})?\s*(?:\.{{2,3}}|…)\s*({_BOUND})?\s*")
 
 
 def typed_bounds(column: Column) -> dict[int, tuple[float, float]]:
     """The low and high bound at each position whose cell reads like "20..25", "20.." or "..25"."""
     if column.kind not in ("text", "mixed"):
         return {}
-    found = {}
-    for position, cell in enumerate(column.values.tolist()):
-        if isinstance(cell, str) and (match := _BOUNDS.fullmatch(cell)) and any(match.groups()):
-            low, high = sorted((float(match[1] or "-inf"), float(match[2] or "inf")))
-            found[position] = (low, high)
-    return found
+    matches = {row: _BOUNDS.fullmatch(cell) for row, cell in enumerate(column.values.tolist()) if isinstance(cell, str)}
+    typed = {row: match.groups() for row, match in matches.items() if match and any(match.groups())}
+    texts = [end.strip() for ends in typed.values() for end in ends if end]
+    reading = read_numbers(pa.array(texts), "", Conventions()) if texts else None
+    if reading is None:
+        return {}
+    if reading.doubt:
+        raise BadInput(
+            f"Column {column.name!r} has a range whose marks may set off decimals or thousands. "
+            "Type it without thousands marks, or give the hint between(Row, Low, High)."
+        )
+    numbers = iter(np.where(reading.fits, reading.values.to_numpy(float), np.nan).tolist())
+    pairs = {
+        row: (next(numbers) if low else -math.inf, next(numbers) if high else math.inf)
+        for row, (low, high) in typed.items()
+    }
+    return {row: (min(pair), max(pair)) for row, pair in pairs.items() if not any(map(math.isnan, pair))}
 
 
 def read_hints(texts: Iterable[str] | str, table: Table, target: Column) -> list[Hint]:

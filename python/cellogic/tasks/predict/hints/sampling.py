@@ -89,7 +89,8 @@ def _log_mean(scores: Floats) -> float:
 
 def _resampled(scores: Floats, count: int, rng: np.random.Generator) -> Lines:
     edges = np.cumsum(np.exp(scores - scores.max()))
-    return np.searchsorted(edges, (np.arange(count) + rng.random()) / count * edges[-1]).clip(max=len(scores) - 1)
+    chosen: Lines = np.searchsorted(edges[:-1], (np.arange(count) + rng.random()) / count * edges[-1])
+    return chosen
 
 
 def _bearable(scores: Floats, step: float) -> float:

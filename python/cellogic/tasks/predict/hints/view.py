@@ -32,7 +32,7 @@ class View:
         """`sample` has enough of the `points` to show how the inputs go together."""
         self._points, self._inputs, self._logged, self._deadline = points, tuple(inputs), logged, deadline
         matrix = matrix_of(inputs, sample)[:, :-1]
-        moments = matrix.T @ matrix / len(matrix)
+        self._moments = moments = matrix.T @ matrix / len(matrix)
         self._columns = ColumnBeliefs(hints, [sources[one.feature] for one in inputs], moments)
         self._rows = RowBeliefs(row_hints) if row_hints else None
         self._hinted = matrix_of(inputs, points[self._rows.rows if self._rows else []])
@@ -63,7 +63,11 @@ class View:
             if self._rows:
                 values, spreads = amounts_of(level + unit * self._hinted @ lines.T, unit * noises, ceiling)
                 known = truth[self._rows.rows, None]
-                scores += self._rows.scores(np.where(np.isnan(known), values, known), np.isnan(known) * spreads)
+                sizes = np.sqrt(((lines[:, :-1] @ self._moments) * lines[:, :-1]).sum(axis=1).clip(0) + noises**2)
+                overall = amounts_of(level + unit * lines[:, -1], unit * sizes, ceiling)[1]
+                scores += self._rows.scores(
+                    np.where(np.isnan(known), values, known), np.isnan(known) * spreads, overall
+                )
             return scores
 
         lines, noises, support = given_hints(gaussians, scorer, rng, self._deadline)

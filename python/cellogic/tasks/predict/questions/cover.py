@@ -17,5 +17,5 @@ def covering(neighborhoods: Lines, worths: Floats, open_rows: Lines, count: int,
     facts = [Term("neighbor", row, other) for row in candidates for other in neighborhoods[row].tolist()]
     facts += [Term("worth", row, int(levels[row])) for row in np.unique(neighborhoods[candidates]).tolist()]
     found = solve(["predict/cover"], facts, deadline, constants={"questions": min(count, len(candidates))})
-    chosen = {arguments[0] for arguments in found.best.arguments("ask")}
+    chosen = {arguments[0] for arguments in found.models[0].arguments("ask")}
     return [row for row in candidates if row in chosen]

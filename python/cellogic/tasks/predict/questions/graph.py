@@ -60,13 +60,13 @@ class Graph:
             return sparse.csr_array((weights.ravel(), self.neighbors.ravel(), starts), shape=(count, count), copy=True)
 
         told = np.broadcast_to(self.answered[:, None], self.weights.shape)
-        guessed, judged, given = matrix(self.weights * ~told), matrix(told * 1.0), matrix(self.weights * told)
+        guessed, judged, given = matrix(self.weights * ~told), matrix(told.astype(float)), matrix(self.weights * told)
         guessed = guessed + guessed.T
         guessed = guessed - guessed.multiply((judged + judged.T) > 0)
         return sparse.csr_array(guessed + _TRUST * (given + given.T))
 
     def _rebuilding(self, row: int, rays: Floats) -> Floats:
-        """The mixture of `rays` whose average of the neighbors comes nearest to the row itself, with even weights preferred."""
+        """The mixture of `rays` that best rebuilds the row from its neighbors, with even weights preferred."""
         offsets = self._places[self.neighbors[row]] - self._places[row]
         offsets /= np.sqrt((offsets**2).sum(axis=1).mean()) or 1
         system = np.vstack([offsets.T @ rays, rays, np.ones(rays.shape[1])])
