@@ -27,8 +27,8 @@ class Few:
         return values - half, values + half
 
     def check(self, categorical: Mask) -> None:
-        require(all(one.feature < len(categorical) for one in self.linear.inputs))
-        require(bool(np.isfinite(self.linear.weights).all()))
+        require(all(one.feature < len(categorical) for line in self.linear.lines for one in line.inputs))
+        require(all(np.isfinite(line.weights).all() for line in self.linear.lines))
 
     def terms(self) -> list[Term]:
         return self.linear.terms()

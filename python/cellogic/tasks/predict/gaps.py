@@ -34,12 +34,11 @@ def gaps_of(book: Workbook, table: Table, column: Column) -> Gaps:
     empty[np.intersect1d(guesses, _filled_by(VERB, book, table, column))] = True
     if column.kind in ("text", "mixed"):
         empty |= (column.values.astype("str").str.strip() == "?").to_numpy()
+    blanked = _without(book, table, column, empty, bool(bounded))
+    empty = blanked.values.isna().to_numpy()  # among numbers, "n/a" is a blank too
     known = ~empty
     known[np.intersect1d(guesses, _filled_by("complete", book, table, column))] = False
-    blanked = _without(book, table, column, empty, bool(bounded))
-    return Gaps(
-        blanked, empty & ~formula_cells(book, table, column), known & blanked.values.notna().to_numpy(), bounded
-    )
+    return Gaps(blanked, empty & ~formula_cells(book, table, column), known, bounded)
 
 
 def formula_cells(book: Workbook, table: Table, column: Column) -> Mask:

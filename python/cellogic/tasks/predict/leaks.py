@@ -68,8 +68,13 @@ def by_values(
     places = {column: features.sources.index(column) for column in features.columns}
     found = {}
     for column, place in places.items():
-        if empty.any() and blank[column][empty].all() and not (blank[column][known].any() and _is_tick(points, place)):
+        is_tick = not np.isnan(points[:, place]).any()  # whose blanks mean "no"
+        lacking, lacking_anyway = blank[column][empty].mean() if empty.any() else 0, blank[column][sample].sum()
+        if lacking == 1 and not (is_tick and lacking_anyway):
             found[column] = f"empty wherever {name} is"
+            continue
+        if lacking >= 0.8 and lacking_anyway < 0.2 * len(sample) and column not in asked:
+            found[column] = f"empty nearly wherever {name} is"
             continue
         both = ~np.isnan(seen[:, place])
         is_named = _words(name) < _words(column)
@@ -86,10 +91,6 @@ def by_values(
         numeric = {c: place for c, place in places.items() if c not in found and not features.categorical[place]}
         found |= _terms_of_a_sum(table, name, numeric, seen, wanted, points[np.flatnonzero(empty)[:_SAMPLE]], asked)
     return found
-
-
-def _is_tick(points: Floats, place: int) -> bool:
-    return not np.isnan(points[:, place]).any()
 
 
 def _words(name: str) -> set[str]:
@@ -114,7 +115,14 @@ def _follows(values: Floats, is_coded: bool, truth: Floats, has_classes: bool, l
     steps = np.diff(values[np.argsort(truth, kind="stable")])
     if is_coded:
         return bool(np.count_nonzero(steps) == distinct - 1 <= len(truth) / 4)
-    return bool((steps >= 0).all() or (steps <= 0).all())
+    if loosely:
+        return bool((steps >= 0).all() or (steps <= 0).all())
+    # Any two columns that grow over the years rise together, so that alone is no evidence.
+    return any(abs(np.corrcoef(own, other)[0, 1]) > 1 - 1e-6 for own in _scales(values) for other in _scales(truth))
+
+
+def _scales(values: Floats) -> list[Floats]:
+    return [values, np.log(values)] if values.min() > 0 else [values]
 
 
 def _terms_of_a_sum(
@@ -138,9 +146,9 @@ def _terms_of_a_sum(
             continue
         center, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(1e-300)
         weights = np.linalg.lstsq((inputs - center) / spread, wanted - wanted.mean(), rcond=1e-9)[0]
-        if (wanted - (inputs - center) / spread @ weights).std() > 1e-3 * wanted.std():
+        if (wanted - (inputs - center) / spread @ weights).std() > 5e-3 * wanted.std():
             continue
-        tied = np.abs(weights) > 0.01 * wanted.std()
+        tied = np.abs(weights) > 0.02 * wanted.std()
         names, there = columns[usable][tied].tolist(), gaps[:, np.array(taken)[usable][tied]]
         if logged:
             results = [c for c, cells in zip(names, there.T, strict=True) if len(cells) and not cells.any()]

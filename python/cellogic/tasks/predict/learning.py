@@ -11,18 +11,23 @@ from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import amounts, labels
+from cellogic.tasks.cluster.space import _ID_WORDS as ID_WORDS
+from cellogic.tasks.cluster.space import _last_word as last_word
 from cellogic.tasks.predict import leaks
 from cellogic.tasks.predict.column_model import ColumnModel, Validation, shares_of
-from cellogic.tasks.predict.features import MOST_CODES, Features, Floats, feature_of
+from cellogic.tasks.predict.features import MOST_CODES, Features, Floats, Mask, feature_of
 from cellogic.tasks.predict.few import Few
 from cellogic.tasks.predict.gaps import Gaps
 from cellogic.tasks.predict.hints import Hint, fit_few, hinted_columns
 from cellogic.tasks.predict.learners import Blend, Validated, choose
+from cellogic.tasks.predict.learners.base import Examples
+from cellogic.tasks.predict.learners.smooth import linear
 from cellogic.tasks.predict.target import Target
 
 _FEW = 60  # labels, up to which a prior does better than tuning
 _WIDEST_FEW = 80
 _MOST_NUMBERED_CLASSES = 12
+_UNCLEAR = "open to two readings, or out of date"
 _CLASS_NAME = re.compile(r"(?i)(?<![a-z])(class|label|category|code|type|group|cluster|zip|id)$")
 
 
@@ -41,23 +46,22 @@ class Inputs:
     table: Table  # with its targets blank in their gaps
     features: Features
     asked: frozenset[str]  # the ones that the user chose
+    running: tuple[str, ...]  # those that count the rows, and may be ids or, like years, data
 
     @classmethod
     def of(cls, table: Table, chosen: Sequence[str], barred: Sequence[str], hinted: Sequence[str]) -> "Inputs":
-        asked, parts, ignored = frozenset([*chosen, *hinted]), [], {}
+        asked, parts, ignored, running = frozenset([*chosen, *hinted]), [], {}, []
         for column in (c for c in table.columns if c.name not in barred and (not chosen or c.name in chosen)):
             is_unclear = column.ambiguity and column.name not in asked
-            found = "unclear" if is_unclear else feature_of(column, column.name in asked)
+            found = _UNCLEAR if is_unclear else feature_of(column, column.name in asked)
+            if found == "an id" and last_word(column.name) not in ID_WORDS:
+                running.append(column.name)
+                found = feature_of(column, asked_for=True)
             if isinstance(found, str):
                 ignored[column.name] = found
             else:
                 parts.append(found)
-        # Where nothing else is there to go by, a running number is the data: 1, 2, 3 may be months.
-        if len(parts) <= 1 and not chosen and (running := [c for c, why in ignored.items() if why == "an id"]):
-            others = {part.column for part in parts}
-            if all(table.column(name).values.hasnans for name in others):
-                return cls.of(table, [*running, *others], barred, hinted)
-        return cls(table, Features(tuple(parts), ignored), asked)
+        return cls(table, Features(tuple(parts), ignored), asked, tuple(running))
 
 
 def why_not_a_target(gaps: Gaps) -> str | None:
@@ -73,20 +77,11 @@ def why_not_a_target(gaps: Gaps) -> str | None:
 def learn(
     book: Workbook, inputs: Inputs, gaps: Gaps, hints: Sequence[Hint], kind: str | None, deadline: Deadline
 ) -> Learned:
-    table, name = inputs.table, gaps.column.name
     gaps.column.require_unambiguous()
     target, *rivals = _readings(gaps, bool(hints), kind)
     truth = np.where(gaps.known, target.truth(gaps.column), np.nan)
     known = ~np.isnan(truth)
-    others = Features(tuple(part for part in inputs.features.parts if part.column != name), inputs.features.ignored)
-    by_formula = leaks.by_formulas(book, book.table(table.name), name)
-    features = others.without({c: why for c, why in by_formula.items() if c in (*others.columns, *others.ignored)})
-    points = features.points({column.name: column for column in table.columns})
-    leaking = leaks.by_values(table, target, features, points, truth, gaps.empty, inputs.asked)
-    if leaking:
-        points = points[:, [source not in leaking for source in features.sources]]
-    features = features.without(leaking)
-    features = replace(features, ignored={c: why for c, why in features.ignored.items() if c != name})
+    features, points = _usable(book, inputs, target, truth, gaps.empty)
     for column in (column for column in hinted_columns(hints) if column not in features.columns):
         why = features.ignored.get(column, "not among the inputs")
         raise BadInput(f"A hint names column {column!r}, which is {why}. Remove the hint, or make the column an input.")
@@ -109,6 +104,36 @@ def learn(
     return Learned(model, points, truth, bool(validated and validated.cut_short))
 
 
+def _usable(book: Workbook, inputs: Inputs, target: Target, truth: Floats, empty: Mask) -> tuple[Features, Floats]:
+    """The features that are left once the target, its leaks and the ids are taken out, and every row's point."""
+    table, name, offered = inputs.table, target.column, inputs.features
+    by_formula = leaks.by_formulas(book, book.table(table.name), name)
+    features = offered.without({c: why for c, why in by_formula.items() if c in (*offered.columns, *offered.ignored)})
+    features = Features(features.without({name: ""}).parts, {c: w for c, w in features.ignored.items() if c != name})
+    points = features.points({column.name: column for column in table.columns})
+    dropped = leaks.by_values(table, target, features, points, truth, empty, inputs.asked)
+    for column in (column for column in inputs.running if column in features.columns):
+        kept = np.array([source not in dropped for source in features.sources])
+        if target.classes or not _is_a_trend(points, features, kept, features.sources.index(column), truth):
+            dropped[column] = "an id"
+    if dropped:
+        points = points[:, [source not in dropped for source in features.sources]]
+    return features.without(dropped), points
+
+
+def _is_a_trend(points: Floats, features: Features, kept: Mask, feature: int, truth: Floats) -> bool:
+    """Whether a running number explains what the other inputs do not."""
+    known = np.flatnonzero(~np.isnan(truth))
+    known, without = known[:: len(known) // 2000 + 1], kept & (np.arange(len(kept)) != feature)
+    if len(known) < 4 or not without.any():
+        return True
+    tried = [
+        Examples(points[known][:, m], features.categorical[m], truth[known], 0, len(known)) for m in (kept, without)
+    ]
+    own, others = (examples.loss(linear(examples).held_out) for examples in tried)
+    return own < 0.9 * others
+
+
 def _best(
     validated: Validated | None,
     target: Target,
@@ -128,12 +153,12 @@ def _best(
         is_few = 2 <= rows <= _FEW and 0 < points.shape[1] <= _WIDEST_FEW and not is_exact and not deadline.passed
         if target.classes or not (hints or is_few):
             return tuned
-    linear = fit_few(points, features.categorical, features.sources, truth, hints, deadline)
-    error = float(np.sqrt(np.mean(np.square(linear.held_out - labelled)))) if rows >= 3 else 0.0
+    few = fit_few(points, features.categorical, features.sources, truth, hints, deadline)
+    error = float(np.sqrt(np.mean(np.square(few.held_out - labelled)))) if rows >= 3 else 0.0
     if validated and rows >= 4 and validated.error < error * np.interp(rows, [6, 15, 30, 100], [0.05, 0.5, 0.85, 1]):
         return tuned
     method = "Bayesian regression" + (" with the hints" if hints else "")
-    return Few(linear), Validation(method, rows, rows if rows >= 3 else 0, error, trivial)
+    return Few(few), Validation(method, rows, rows if rows >= 3 else 0, error, trivial)
 
 
 def _holds_amounts(gaps: Gaps) -> bool:

@@ -13,9 +13,9 @@ from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.formulas.sketch import Names, Rows
 from cellogic.tasks.predict.answer import CONFIDENCE, Filling, Predicted, answer
+from cellogic.tasks.predict.asking import Ask, with_answers
 from cellogic.tasks.predict.hinting import under_hints
-from cellogic.tasks.predict.hints import Hint, hinted_columns, read_hints
-from cellogic.tasks.predict.hints.kinds import RowHint
+from cellogic.tasks.predict.hints import Hint, RowHint, hinted_columns, read_hints
 from cellogic.tasks.predict.learning import Inputs, learn
 from cellogic.tasks.predict.model import Prediction
 from cellogic.tasks.predict.sketch import Request, read_request
@@ -28,6 +28,8 @@ def predict(
     *,
     inputs: Names = None,
     leave_out: Rows | None = None,
+    ask: Ask | None = None,
+    questions: int = 10,
     kind: Literal["number", "category"] | None = None,
     confidence: float = CONFIDENCE,
     table: str | None = None,
@@ -38,6 +40,8 @@ def predict(
     With no blue, every gap is a target, and with no green every sensible column is an input. `target`, `inputs` and
     `leave_out` say the same as colors. `result.cells` has each category's probability, and for each number an
     interval that holds the truth with this `confidence`. `kind` settles whether numbers are amounts or names.
+    `ask` is given a row and its neighbors, up to `questions` times, and gives their sheet rows with the closest in
+    the target first, or None to stop.
 
     >>> import pandas as pd
     >>> flats = pd.DataFrame({"area": [30, 45, 80, 60, 50, 70], "rent": [400, 550, 900, 700, 600, None]})
@@ -49,8 +53,13 @@ def predict(
         raise BadInput(f"kind must be 'number' or 'category', not {kind!r}.")
     if not isinstance(confidence, float) or not 0.02 <= confidence <= 0.999:
         raise BadInput(f"The confidence must be from 0.02 to 0.999, such as 0.9, not {confidence!r}.")
+    if isinstance(questions, bool) or not isinstance(questions, int | np.integer) or questions < 0:
+        raise BadInput(f"questions must be a whole number, not {questions!r}.")
     request = read_request(book, table, target, inputs, leave_out)
     found, notes, wishes = request.table, request.notes, _hints(request, hints)
+    if len(request.targets) > 1 and (len(hints) or ask is not None):
+        names = ", ".join(gaps.column.name for gaps in request.targets)
+        raise BadInput(f"Hints and questions are about one target, not {names}. Color one blue, or name it.")
     blanked = {gaps.column.name: gaps.column for gaps in request.targets}
     plain = replace(found, columns=tuple(blanked.get(column.name, column) for column in found.columns))
     readable = Inputs.of(plain, request.inputs, request.barred, hinted_columns([h for own in wishes for h in own]))
@@ -60,6 +69,12 @@ def predict(
         learned = learn(book, readable, gaps, own, kind, deadline)
         model, points = learned.model, learned.points[gaps.empty]
         guesses = model.guess(points, confidence)
+        if ask is not None:
+            guesses, asked, is_late = with_answers(
+                learned, guesses, plain, gaps.empty, ask, questions, confidence, deadline
+            )
+            deadline, cut_short = Deadline(timeout), cut_short or is_late  # the user's time does not count
+            notes.append(f"Questions answered: {asked}. The answers shape these cells, and are no part of the model.")
         if own:
             truth = model.target.truth(gaps.column)
             guesses = under_hints(model.target, guesses, own, truth, gaps.empty, confidence, deadline)
@@ -80,9 +95,6 @@ def predict(
 def _hints(request: Request, texts: Sequence[str]) -> list[list[Hint]]:
     """Each target's hints, with the bounds that are typed in its cells."""
     table, found = request.table, []
-    if len(texts) and len(request.targets) > 1:
-        names = ", ".join(gaps.column.name for gaps in request.targets)
-        raise BadInput(f"Hints are about one target, and there are several: {names}. Color one blue, or name it.")
     for gaps in request.targets:
         hints = read_hints(texts, table, table.column(gaps.column.name))
         usable = gaps.empty | (gaps.known & gaps.column.values.notna().to_numpy())

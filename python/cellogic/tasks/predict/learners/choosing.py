@@ -29,6 +29,7 @@ _LEAST_FOR_CURVES = 15
 _LEAST_FOR_FOREST = 30
 _LEAST_FOR_BOOSTING = 100
 _MOST_CLASSES_FOR_TREES = 40
+_WIDEST_KERNEL = 1000
 _EXACT = 1e-9  # of the trivial loss: nothing is left to find
 _PICKS = 10
 
@@ -98,7 +99,8 @@ def _candidates(examples: Examples, found: Sequence[Candidate], deadline: Deadli
         yield product
     if best() <= exact or len(examples) < _LEAST_FOR_CURVES:
         return
-    yield smooth.kernel(examples, straight.member)
+    if straight.member.design.width <= _WIDEST_KERNEL:
+        yield smooth.kernel(examples, straight.member)
     if examples.classes > _MOST_CLASSES_FOR_TREES:
         return
     if _LEAST_FOR_FOREST <= len(examples) <= _ALL_TESTED:
