@@ -57,7 +57,8 @@ def function(answer: Callable[[list[int]], int | list[int]], source: Callable[[R
 def _dropk(rng: Random) -> Labelled:
     items = numbers(rng, 2)
     count = rng.randint(1, len(items))
-    output = items[count:] if rng.random() < 0.5 else _wrong(rng, items[count:], items)
+    others = [items[rng.randint(0, len(items)) :], _wrong(rng, items[count:], items)]
+    output = items[count:] if rng.random() < 0.5 else rng.choice(others)
     return atom("f", items, count, output), output == items[count:]
 
 

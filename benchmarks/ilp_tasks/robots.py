@@ -27,7 +27,8 @@ def _kind(name: str, goal: Callable[[int, int], Place], solution: Sequence[str],
         while True:
             start = rng.randint(1, SIDE - 1), rng.randint(1, SIDE - 1)
             x, y = right = goal(*start)
-            near = [(x, rng.randint(start[1], SIDE)), (x, y - 1), (x - 1, y), (x + 1, y), (rng.randint(1, SIDE), y)]
+            short = rng.randint(1, 4)
+            near = [(x, y - short), (x - short, y), (x - short, y - short), (x + short, y), (rng.randint(1, SIDE), y)]
             end = right if rng.random() < 0.5 else rng.choice(near)
             if all(1 <= coordinate <= SIDE for coordinate in (*right, *end)):
                 return atom("f", atom("w", *start), atom("w", *end)), end == right

@@ -7,7 +7,7 @@
 :- use_module(bases, [base_candidates/5, example_bags/4, hit_examples/2, producers/3]).
 :- use_module(guards, [guarded_steps/7]).
 :- use_module(literals, [head_goal/4, rule_clause/3, rule_cost/3]).
-:- use_module(referee, [cost_to_beat/1, error_cost/2, submit/3, with_counterexamples/2]).
+:- use_module(referee, [cost_to_beat/1, error_cost/2, prefer_a_function/2, submit/3, until_unrefuted/2]).
 :- use_module(steps, [use_steps/2]).
 :- use_module(vocabulary, [scope_tests/3]).
 :- use_module(work, [first/3, memo/3]).
@@ -25,10 +25,15 @@ bases_to_guard(5).
 %   Submit the best programs that have Steps. Reach is reach(Producer, Test, Share): the most literals in a producer and
 %   in a test, and the share of the positive examples that the main base clause must prove.
 assemble(Problem, Steps, Reach) :-
-    with_counterexamples(Problem, Current),
-    catch(ignore(programs(Current, Steps, Reach)), refuted, assemble(Problem, Steps, Reach)).
+    cost_to_beat(Before),
+    until_unrefuted(Problem, programs(Steps, Reach)),
+    cost_to_beat(After),
+    % A function is most often a stricter base clause away.
+    ( After < Before -> prefer_a_function(Problem, assemble_closed(Steps, Reach)) ; true ).
 
-programs(Problem, Steps, reach(ProducerSize, TestSize0, Share0)) :-
+assemble_closed(Steps, Reach, Problem) :- until_unrefuted(Problem, programs(Steps, Reach)).
+
+programs(Steps, reach(ProducerSize, TestSize0, Share0), Problem) :-
     problem{pos: Pos, neg: Neg, head_scope: Scope, slack: Slack} :< Problem,
     room(Problem, Steps, Room),
     clauses_left(Problem, Steps, Room, Clauses),

@@ -7,7 +7,7 @@
 :- use_module('../coverage', [program_size/2]).
 :- use_module('../inference', [only_facts/2]).
 :- use_module(metarules, [task_metarules/2]).
-:- use_module(referee, [cost_to_beat/1, submit/3, with_counterexamples/2]).
+:- use_module(referee, [cost_to_beat/1, submit/3, until_unrefuted/2]).
 :- use_module(work, [answers/3, still_working/0]).
 :- set_prolog_flag(optimise, true).
 
@@ -30,11 +30,9 @@ most_depth(300).
 
 %!  interpret(+Problem, +Size) is det.
 %   Submit the programs of Size literals that fit the sample, until one is the best so far.
-interpret(Problem, Size) :-
-    with_counterexamples(Problem, Current),
-    catch(ignore(search(Current, Size)), refuted, interpret(Problem, Size)).
+interpret(Problem, Size) :- until_unrefuted(Problem, search(Size)).
 
-search(Problem, Size) :-
+search(Size, Problem) :-
     problem{task: Task, name: Name, modes: Modes, pos: Pos, neg: Neg} :< Problem,
     load(Task),
     length(Modes, Arity),

@@ -83,8 +83,17 @@ rule_cost(Problem, Rule, Cost) :-
     get_dict(arguments, Problem, Names),
     ( Rule = step(Literals, Call) -> Fixed = 2 ; Rule = base(Literals), Call = [], Fixed = 1 ),
     length(Literals, Count),
-    ( memberchk(_-lit(=, _, _), Literals) -> Cost0 is Fixed + Count + 0.5 ; Cost0 is Fixed + Count ),
+    (   \+ memberchk(_-lit(=, _, _), Literals) -> Cost0 is Fixed + Count
+    ;   unwitnessed_identity(Problem, Rule) -> Cost0 = 20
+    ;   Cost0 is Fixed + Count + 0.5
+    ),
     add_ignored(Names, Literals, Call, Cost0, Cost).
+
+% ancestor(A, A) would shorten a program, and no example need say that it is false.
+unwitnessed_identity(Problem, base([_-lit(=, [One, Other], _)])) :-
+    integer(Other),
+    get_dict(pos, Problem, Positives),
+    \+ ( member(Example, Positives), arg(One, Example, Value), arg(Other, Example, Value) ).
 
 add_ignored([], _, _, Cost, Cost).
 add_ignored([Name|Names], Literals, Call, Cost0, Cost) :-

@@ -5,9 +5,9 @@
             guess/4                     % +How, +Output, +Others, -Input
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/3, clumped/2, last/2, list_to_set/2, member/2, nth0/3, nth1/3, nth1/4,
-                               reverse/2, select/3]).
-:- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module(library(lists), [append/3, clumped/2, last/2, list_to_set/2, member/2, nextto/3, nth0/3,
+                               nth1/3, nth1/4, reverse/2, select/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
 :- use_module(work, [answers/3, first/3, memo/3]).
 
 /** <module> How each background predicate can be called
@@ -32,7 +32,10 @@ task_operators(Task, Examples, operators{ops: Ops, tests: Tests, constants: Cons
     ),
     findall(Type-Value, ( member(Example, Examples), nth1(Position, Types, Type), arg(Position, Example, Value) ), Seen),
     grow_pool(3, Module, Body, Seen, Pool),
-    findall(Call, ( member(Pred, Body), way_to_call(Module, Pool, Pred, Call) ), Calls),
+    findall(Rank-Call, ( member(Pred, Body), way_to_call(Module, Pool, Pred, Call), looseness(Module, Pool, Call, Rank) ),
+            Ranked),
+    keysort(Ranked, Sorted),
+    pairs_values(Sorted, Calls),
     findall(Op, ( member(usable(Op), Calls), Op = op(_, Modes), memberchk(out(_), Modes) ), Ops),
     findall(Name-Signature, ( member(Call, Calls), arg(1, Call, op(Name, Modes)), maplist(arg(1), Modes, Signature) ),
             Signatures),
@@ -120,6 +123,33 @@ way_to_call(Module, Pool, Pred, Call) :-
         length(Answers, Count),
         ( ( memberchk(in(_), Modes) ; Count =< 2 ) -> Call = usable(Op) ; Call = typed(Op) )
     ).
+
+%   Of two literals that do the same on the examples the first is kept, so the stricter come first: `one` before `odd`,
+%   and `head` before `element`.
+looseness(Module, Pool, Call, Rank) :-
+    (   Call = usable(Op), Op = op(_, Modes), memberchk(out(_), Modes)
+    ->  (   \+ memberchk(in(_), Modes) -> Rank = 0
+        ;   trial(Module, Pool, 4, Op, Answers), \+ two_answers(Module, Op, Answers) -> Rank = 1
+        ;   Rank = 3
+        )
+    ;   Rank = 2
+    ).
+
+two_answers(_, op(_, Modes), Answers) :-
+    nextto(One, Other, Answers),
+    One \== Other,
+    maplist(same_input, Modes, One, Other).
+% A member/2 with a cut gives one answer, and accepts others.
+two_answers(Module, op(Name, Modes), Answers) :-
+    member(Arguments, Answers),
+    nth1(Position, Modes, out(_)),
+    nth1(Position, Arguments, Answer, Inputs),
+    member(List, Inputs), is_list(List), last(List, Other), Other \== Answer,
+    nth1(Position, Changed, Other, Inputs),
+    Goal =.. [Name|Changed],
+    answers(holds, Module:Goal, [holds]).
+
+same_input(Mode, One, Other) :- ( Mode = in(_) -> One == Other ; true ).
 
 output_type(Pool, Mode, Value) :- ( Mode = out(Type), var(Type) -> type_of(Pool, Value, Type) ; true ).
 

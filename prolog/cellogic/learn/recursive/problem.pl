@@ -17,7 +17,6 @@
 | `pos`, `neg`, `starts`, `scale` | the sample, smallest first, the inputs of `pos`, and how many examples one stands for |
 | `input_scope`, `head_scope` | the vocabularies over the inputs, and over all arguments |
 | `noise`, `slack` | the shares of negative examples that may be proved, and of positive ones that may be missed |
-| `closed` | whether any answer but the positive examples' own is wrong |
 | `patience` | the inferences after which a test on the sample counts as endless |
 | `tables`, `max_body`, `max_clauses` | whether the background is facts, and the bias's limits or wide ones |
 */
@@ -42,7 +41,7 @@ task_problems(Task, Problems) :-
     ->  Problems = []
     ;   task_operators(Task, Examples, Operators),
         Common = problem{task: Task, module: Module, name: Name, operators: Operators, arguments: Arguments,
-                         pos: Pos, neg: Neg, scale: Scale, noise: Noise, slack: Noise, closed: false,
+                         pos: Pos, neg: Neg, scale: Scale, noise: Noise, slack: Noise,
                          patience: Patience, tables: Tables, max_body: Body, max_clauses: Clauses},
         findall(Modes, head_modes(Operators, Modes), Readings),
         maplist(reading(Common, Examples), Readings, Problems)

@@ -2,20 +2,19 @@
           [ start_contest/0,
             best/1,                     % -Best
             cost_to_beat/1,             % -Cost
-            handicap/1,                 % +Cost
+            prefer_a_function/2,        % +Problem, :Search
+            close_world/0,
             error_cost/2,               % +Task, -Cost
             submit/3,                   % +Problem, +Clauses, +Cost
-            with_counterexamples/2,     % +Problem, -Current
-            forget_counterexamples/0,
-            other_answers/3             % +Problem, +Clauses, -Answers
+            until_unrefuted/2           % +Problem, :Search
           ]).
 :- use_module(library(apply), [foldl/5, include/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, member/2, nth1/3, subtract/3]).
+:- use_module(library(lists), [append/3, is_set/1, member/2, nth1/3, subtract/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../bias', [allowed/3]).
 :- use_module('../outcome', [better/1, limit_hit/1]).
-:- use_module(work, [first/3, outcome/3, work_done/1]).
+:- use_module(work, [bounded/2, first/3, outcome/3, work_done/1]).
 
 /** <module> Judging whole programs by running them
 
@@ -23,10 +22,14 @@ The search reasons about a sample of the examples, and runs clauses backwards. H
 run as a user would run it, on every example. What it gets wrong joins the sample.
 */
 
-:- meta_predicate with_program(+, +, 0).
+:- meta_predicate
+    prefer_a_function(+, 1),
+    until_unrefuted(+, 1),
+    with_program(+, +, 0).
 
 :- thread_local
     standing/1,                         % best(Cost, Clauses, Errors, Work)
+    closed/0,
     judged/1,                           % Digest
     counterexample/2.                   % Sign, Example
 
@@ -35,10 +38,7 @@ endless_cost(4).
 most_counterexamples(60).
 
 %!  start_contest is det.
-start_contest :- retractall(standing(_)), forget_counterexamples.
-
-%!  forget_counterexamples is det.
-forget_counterexamples :- retractall(counterexample(_, _)), retractall(judged(_)).
+start_contest :- maplist(retractall, [standing(_), closed, judged(_), counterexample(_, _)]).
 
 %!  best(-Best) is semidet.
 %   Best is best(Cost, Clauses, Errors, Work): the cheapest program so far, and the work done when it was found.
@@ -47,12 +47,38 @@ best(Best) :- standing(Best).
 %!  cost_to_beat(-Cost) is det.
 cost_to_beat(Cost) :- ( standing(best(Known, _, _, _)) -> Cost = Known ; Cost = 1_000_000_000 ).
 
-%!  handicap(+Extra) is det.
-%   Add Extra to the cost of the best program.
-handicap(Extra) :-
-    retract(standing(best(Cost0, Clauses, Errors, _))),
-    !,
-    Cost is Cost0 + Extra,
+%!  prefer_a_function(+Problem, :Search) is det.
+%   If each input has one answer in the examples, a program that gives it others as well would hardly have led to those
+%   examples. If the best program does, Search is called on a problem in which those answers are negative examples,
+%   and may spend a literal more for each. If it finds a program, they stay negative examples.
+prefer_a_function(Problem, Search) :-
+    problem{outputs: Outputs, starts: Starts, noise: Noise} :< Problem,
+    (   Outputs \== [], Noise =:= 0, \+ closed, is_set(Starts),
+        standing(best(Cost, Clauses, 0, Found)),
+        other_answers(Problem, Clauses, [Other|Others])
+    ->  length(Starts, Count),
+        length([Other|Others], Spare),
+        Raised is Cost + min(Count, Spare) + 0.25,
+        findall(counterexample(Sign, Example), counterexample(Sign, Example), Known),
+        setup_call_cleanup(( stand(Raised, Clauses, 0), close_world ),
+                           ignore(call(Search, Problem)),
+                           unless_beaten(Raised, best(Cost, Clauses, 0, Found), Known))
+    ;   true
+    ).
+
+unless_beaten(Raised, Best, Counterexamples) :-
+    (   cost_to_beat(Raised)
+    ->  start_contest,
+        maplist(assertz, [standing(Best)|Counterexamples])
+    ;   true
+    ).
+
+%!  close_world is det.
+%   From now on, an answer to the input of a positive example is wrong unless it is a positive example.
+close_world :- assertz(closed), retractall(judged(_)).
+
+stand(Cost, Clauses, Errors) :-
+    retractall(standing(_)),
     work_done(Work),
     assertz(standing(best(Cost, Clauses, Errors, Work))).
 
@@ -60,18 +86,20 @@ handicap(Extra) :-
 %   What one example on the wrong side costs.
 error_cost(Task, Cost) :- ( get_dict(noisy, Task, true) -> Cost = 1 ; Cost = 100 ).
 
-%!  with_counterexamples(+Problem, -Current) is det.
-with_counterexamples(Problem, Current) :-
+%!  until_unrefuted(+Problem, :Search) is det.
+%   Call Search on Problem with the counterexamples so far in its sample, and again whenever submit/3 finds more.
+until_unrefuted(Problem, Search) :-
     problem{pos: Pos0, neg: Neg0} :< Problem,
     findall(Example, counterexample(pos, Example), MorePos),
     findall(Example, counterexample(neg, Example), MoreNeg),
     append(Pos0, MorePos, Pos),
     append(Neg0, MoreNeg, Neg),
-    put_dict(_{pos: Pos, neg: Neg}, Problem, Current).
+    put_dict(_{pos: Pos, neg: Neg}, Problem, Current),
+    catch(ignore(call(Search, Current)), refuted, until_unrefuted(Problem, Search)).
 
 %!  submit(+Problem, +Clauses, +Cost) is det.
 %   Keep Clauses if they are the best so far. Cost is theirs before errors.
-%   @throws refuted if they err on examples outside Problem's sample, which with_counterexamples/2 adds from then on.
+%   @throws refuted if they err on examples outside Problem's sample, for until_unrefuted/2 to catch.
 submit(Problem, Clauses, Cost) :-
     get_dict(task, Problem, Task),
     variant_sha1(Clauses, Digest),
@@ -83,13 +111,13 @@ submit(Problem, Clauses, Cost) :-
     ).
 
 judge(Problem, Clauses, Cost0) :-
-    problem{task: Task, module: Module, closed: Closed, pos: Pos, neg: Neg} :< Problem,
+    problem{task: Task, module: Module, pos: Pos, neg: Neg} :< Problem,
     task{pos: Positives, neg: Negatives, noisy: Noisy} :< Task,
     with_program(Module, Clauses, ( foldl(run(Module), Positives, OnPositives, 0, Loops),
                                     foldl(run(Module), Negatives, OnNegatives, Loops, _) )),
     findall(Example, ( member(Outcome-Example, OnPositives), Outcome \== true ), Missed),
     findall(Example, member(true-Example, OnNegatives), Proved),
-    ( Closed == true, Proved == [] -> other_answers(Problem, Clauses, Wrong) ; Wrong = Proved ),
+    ( closed, Proved == [] -> other_answers(Problem, Clauses, Wrong) ; Wrong = Proved ),
     length(Missed, Misses),
     length(Wrong, Mistakes),
     Errors is Misses + Mistakes,
@@ -98,9 +126,7 @@ judge(Problem, Clauses, Cost0) :-
     Cost is Cost0 + Extra + Each * Errors,
     cost_to_beat(Bound),
     (   Cost < Bound, Missed \== Positives, ( Noisy == true ; Wrong == [] )
-    ->  retractall(standing(_)),
-        work_done(Work),
-        assertz(standing(best(Cost, Clauses, Errors, Work))),
+    ->  stand(Cost, Clauses, Errors),
         better(Clauses)
     ;   true
     ),
@@ -119,7 +145,8 @@ judge(Problem, Clauses, Cost0) :-
     ).
 
 news(Sign, Examples, Known, News) :-
-    subtract(Examples, Known, Unknown),
+    include(ground, Examples, Ground),
+    subtract(Ground, Known, Unknown),
     findall(Size-counterexample(Sign, Example), ( member(Example, Unknown), term_size(Example, Size) ), Sized),
     sort(Sized, Sorted),
     first(4, Sorted, Smallest),
@@ -137,23 +164,23 @@ run(Module, Example, Outcome-Example, Loops0, Loops) :-
     outcome(\+ \+ Module:Example, Inferences, Outcome),
     ( Outcome == endless -> Loops is Loops0 + 1 ; Loops = Loops0 ).
 
-%!  other_answers(+Problem, +Clauses, -Answers) is det.
-%   What the program answers to the inputs of the positive examples, besides those examples: a few for each.
+%   What the program answers to the inputs of the positive examples, besides those examples: a few for each. A question
+%   that gets no answer stands for itself.
 other_answers(Problem, Clauses, Answers) :-
     problem{task: Task, module: Module, outputs: Outputs, pos: Sample} :< Problem,
     get_dict(pos, Task, Positives),
     with_program(Module, Clauses,
-                 findall(Some, ( member(Example, Sample), question(Example, Outputs, Question),
-                                 outcome(findall(Question, limit(3, other(Module, Question, Positives)), Some),
-                                         50_000, true) ),
-                         Lists)),
-    append(Lists, All),
+                 findall(Answer, ( member(Example, Sample), question(Example, Outputs, Question),
+                                   other_answer(Module, Question, Example, Positives, Answer) ), All)),
     sort(All, Answers).
 
-other(Module, Question, Positives) :-
-    distinct(Question, Module:Question),
-    ground(Question),
-    \+ memberchk(Question, Positives).
+other_answer(Module, Question, Example, Positives, Answer) :-
+    (   bounded(findall(Question, limit(4, distinct(Question, Module:Question)), [First|Rest]), 50_000)
+    ->  member(Answer, [First|Rest]),
+        \+ ( ground(Answer), memberchk(Answer, Positives) )
+    ;   bounded(Module:Example, 50_000),
+        Answer = Question
+    ).
 
 question(Example, Outputs, Question) :-
     Example =.. [Name|Arguments],

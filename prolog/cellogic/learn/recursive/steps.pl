@@ -5,10 +5,11 @@
             subgoals/3                  % +Problem, +Goal, -Subgoals
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth1/4]).
+:- use_module(library(error), [resource_error/1]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, sum_list/2]).
 :- use_module(library(ordsets), [ord_add_element/3, ord_union/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
-:- use_module(literals, [literals_goal/5, step_goal/4]).
+:- use_module(literals, [head_goal/4, literals_goal/5, step_goal/4]).
 :- use_module(operators, [inversion/5]).
 :- use_module(vocabulary, [pick/7, scope_tests/3, scope_values/3]).
 :- use_module(work, [bounded/2, first/3, memo/3, still_working/0]).
@@ -35,14 +36,20 @@ use_steps(Problem, Steps) :-
 
 %!  subgoal(+Goal, -Subgoal) is multi.
 %   Goal, and then once each the goals that would prove it.
+%   @throws resource_error if they keep growing.
 subgoal(Goal, Subgoal) :-
-    setup_call_cleanup(trie_new(Seen), unseen_subgoal(Seen, Goal, Subgoal), trie_destroy(Seen)).
+    largest(Goal, Largest),
+    setup_call_cleanup(trie_new(Seen), unseen_subgoal(Seen, Largest, Goal, Subgoal), trie_destroy(Seen)).
 
-unseen_subgoal(Seen, Goal, Subgoal) :-
+largest(Goal, Cells) :- term_size(Goal, Size), Cells is 2 * Size + 30.
+
+unseen_subgoal(Seen, Largest, Goal, Subgoal) :-
     trie_insert(Seen, Goal),
     (   Subgoal = Goal
     ;   reduces(Goal, Child),
-        unseen_subgoal(Seen, Child, Subgoal)
+        term_size(Child, Size),
+        ( Size =< Largest -> true ; resource_error(growing_subgoal) ),
+        unseen_subgoal(Seen, Largest, Child, Subgoal)
     ).
 
 %!  subgoals(+Problem, +Goal, -Subgoals) is semidet.
@@ -59,19 +66,52 @@ step_sets(Problem, Size, Sets) :- findall(Set, step_set(Problem, Size, Set), Set
 step_set(Problem, Size, [Step]) :-
     steps(Problem, Size, Steps),
     member(_-Step, Steps).
+step_set(Problem, Size, [step(Body1, Call1), step(Body2, Call2)]) :-
+    step_pair(Problem, Size, Descent-step(Bare1, Call1), Descent-step(Bare2, Call2)),
+    branches(Problem, Descent, Branches),
+    member(Test1-Test2, Branches),
+    ord_union(Bare1, Test1, Body1),
+    ord_union(Bare2, Test2, Body2).
 step_set(Problem, Size, [Step1, Step2]) :-
+    step_pair(Problem, Size, Descent1-Step1, Descent2-Step2),
+    only_descends(Descent1-Step1),
+    only_descends(Descent2-Step2).
+% With no tests to part them, two ascents leave many subgoals, so these come later.
+step_set(Problem, Size, [Step1, Step2]) :-
+    Earlier is Size - 2,
+    step_pair(Problem, Earlier, Descent-Step1, Descent-Step2).
+step_set(Problem, Size, Set) :-
+    member(Size-Set, [5-[_, _, _], 7-[_, _, _, _]]),
+    steps(Problem, 1, Steps),
+    some_of(Set, Steps).
+
+step_pair(Problem, Size, Descent1-Step1, Descent2-Step2) :-
     Half is (Size - 1) // 2,
     between(1, Half, Size1),
     Size2 is Size - 1 - Size1,
     steps(Problem, Size1, Steps1),
     append(_, [Descent1-Step1|Later], Steps1),
     ( Size1 =:= Size2 -> Steps2 = Later ; steps(Problem, Size2, Steps2) ),
-    member(Descent2-Step2, Steps2),
-    ( Descent1 == Descent2 -> true ; only_descends(Descent1-Step1), only_descends(Descent2-Step2) ).
-step_set(Problem, Size, Set) :-
-    member(Size-Set, [5-[_, _, _], 7-[_, _, _, _]]),
-    steps(Problem, 1, Steps),
-    some_of(Set, Steps).
+    member(Descent2-Step2, Steps2).
+
+%   Pairs of tests on the inputs of which one holds wherever the descent applies, and seldom both: even and odd.
+branches(Problem, Descent-_, Branches) :-
+    problem{modes: Modes, input_scope: Scope} :< Problem,
+    memo(branches(Modes, Descent), Branches,
+         ( scope_tests(Scope, 2, Tests),
+           holds_on(Problem, Descent, All),
+           findall(Some-Test, ( member(Test, Tests), ord_union(Descent, Test, Body), holds_on(Problem, Body, Some),
+                                Some =\= 0, Some =\= All ), Found),
+           sort(1, @<, Found, Distinct),
+           findall(Test1-Test2, ( member(Some1-Test1, Distinct), member(Some2-Test2, Distinct), Some1 \/ Some2 =:= All,
+                                  6 * popcount(Some1 /\ Some2) =< popcount(All) ), Branches) )).
+
+holds_on(Problem, Body, Bits) :-
+    problem{pos: Positives, neg: Negatives, patience: Inferences} :< Problem,
+    append(Positives, Negatives, Examples),
+    head_goal(Problem, Body, Head, Goal),
+    bounded(findall(Bit, ( nth1(Number, Examples, Head), \+ \+ Goal, Bit is 1 << Number ), Found), Inferences),
+    sum_list(Found, Bits).
 
 only_descends((Body-_)-step(Body, _)).
 
@@ -152,7 +192,8 @@ descent(Problem, Size, Body-Passed) :-
     moved(Problem, Size, Body-Passed),
     course(Problem, Body-Passed, Course),
     % On a graph with cycles, a program that may loop is still the best there is.
-    ( Course == ends -> true ; Course == cycles, ( Size =:= 1 -> true ; get_dict(tables, Problem, true) ) ).
+    ( Course == ends -> true ; Course == cycles, get_dict(starts, Problem, [Start|_]), \+ ( member(List, Start), is_list(List) ),
+      ( Size =:= 1 -> true ; get_dict(tables, Problem, true) ) ).
 descent(Problem, 2, Body-Passed) :-
     moved(Problem, 1, Endless-Passed),
     course(Problem, Endless-Passed, grows),
@@ -185,7 +226,7 @@ course(Problem, Body-Passed, Course) :-
     retractall(reduces(_, _)),
     assertz((reduces(State, Next) :- Goal)),
     bounded(findall(Start, ( member(Start, Starts), \+ \+ reduces(Start, _) ), Moving), Inferences),
-    first(3, Moving, [Start|Others]),
+    first(6, Moving, [Start|Others]),
     trie_new(Seen),
     (   bounded(findall(Trouble, once(( member(Each, [Start|Others]), trouble_from(Seen, Each, Trouble) )), Troubles),
                 Inferences)
@@ -197,7 +238,7 @@ trouble_from(Seen, Start, Trouble) :-
     term_size(Start, Size),
     foldl(add_magnitude, Start, Size, Extent),
     Depth is 100 + Extent,
-    Largest is 2 * Size + 30,
+    largest(Start, Largest),
     trouble(Seen, Depth, Largest, Start, Trouble).
 
 % A number can be counted down, and an atom may be a node of a large graph.
