@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.special import erf, expit, ndtr
+from scipy.special import expit, ndtr
 
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, RowHint, SameDirection, Trend
@@ -71,20 +71,37 @@ class RowBeliefs:
         self._factors = sparse.csr_array(entries, shape=(len(parts), len(places)), dtype=float)
         self._squares = self._factors.power(2)
         self._lows, self._highs = np.array([(part.low, part.high) for part in parts]).T[..., None]
-        self._is_nearness = np.array([len(part.rows) > 1 and part.high < np.inf for part in parts])
         self._first_parts = np.cumsum([0, *map(len, cases[:-1])])
         self._first_cases = np.cumsum([0, *(len(hint.cases) for hint in hints[:-1])])
         # A row in many hints has one miss, and not one for each. So those hints count for less than their number.
         uses = np.bincount([places[row] for hint in hints for row in hint.rows])
         self._counts = np.array([np.mean([uses[places[row]] for row in hint.rows]) for hint in hints]) ** -0.5
+        counts = zip(hints, self._counts, strict=True)
+        near = [(hint.cases[0][0].high, count) for hint, count in counts if _is_nearness(hint)]
+        self.nearness = (
+            (float(np.median([most for most, _ in near])), sum(count for _, count in near)) if near else None
+        )
 
-    def scores(self, values: Floats, spreads: Floats, overall: Floats) -> Floats:
-        """The first two have a line for each of `rows`, and a column for each draw. `overall` is the spread over all rows."""
+    def scores(self, values: Floats, spreads: Floats) -> Floats:
+        """Both have a line for each of `rows`, and a column for each draw."""
         sums, misses = self._factors @ values, np.sqrt(self._squares @ spreads**2) + 1e-150
         chances = ndtr((self._highs - sums) / misses) - ndtr((self._lows - sums) / misses)
-        # People point out the pairs that are near. Unless that is weighed against any pair, a flat line always wins.
-        by_luck = erf(self._highs[self._is_nearness] / (2 * overall))
-        chances[self._is_nearness] /= by_luck + 1e-12
         chances = np.add.reduceat(np.multiply.reduceat(chances, self._first_parts), self._first_cases)
         scores: Floats = self._counts @ np.log(chances + 1e-6)
         return scores
+
+    def luck(self, values: Floats, spreads: Floats) -> Floats:
+        """What the `within` hints would score for any pairs of these rows.
+
+        People point out the pairs that are near. Unless that is weighed against luck, a flat line always wins.
+        """
+        most, count = self.nearness or (0, 0)
+        gaps, misses = np.diff(values, axis=0), np.hypot(spreads[1:], spreads[:-1]) + 1e-150
+        scores: Floats = count * np.log(
+            (ndtr((most - gaps) / misses) - ndtr((-most - gaps) / misses)).mean(axis=0) + 0.1
+        )
+        return scores
+
+
+def _is_nearness(hint: RowHint) -> bool:
+    return len(hint.rows) > 1 and hint.cases[0][0].high < np.inf

@@ -30,7 +30,8 @@ class Input:
     def shaped(self, cells: Floats) -> Floats:
         if self.form == "is":
             return (cells == self.constant).astype(float)
-        return np.arcsinh(cells / self.constant) if self.form == "log" else cells
+        shaped: Floats = np.arcsinh(cells / self.constant) if self.form == "log" else cells
+        return shaped
 
 
 def inputs_of(points: Floats, categorical: Mask, logged: bool) -> list[Input]:

@@ -84,10 +84,6 @@ class Linear:
     held_out: Floats = field(default_factory=lambda: np.empty(0))  # for each label, the guess without it
     values: Floats = field(default_factory=lambda: np.empty(0))  # for each row: its label, or a guess that meets hints
 
-    @property
-    def inputs(self) -> list[Input]:
-        return [one for line in self.lines for one in line.inputs]
-
     def predict(self, points: Floats) -> Floats:
         return self.guesses(points)[0]
 

@@ -32,10 +32,11 @@ class View:
         """`sample` has enough of the `points` to show how the inputs go together."""
         self._points, self._inputs, self._logged, self._deadline = points, tuple(inputs), logged, deadline
         matrix = matrix_of(inputs, sample)[:, :-1]
-        self._moments = moments = matrix.T @ matrix / len(matrix)
+        moments = matrix.T @ matrix / len(matrix)
         self._columns = ColumnBeliefs(hints, [sources[one.feature] for one in inputs], moments)
         self._rows = RowBeliefs(row_hints) if row_hints else None
         self._hinted = matrix_of(inputs, points[self._rows.rows if self._rows else []])
+        self._anyone = matrix_of(inputs, np.random.default_rng(0).choice(sample, 24))
         # Work grows with the square of the width, and must not depend on the clock.
         self._count = int(np.clip(400_000 / (len(inputs) + 1) ** 2, 100, 800))
         self._priors = priors_of(moments, self._columns.signs, self._count, np.random.default_rng(0))
@@ -63,11 +64,10 @@ class View:
             if self._rows:
                 values, spreads = amounts_of(level + unit * self._hinted @ lines.T, unit * noises, ceiling)
                 known = truth[self._rows.rows, None]
-                sizes = np.sqrt(((lines[:, :-1] @ self._moments) * lines[:, :-1]).sum(axis=1).clip(0) + noises**2)
-                overall = amounts_of(level + unit * lines[:, -1], unit * sizes, ceiling)[1]
-                scores += self._rows.scores(
-                    np.where(np.isnan(known), values, known), np.isnan(known) * spreads, overall
-                )
+                scores += self._rows.scores(np.where(np.isnan(known), values, known), np.isnan(known) * spreads)
+            if self._rows and self._rows.nearness:
+                values, spreads = amounts_of(level + unit * self._anyone @ lines.T, unit * noises, ceiling)
+                scores -= self._rows.luck(values, np.broadcast_to(spreads, values.shape))
             return scores
 
         lines, noises, support = given_hints(gaussians, scorer, rng, self._deadline)
