@@ -5,8 +5,10 @@ import click
 import cellogic as cl
 from cellogic.cli import options, terminal
 from cellogic.cli.reading import Input
-from cellogic.cli.verbs import gives_result, run_verb, saves_model
+from cellogic.cli.verbs import Extra, gives_result, run_verb, saves_model
 from cellogic.cli.writing import Output
+
+_SHOWN_MOVES = 20
 
 
 def _at_the_terminal(first: Any, second: Any) -> bool | None:
@@ -15,6 +17,18 @@ def _at_the_terminal(first: Any, second: Any) -> bool | None:
         click.echo(terminal.printable(f"Row {row.name}: {cells}"), err=True)
     reply = click.prompt("Do they belong together? (q stops)", type=click.Choice(["y", "n", "q"]), err=True)
     return {"y": True, "n": False}.get(reply)
+
+
+def _moves_as_json(result: Any) -> dict[str, object]:
+    return {"moved": [move._asdict() for move in result.moved]}
+
+
+def _show_moves(result: Any) -> None:
+    lines = [terminal.printable(str(move)) for move in result.moved[:_SHOWN_MOVES]]
+    if rest := len(result.moved) - len(lines):
+        lines.append(f"... and {rest:,} more (--json lists them all)")
+    if lines:
+        terminal.section("Moved", "\n".join(lines))
 
 
 @click.command("cluster")
@@ -56,4 +70,5 @@ def command(
             output.written.append(plot)
         return result
 
-    run_verb(cluster, source, output, save_model=save_model, asks=bool(questions))
+    moves = Extra(_moves_as_json, _show_moves)
+    run_verb(cluster, source, output, save_model=save_model, extra=moves, asks=bool(questions))

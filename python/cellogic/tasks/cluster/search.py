@@ -14,6 +14,8 @@ _DENSITY_WEIGHT = 10  # the whole table's density counts as this many rows, or i
 _RESTARTS = 6
 _CLEAR_GAP = 4.0  # deviations; the halves of an even spread lie 3.5 apart, and those of a bell 2.7
 _MOST_CLUSTERS = 12
+_BEYOND_CHANCE = 0.8  # of a silhouette, times the root of the rows
+_AS_GOOD = 0.1  # the same
 
 
 def best_fit(cloud: Cloud, known: Lines, k: int, deadline: Deadline) -> tuple[Gaussians, Floats]:
@@ -72,16 +74,16 @@ def chosen_k(points: Floats, deadline: Deadline) -> int:
     """The number of round clusters with the best silhouette, or more where they split along clear gaps."""
     rng = np.random.default_rng(0)
     points = points[rng.permutation(len(points))[:800]]
-    distinct = len(np.unique(points, axis=0))
     cloud, unknown = Cloud(points), np.full(len(points), -1)
-    distances = np.sqrt(squared_distances(points, points))
-    scores = {min(2, distinct): -1.0}
-    for k in range(2, min(_MOST_CLUSTERS, distinct, len(points) // 2) + 1):
-        if deadline.passed:
-            break
-        tries = (cloud.settled(seeded(points, unknown, k, rng), unknown, 1)[1] for _ in range(2))
-        scores[k] = max(_silhouette(distances, members.argmax(axis=1), k) for members in tries)
-    k = max(scores, key=scores.__getitem__)
+    distinct, noise = len(np.unique(points, axis=0)), len(points) ** -0.5
+    scores = _silhouettes(points, min(_MOST_CLUSTERS, distinct, len(points) // 2), deadline)
+    if not scores:
+        return min(2, distinct)
+    # Any cloud can be cut up with a fair silhouette, so it must beat that of an even spread of the same extent.
+    extents = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    even = _silhouettes(rng.random((len(points), len(extents))) * extents, max(scores), deadline)
+    real = {k: score for k, score in scores.items() if score - even.get(k, 0) > _BEYOND_CHANCE * noise}
+    k = min((k for k in real if real[k] >= max(real.values()) - _AS_GOOD * noise), default=2)
     # A silhouette is happy with two groups that lie far apart, whatever is inside them.
     misses, more = 0, k + 1
     while more in scores and misses < 2 and not deadline.passed:
@@ -91,6 +93,17 @@ def chosen_k(points: Floats, deadline: Deadline) -> int:
             misses += 1
         more += 1
     return k
+
+
+def _silhouettes(points: Floats, most: int, deadline: Deadline) -> dict[int, float]:
+    rng, cloud, unknown = np.random.default_rng(0), Cloud(points), np.full(len(points), -1)
+    distances, scores = np.sqrt(squared_distances(points, points)), {}
+    for k in range(2, most + 1):
+        if deadline.passed:
+            break
+        tries = (cloud.settled(seeded(points, unknown, k, rng), unknown, 1)[1] for _ in range(2))
+        scores[k] = max(_silhouette(distances, members.argmax(axis=1), k) for members in tries)
+    return scores
 
 
 def _is_clear_cut(cloud: Cloud, model: Gaussians, members: Floats) -> bool:

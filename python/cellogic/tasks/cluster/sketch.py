@@ -5,17 +5,16 @@ from itertools import combinations, count
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from cellogic.cells.colors import NAMED, family
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
-from cellogic.cells.table import Column, Table
+from cellogic.cells.table import Table
 from cellogic.core.sketch import strokes
 from cellogic.core.workbook import Workbook
 
 VERB = "cluster"
-_MOST_CLUSTERS = 200
+MOST_CLUSTERS = 200
 _PALETTE = [NAMED[name] for name in ("blue", "orange", "green", "purple", "yellow", "red", "cyan", "brown", "pink")]
 
 
@@ -56,17 +55,6 @@ def read_groups(book: Workbook, table: Table, given: Iterable[Iterable[int]] | N
                 "Give it one color."
             )
     return groups
-
-
-def column_groups(column: Column, table: Table) -> list[Group]:
-    """The clusters that a column holds, under their own names."""
-    codes, names = pd.factorize(column.values)
-    if len(gaps := np.flatnonzero(codes < 0)):
-        raise BadInput(f"{table.address(int(gaps[0]), column)} is empty. Every row needs a cluster to start from.")
-    if len(names) > _MOST_CLUSTERS:
-        raise BadInput(f"Column {column.name!r} has over {_MOST_CLUSTERS} values, so it holds no clustering.")
-    spare = completed([], len(names))
-    return [Group(str(v), NAMED.get(str(v), spare[n].color), np.flatnonzero(codes == n)) for n, v in enumerate(names)]
 
 
 def completed(groups: Sequence[Group], k: int) -> list[Group]:

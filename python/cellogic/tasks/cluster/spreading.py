@@ -46,7 +46,7 @@ def second_opinion(cloud: Cloud, known: Lines, members: Floats) -> tuple[Landmar
     if k < 2 or k > 30 or count < max(30, 8 * k) or len(np.unique(labels)) < k:
         return None
     metric = cloud.fitted(held, 0.3).metric
-    places = cloud.points @ metric
+    places = _blurred(cloud) @ metric
     graph, seeds = Graph(places), _seeds(places, known, labels, k)
     spread = graph.smoothed(clamped(np.eye(k)[graph.spread(seeds, k).argmax(axis=1)], known), 3)
     theirs = clamped(spread, known).argmax(axis=1)
@@ -60,6 +60,16 @@ def second_opinion(cloud: Cloud, known: Lines, members: Floats) -> tuple[Landmar
         return None
     kept = _evenly(theirs, k)
     return Landmarks(trust, metric, graph.smoothed(places, 1)[kept], spread[kept]), spread
+
+
+def _blurred(cloud: Cloud) -> Floats:
+    """The points, with noise on each feature of two values. A category would else cut the graph into clean pieces."""
+    points = cloud.points
+    ends = [(points == end).mean(axis=0) for end in (points.min(axis=0), points.max(axis=0))]
+    has_two = (ends[0] + ends[1] > 0.8) & (np.minimum(*ends) > 0.02)  # the rest are gaps, which were filled
+    noise = np.random.default_rng(0).normal(size=points.shape)
+    blurred: Floats = points + noise * np.sqrt(cloud.floor * has_two)
+    return blurred
 
 
 def _seeds(places: Floats, known: Lines, labels: Lines, k: int) -> Lines:

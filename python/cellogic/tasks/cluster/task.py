@@ -1,32 +1,36 @@
 """The verb."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from cellogic.cells.errors import BadInput
+from cellogic.cells.errors import BadInput, Conflict
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Table
 from cellogic.core.model import DEFAULT_TIMEOUT
-from cellogic.core.result import Status
+from cellogic.core.result import Result
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.constraints.hints import Link, read_hints
+from cellogic.tasks.cluster.answer import Clustered, answer, hint_notes
+from cellogic.tasks.cluster.asking import Ask, Interview
+from cellogic.tasks.cluster.constraints.hints import Hint, Link, read_hints
 from cellogic.tasks.cluster.descriptions import describe
-from cellogic.tasks.cluster.hinted import fewest_moves, under_hints
-from cellogic.tasks.cluster.mixture import fit
-from cellogic.tasks.cluster.model import Clustered, Clustering
-from cellogic.tasks.cluster.questions import by_questions
-from cellogic.tasks.cluster.sketch import colored_table, column_groups, completed, read_groups
-from cellogic.tasks.cluster.space import encoding_of
-
-Ask = Callable[["pd.Series[Any]", "pd.Series[Any]"], bool | None]
+from cellogic.tasks.cluster.hinted import Placement, allowed_k, under_hints
+from cellogic.tasks.cluster.mixture import Floats, fit
+from cellogic.tasks.cluster.model import Clustering
+from cellogic.tasks.cluster.moving import Start, fewest_moves, read_start
+from cellogic.tasks.cluster.sketch import MOST_CLUSTERS, Group, colored_table, completed, read_groups
+from cellogic.tasks.cluster.space import Encoding, encoding_of
+from cellogic.tasks.cluster.standing import StandingHints
 
 _EARLIER_ANSWER = re.compile(r"cluster( \d+)?", re.IGNORECASE)
+_MORE_CLUSTERS = 3  # tried beyond a chosen k that cannot meet the hints
 
 
 def cluster(
@@ -36,7 +40,7 @@ def cluster(
     *,
     groups: Iterable[Iterable[int]] | None = None,
     columns: Sequence[str] | None = None,
-    start: str | None = None,
+    start: str | Result[Any] | None = None,
     rules: str = "",
     ask: Ask | None = None,
     questions: int = 25,
@@ -47,66 +51,103 @@ def cluster(
 
     There is a cluster for each color, unless `k` asks for more; with neither, k is chosen. `hints` always hold too.
     `groups` says the same as colors, by sheet rows. `ask` is given two rows, up to `questions` times, and says whether
-    they belong together, or None to stop. `start` names a column that holds a clustering: the fewest rows are then
-    moved out of their clusters to meet the hints. `rules` are hints of your own, in ASP.
+    they belong together, or None to stop. `start` is an earlier result, or names a column that holds a clustering: the
+    fewest rows are then moved out of their clusters to meet the hints. `rules` are hints of your own, in ASP.
 
+    >>> import pandas as pd
     >>> sizes = pd.DataFrame({"cm": [11, 52, 9, 48, 10, 50]})
     >>> cluster(sizes, groups=[[2], [3]]).frame["cluster"].tolist()
     ['1', '2', '1', '2', '1', '2']
     """
     deadline, book = Deadline(timeout), as_workbook(data)
-    if k is not None and (isinstance(k, bool) or not isinstance(k, int | np.integer)):
-        raise BadInput(f"k must be a whole number, not {k!r}.")
     found = colored_table(book, table)
-    known = read_groups(book, found, groups) if start is None else column_groups(found.column(start), found)
-    wishes = read_hints(hints, found, rules)
-    if start is not None and k not in (None, len(known)):
-        raise BadInput(f"Column {start!r} sets the clusters, so leave out k.")
-    if start is not None and (colored := read_groups(book, found, groups)):
-        wishes.append(Link.of_colors([group.positions for group in colored]))
-    if (wishes or start is not None) and ask is not None:
-        raise BadInput("Give hints or ask questions, not both. An answer can be given as must_link or cannot_link.")
-    unused = {column.name for column in found.columns if _EARLIER_ANSWER.fullmatch(column.name)}
-    unused |= {found.column(start).name} if start is not None else set()
-    inputs = replace(found, columns=tuple(column for column in found.columns if column.name not in unused))
+    colored, wishes = read_groups(book, found, groups), read_hints(hints, found, rules)
+    before = None if start is None else read_start(start, found)
+    _check_numbers(k, questions, before)
+    inputs = _inputs(found, before)
     encoding = encoding_of(inputs, [columns] if isinstance(columns, str) else columns)
-    points = encoding.points({column.name: column for column in inputs.columns})
-    together = [group.positions for group in known]
-    mixture, costs = fit(points, together, k if start is None else len(known), deadline)
-    labels, status = costs.argmin(axis=1), _status(deadline.passed)
-    notes = [f"{found.name}: {len(group.positions):,} of the rows were given as {group.name}." for group in known]
+    job = _Job(encoding.points({c.name: c for c in inputs.columns}), k, colored, wishes)
+    notes = [f"{found.name}: {len(group.positions):,} of the rows were given as {group.name}." for group in colored]
     notes += [f"Column {name!r} is not used: it is {why}." for name, why in encoding.ignored.items()]
 
+    asked = None
     if ask is not None:
-        rows = inputs.frame.set_axis(found.lines)
-        steps = by_questions(points, lambda a, b: ask(rows.iloc[a], rows.iloc[b]), questions, k, together, deadline)
-        for last in deque(steps, maxlen=1):
-            labels = last.labels
-            mixture, costs = fit(points, last.groups, int(labels.max()) + 1, Deadline(timeout))
-            notes.append(f"{len(last.asked)} questions were answered.")
+        seconds = max(deadline.remaining, 0.01)
+        interview = Interview(ask, inputs.frame.set_axis(found.lines), questions, [*wishes, job.colors])
+        asked = interview.placement(job.points, len(before.clusters) if before else k, job.groups, seconds)
+        deadline = Deadline(timeout)  # the time that a person takes to answer is not counted
+        notes.append(f"Questions answered: {len(interview.replies)}.")
+        job = replace(job, hints=[*wishes, interview.answers] if interview.replies else wishes)
 
-    if wishes:
-        if start is None:
-            mixture, costs, best = under_hints(mixture, points, costs, together, wishes, deadline)
-        else:
-            costs = mixture.costs(points)
-            best = fewest_moves(labels, costs, wishes, deadline)
-            moved = found.lines[best.labels != labels].tolist()
-            notes.append(f"Rows moved ({len(moved):,}): {', '.join(map(str, moved)) or 'none'}.")
-        labels, status = best.labels, _status(best.cut_short, best.optimal)
-        notes.append(f"Every hint holds: {'; '.join(wish.text for wish in wishes)}.")
-
-    colors = {group.name: group.color for group in completed(known, mixture.k)}
-    chances = np.exp(-costs[np.arange(len(labels)), labels])
-    model = Clustering(
-        Signature.of(inputs),
-        encoding,
-        mixture,
-        colors,
-        lambda: describe(inputs, encoding.columns, list(colors), labels, chances),
-    )
-    return model.answer(book, found, points, labels, costs, notes=notes, status=status)
+    placed = job.modified(before, deadline) if before else job.clustered(asked, deadline)
+    model = _model(inputs, encoding, before.clusters if before else colored, StandingHints.of(wishes, found), placed)
+    notes += hint_notes(job.hints, placed.status, is_modified=before is not None)
+    moved = before.moves(found, placed.labels) if before else None
+    return answer(model, book, found, job.points, placed, notes, moved)
 
 
-def _status(cut_short: bool, optimal: bool = False) -> Status:
-    return "cut short" if cut_short else "optimal" if optimal else "finished"
+@dataclass(frozen=True, eq=False)
+class _Job:
+    points: Floats
+    k: int | None
+    colored: list[Group]
+    hints: list[Hint]
+
+    @property
+    def groups(self) -> list[Lines]:
+        return [group.positions for group in self.colored]
+
+    @property
+    def colors(self) -> Link:
+        return Link.of_colors(self.groups)
+
+    def modified(self, start: Start, deadline: Deadline) -> Placement:
+        mixture = fit(self.points, [each.positions for each in start.clusters], len(start.clusters), deadline)[0]
+        free = Placement(mixture, mixture.costs(self.points), start.labels)
+        return fewest_moves(free, start, self.colored, self.hints, deadline)
+
+    def clustered(self, asked: Placement | None, deadline: Deadline) -> Placement:
+        """Where nobody has said how many clusters there are, the hints have a say."""
+        is_open = self.k is None and len(self.colored) < 2
+        free = asked or self._free(self.k, deadline)
+        if not self.hints:
+            return free
+        if is_open and (k := allowed_k(free.mixture.k, len(self.points), self.hints)) != free.mixture.k:
+            if k > MOST_CLUSTERS:
+                raise BadInput(f"The hints need {k:,} clusters or more. Loosen them, or give k to ask for so many.")
+            free = self._free(k, deadline)
+        try:
+            return under_hints(free, self.points, self.groups, self.hints, deadline)
+        except Conflict:
+            for more in range(free.mixture.k + 1, free.mixture.k + 1 + _MORE_CLUSTERS) if is_open else ():
+                with suppress(Conflict):
+                    if more == allowed_k(more, len(self.points), self.hints):
+                        return under_hints(self._free(more, deadline), self.points, self.groups, self.hints, deadline)
+            raise
+
+    def _free(self, k: int | None, deadline: Deadline) -> Placement:
+        mixture, costs = fit(self.points, self.groups, k, deadline)
+        return Placement(mixture, costs, costs.argmin(axis=1), "cut short" if deadline.passed else "finished")
+
+
+def _check_numbers(k: int | None, questions: int, start: Start | None) -> None:
+    for name, number in (("k", 1 if k is None else k), ("questions", questions)):
+        if isinstance(number, bool) or not isinstance(number, int | np.integer):
+            raise BadInput(f"{name} must be a whole number, not {number!r}.")
+    if start and k not in (None, len(start.clusters)):
+        raise BadInput(f"There are {len(start.clusters)} clusters to start from, so leave out k.")
+
+
+def _inputs(table: Table, start: Start | None) -> Table:
+    """The table without the columns that hold clusters."""
+    own = (c for c in table.columns if not _EARLIER_ANSWER.fullmatch(c.name) and c.name != (start and start.column))
+    return replace(table, columns=tuple(own))
+
+
+def _model(
+    inputs: Table, encoding: Encoding, known: list[Group], hints: StandingHints, placed: Placement
+) -> Clustering:
+    colors = {group.name: group.color for group in completed(known, placed.mixture.k)}
+    chances = np.exp(-placed.costs[np.arange(len(inputs)), placed.labels])
+    rules = partial(describe, inputs, encoding.columns, list(colors), placed.labels, chances)
+    return Clustering(Signature.of(inputs), encoding, placed.mixture, colors, hints, rules)

@@ -82,7 +82,8 @@ def test_the_fewest_rows_move():
     frame, kind = blobs(30)
     result = cl.cluster(frame.assign(shift=np.where(kind, "day", "night")), hints=["size(15, 15)"], start="shift")
     assert (result.frame["cluster"] != result.frame["shift"]).sum() == 3
-    assert any(note.startswith("Rows moved (3)") for note in result.notes)
+    changed = result.frame.index[result.frame["cluster"] != result.frame["shift"]]
+    assert result.moved == [(row + 2, "day", "night") for row in changed]
 
 
 @pytest.mark.parametrize(

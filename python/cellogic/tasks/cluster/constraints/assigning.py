@@ -8,11 +8,11 @@ import numpy as np
 from cellogic.cells.errors import Conflict, EngineError
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.exact import Assignment, Problem, solved
-from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, OwnRules, Size
-from cellogic.tasks.cluster.constraints.relaxation import relaxed
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, Link, OwnRules, Size
+from cellogic.tasks.cluster.constraints.relaxation import is_impossible, relaxed
 
 _SMALL = 40  # rows, up to which clingo proves the optimum under sums too
-_EFFORT = 50_000  # conflicts
+_EFFORT = 20_000  # conflicts
 
 
 def assign(problem: Problem, deadline: Deadline) -> Assignment:
@@ -26,23 +26,31 @@ def assign(problem: Problem, deadline: Deadline) -> Assignment:
 
 def _found(problem: Problem, deadline: Deadline) -> Assignment | None:
     """None is a proof that there is no assignment."""
-    plain = np.where(problem.allowed, problem.costs, np.inf).argmin(axis=1) if problem.start is None else problem.start
+    plain = np.where(problem.allowed, problem.costs - 1000 * ~problem.moves, np.inf).argmin(axis=1)
     has_rules = any(isinstance(hint, OwnRules) for hint in problem.hints)
     if not has_rules and problem.is_met_by(plain):
         return Assignment(plain, optimal=True)
     count = len(plain)
     # clingo would try every way to put too many rows into too few places.
-    if any(isinstance(h, Size) and not h.least * problem.k <= count <= h.most * problem.k for h in problem.hints):
+    if any(isinstance(h, Size) and not h.has_room(count, problem.k) for h in problem.hints):
         return None
+    if all(isinstance(hint, Link) for hint in problem.hints):
+        settled = plain.copy()
+        settled[problem.linked] = -1
+        if np.isin(np.arange(problem.k), settled).all():  # no other row has a reason to move
+            return solved(problem, deadline, settled)
     is_linear = not has_rules and not any(isinstance(hint, Density) for hint in problem.hints)
     has_sums = any(isinstance(hint, Size | Balance) for hint in problem.hints)
-    near = relaxed(problem, deadline) if count > _SMALL and is_linear else None
-    if near and (has_sums or count > 50 * _SMALL):
-        return near
-    bounded = solved(problem, deadline, conflicts=_EFFORT)
-    if bounded and bounded.optimal:
-        return bounded
-    return near or bounded or solved(problem, deadline)
+    is_large = count > (_SMALL if has_sums else 50 * _SMALL)
+    bounded = None
+    if not (is_large and is_linear):
+        bounded = solved(problem, deadline, conflicts=_EFFORT)
+        if bounded and (bounded.optimal or not is_linear):
+            return bounded
+    near = relaxed(problem, deadline) if is_linear else None
+    if answers := [each for each in (near, bounded) if each]:
+        return min(answers, key=lambda each: (not each.optimal, problem.price(each.labels)))
+    return None if is_impossible(problem, deadline) else solved(problem, deadline)
 
 
 def _conflict(problem: Problem, deadline: Deadline) -> Conflict:

@@ -24,17 +24,34 @@ class Problem:
     costs: Floats  # rows by clusters, none over 50
     allowed: NDArray[np.bool_]  # the same: a colored row is allowed in its own cluster only
     hints: Sequence[Hint]
-    start: Lines | None = None  # the clustering from which the fewest rows are to move
+    start: Lines | None = None  # the clustering from which the fewest rows are to move; -1 for a new row
+    may_be_empty: bool = False  # whether a cluster may have no rows
 
     @property
     def k(self) -> int:
         return int(self.costs.shape[1])
 
+    @property
+    def moves(self) -> NDArray[np.bool_]:
+        """Rows by clusters: whether the row would be moved to get there."""
+        moves: NDArray[np.bool_] = (
+            np.zeros_like(self.allowed) if self.start is None else self.start[:, None] != np.arange(self.k)
+        )
+        return moves
+
+    @property
+    def linked(self) -> list[int]:
+        return [row for hint in self.hints if isinstance(hint, Link) for row in hint.rows]
+
+    def price(self, labels: Lines) -> tuple[int, float]:
+        rows = np.arange(len(labels))
+        return int(self.moves[rows, labels].sum()), float(self.costs[rows, labels].sum())
+
     def is_met_by(self, labels: Lines) -> bool:
         is_allowed = self.allowed[np.arange(len(labels)), labels].all()
         return (
             bool(is_allowed)
-            and len(set(labels.tolist())) == self.k
+            and (self.may_be_empty or len(np.unique(labels)) == self.k)
             and all(h.holds(labels, self.k) for h in self.hints)
         )
 
@@ -59,13 +76,15 @@ def solved(
         return None
     for row, cluster in found.best.arguments("assigned"):
         labels[row] = cluster
-    return Assignment(labels, found.optimal and settled is None, found.cut_short)
+    return Assignment(labels, found.optimal, found.cut_short)
 
 
 def _facts(problem: Problem, settled: Lines) -> Iterator[Term]:
     rows, done = np.flatnonzero(settled < 0), settled >= 0
     sizes = np.bincount(settled[done], minlength=problem.k)
     yield from (Term("settled", cluster, size) for cluster, size in enumerate(sizes))
+    if problem.may_be_empty:
+        yield Term("may_be_empty")
     for row in rows:
         for cluster in np.flatnonzero(problem.allowed[row]):
             yield Term("option", row, cluster, round(SCALE * problem.costs[row, cluster]))

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
-from cellogic.engines import Term, Variable, read_terms
-from cellogic.tasks.cluster.features import Floats
+from cellogic.core.hints import hinted_column, parse_hints
+from cellogic.engines import Term
+from cellogic.tasks.cluster.features import Floats, amounts, labels
 
 _FORMS = (
     "must_link(Row, Row), cannot_link(Row, Row), size(Min, Max), balance(Column, Tolerance), diameter(Column, Max) "
@@ -49,6 +50,9 @@ class Size:
     least: int
     most: int
 
+    def has_room(self, count: int, k: int) -> bool:
+        return self.least * k <= count <= self.most * k
+
     def holds(self, labels: Lines, k: int) -> bool:
         sizes = np.bincount(labels, minlength=k)
         return bool(sizes.min() >= self.least and sizes.max() <= self.most)
@@ -83,6 +87,13 @@ class Diameter:
     values: Floats  # NaN for a blank, which is near every value
     most: float  # with room for float noise
 
+    @property
+    def fewest_clusters(self) -> int:
+        values, count = np.unique(self.values[~np.isnan(self.values)]), 0
+        while len(values):
+            values, count = values[np.searchsorted(values, values[0] + self.most, "right") :], count + 1
+        return count
+
     def holds(self, labels: Lines, k: int) -> bool:
         groups = pd.Series(self.values).groupby(labels)
         return not (groups.max() - groups.min() > self.most).any()
@@ -114,14 +125,8 @@ Hint = Link | Size | Balance | Diameter | Density | OwnRules
 
 
 def read_hints(texts: Iterable[str] | str, table: Table, rules: str = "") -> list[Hint]:
-    hints: list[Hint] = [OwnRules(rules, table)] if rules.strip() else []
-    for text in [texts] if isinstance(texts, str) else texts:
-        try:
-            terms = read_terms(f"{str(text).strip().removesuffix('.')} .")
-            hints.append(_hint(str(text), terms[0] if len(terms) == 1 else None, table))
-        except BadInput as error:
-            raise BadInput(f"Hint {text}: {error}") from None
-    return hints
+    own: list[Hint] = [OwnRules(rules, table)] if rules.strip() else []
+    return own + parse_hints(texts, lambda text, term: _hint(text, term, table))
 
 
 def _hint(text: str, term: object, table: Table) -> Hint:
@@ -137,7 +142,8 @@ def _hint(text: str, term: object, table: Table) -> Hint:
                 raise BadInput(f"the column has over {_MOST_BALANCED_VALUES} values. Balance one of categories.")
             return Balance(text, codes, Fraction(str(tolerance)))
         case Term("diameter", (column, int(most) | float(most))) if most >= 0:
-            return Diameter(text, _amounts(table, column), most * (1 + 1e-12))
+            values = _amounts(table, column)
+            return Diameter(text, values, most + 1e-12 * max(most, np.nanmax(np.abs(values))))
         case Term("density", (int(least), int(shared), list(columns))) if least >= 0 and 0 < shared <= len(columns):
             if len(table) > MOST_DENSE_ROWS:
                 raise BadInput(f"density compares every two rows, and takes up to {MOST_DENSE_ROWS:,}.")
@@ -146,22 +152,16 @@ def _hint(text: str, term: object, table: Table) -> Hint:
     raise BadInput(f"it is none of {_FORMS}, with sensible numbers.")
 
 
-def _name(column: object) -> str:
-    """A header with a capital reads as a variable, and means the column all the same."""
-    return column.name if isinstance(column, Variable) else str(column)
-
-
 def _codes(table: Table, column: object) -> Lines:
-    codes: Lines = pd.factorize(table.column(_name(column)).values, use_na_sentinel=False)[0]
+    """Equal for cells that differ only in letter case or outer spaces."""
+    codes: Lines = pd.factorize(labels(hinted_column(table, column)), use_na_sentinel=False)[0]
     return codes
 
 
 def _amounts(table: Table, name: object) -> Floats:
-    column = table.column(_name(name))
+    column = hinted_column(table, name)
     column.require_unambiguous()
-    if column.kind in ("date", "datetime"):
-        moments = pd.to_datetime(column.values)
-        return np.asarray(((moments - moments.min()) / pd.Timedelta(days=1)).to_numpy(na_value=np.nan), np.float64)
-    if np.isnan(column.numbers).all():
+    values = amounts(column)[1]
+    if np.isnan(values).all():
         raise BadInput(f"column {column.name!r} holds no numbers or dates.")
-    return column.numbers
+    return values
