@@ -1,10 +1,10 @@
 """What the demo does, in order. The examples in the docs run among the files that it leaves."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cellogic import Workbook
-from cellogic.cli.demo import ice_cream
+from cellogic.cli.demo import ice_cream, story
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,7 @@ class Step:
     story: str
     inputs: Mapping[str, Callable[[], Workbook] | str]  # the files to make first, by name: a workbook, or a text
     command: str  # as a user would type it, with {folder} for the demo's folder
+    colored: Mapping[str, Callable[[Workbook], Workbook]] = field(default_factory=dict)  # files of earlier steps
 
 
 STEPS = [
@@ -50,5 +51,22 @@ STEPS = [
         "Two quiet days are colored yellow, and two busy ones green. Which kind is each other day?",
         {"days.xlsx": ice_cream.colored_days},
         "cluster {folder}/days.xlsx -o {folder}/kinds.xlsx --save-model {folder}/kinds.pl",
+    ),
+    Step(
+        "Last, one sheet from start to end. Two sales of a summer's report are colored. What is the tidy table?",
+        {"summer.xlsx": story.raw_sales},
+        "wrangle {folder}/summer.xlsx -o {folder}/summer-tidy.xlsx",
+    ),
+    Step(
+        "In it, Florence is colored yellow and Oslo purple. Which kind is each other city?",
+        {},
+        "cluster {folder}/summer-tidy.xlsx --table tidy -o {folder}/summer-cities.xlsx",
+        {"summer-tidy.xlsx": story.color_cities},
+    ),
+    Step(
+        "Three shops have not reported August. What will it be, what is their Total, and is there a Profit?",
+        {},
+        "complete {folder}/summer-cities.xlsx --table tidy -o {folder}/summer-complete.xlsx "
+        "--save-model {folder}/summer.pl",
     ),
 ]

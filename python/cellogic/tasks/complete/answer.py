@@ -151,9 +151,7 @@ class Outcome:
     def _resting_on_doubts(self) -> Iterator[Doubt]:
         for number, step in enumerate(self.done.steps):
             slot, tied = self.done.slots[step.vector], self.done.tied_to({step.vector})
-            if isinstance(step.tie, Formula) and step.tie.rule.within:
-                reason, places = "which is not exact", step.places
-            elif number >= len(self.facts.steps):
+            if number >= len(self.facts.steps):
                 unsure = [
                     g.places[g.is_unsure] for g in self.guesses if g.slot.vector in tied and g.slot.table is slot.table
                 ]
@@ -161,6 +159,9 @@ class Outcome:
                     "on a prediction that is unsure",
                     np.intersect1d(step.places, np.concatenate([step.places[:0], *unsure])),
                 )
+            elif isinstance(step.tie, Formula) and not step.way:
+                is_open = step.tie.leaves_room(self.facts.known, step.places)
+                reason, places = "but its last digit may be one off", step.places[is_open]
             else:
                 continue
             _, cells, values = self._written(slot, places)
@@ -205,7 +206,7 @@ def _with(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _source(step: Step) -> str:
-    return step.tie.english + (", run backward" if step.is_backward else "")
+    return step.tie.english + (f", {step.way}" if step.way else "")
 
 
 def _inputs(guess: Guess) -> str:

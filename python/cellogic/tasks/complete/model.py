@@ -17,6 +17,7 @@ from cellogic.tasks.complete.answer import VERB, Completed, Outcome
 from cellogic.tasks.complete.ensemble import examples
 from cellogic.tasks.complete.ensemble.examples import Examples
 from cellogic.tasks.complete.logic.deriving import Derivation
+from cellogic.tasks.complete.logic.footings import with_footings
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.limits import Limits, ties_of
 from cellogic.tasks.complete.logic.ties import Formula, Pairs, Tie, dependency
@@ -143,7 +144,7 @@ class Completion(Model):
                 *keys, target = (slots[each.table, name].vector for name in each.columns)
                 ties.append(dependency(target, tuple(keys), each.pairs))
         found = list(slots.values())
-        facts = Derivation({slot.vector: slot for slot in found}, ties, Known.of(found)).settled(deadline)
+        facts = with_footings(book, Derivation({slot.vector: slot for slot in found}, ties, Known.of(found)), deadline)
         readable = {slots[name] for name in self.inputs if name in slots}
         learned = {each.table: each for each in self.examples}
         settling = Settling(facts, slots, learned, Limits(self.constraints, slots), readable.__contains__, deadline)
@@ -191,9 +192,7 @@ class Completion(Model):
                     if name in learned:
                         source, values = learned[name]
                         if not source.levels and column.kind in ("text", "boolean"):
-                            raise BadInput(
-                                f"Column {column.name!r} must hold numbers or dates, as it did before."
-                            )
+                            raise BadInput(f"Column {column.name!r} must hold numbers or dates, as it did before.")
                         slot = replace(
                             slot,
                             role="category" if source.levels else "number",

@@ -13,6 +13,7 @@ from cellogic.tasks.complete.ensemble.examples import Examples, Source
 from cellogic.tasks.complete.ensemble.forecasts import Forecast
 from cellogic.tasks.complete.hints import Pair, ranked
 from cellogic.tasks.complete.logic.deriving import Derivation
+from cellogic.tasks.complete.logic.footings import Footing
 from cellogic.tasks.complete.logic.limits import Limits
 from cellogic.tasks.complete.logic.ties import Dependency, Formula
 from cellogic.tasks.complete.slots import Name, Slot
@@ -20,6 +21,7 @@ from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Cells, Floats, Mask
 
 _MOST_TRIES = 12  # values for one cell
+_TRIES_FOR_ROUND = 3
 _FEW_VALUES = 12  # a column that keeps to so few numbers gets one of them
 _SURE = 0.7
 _WIDE = 0.5  # of the middle 80% of a column
@@ -106,8 +108,22 @@ class Settling:
 
         return sorted(slots, key=rank)
 
+    def _footing(self, slot: Slot) -> Footing | None:
+        return next((t for t in self.done.ties if isinstance(t, Footing) and t.target is slot.vector), None)
+
+    def _adding_up(self, slot: Slot, places: Lines, footing: Footing) -> tuple[Forecast, Examples, Source]:
+        """The less sure a cell is, the more it takes of what the forecasts lack of the total."""
+        gaps = self.done.known.gaps[slot.vector]
+        forecast, examples, source = self._forecast(slot, gaps)
+        if forecast.chances is None and np.isfinite(rest := footing.rest(self.done.known)):
+            weights = (forecast.high - forecast.low) ** 2 + 1e-12
+            forecast = forecast.shifted((rest - forecast.middle.sum()) * weights / weights.sum())
+        return forecast.part(np.searchsorted(gaps, places)), examples, source
+
     def _leaders(self, slot: Slot, places: Lines) -> Lines:
-        """Of records that must agree, one is predicted, and the others follow."""
+        """Of records that must agree one is predicted, and of those under a total all but one. The rest follow."""
+        if self._footing(slot) and len(places) > 1:
+            places = places[:-1]
         for tie in self.done.ties:
             if isinstance(tie, Dependency) and tie.target is slot.vector:
                 codes, _ = tie.groups(self.done.known, places)
@@ -131,7 +147,8 @@ class Settling:
         return examples.forecaster.forecast(number, rows, unsure, np.array(readable), self._deadline), examples, own
 
     def _settle(self, slot: Slot, places: Lines) -> None:
-        forecast, examples, source = self._forecast(slot, places)
+        footing = self._footing(slot)
+        forecast, examples, source = self._adding_up(slot, places, footing) if footing else self._forecast(slot, places)
         rows, nothing = np.arange(len(places)), np.full(len(places), np.nan)
         if forecast.chances is None:
             low, high, tries = self._numbers(slot, places, forecast)
@@ -206,7 +223,10 @@ class Settling:
             return best, ranks, ranks
         faults = self._faults(slot, places, best)
         for rank, cells in enumerate(tries, start=1):
-            if not len(open_cells := np.flatnonzero(faults)) or self._deadline.passed:
+            # Among many possible values, one that gives round numbers is no likelier to be the true one.
+            is_searching = rank < _TRIES_FOR_ROUND or len(np.unique(slot.seen)) <= 3 * _MOST_TRIES
+            open_cells = np.flatnonzero(faults >= (_ODD if is_searching else _BROKEN))
+            if not len(open_cells) or self._deadline.passed:
                 break
             theirs = self._faults(slot, places[open_cells], cells[open_cells])
             better = open_cells[theirs < faults[open_cells]]
@@ -225,7 +245,7 @@ class Settling:
                     after.known.at(step.vector, mine).numbers,
                     self._limits.bounds(other, self.done.known, mine),
                 )
-                is_odd = ~other.is_round(numbers) & ~np.isnan(numbers) & step.is_backward
+                is_odd = ~other.is_round(numbers) & ~np.isnan(numbers) & bool(step.way)
                 faults[np.searchsorted(places, mine)] += _ODD * is_odd + _BROKEN * (
                     (numbers < low - 1e-9) | (numbers > high + 1e-9)
                 )
@@ -262,5 +282,4 @@ class Settling:
         for at, (gaps, forecast, ours, theirs) in forecasts.items():
             shift = np.zeros(len(gaps))
             shift[theirs] = (moved - scores)[ours, at]
-            sides = {name: getattr(forecast, name) + shift for name in ("middle", "low", "high")}
-            self._hinted[slots[at]] = gaps, replace(forecast, **sides)
+            self._hinted[slots[at]] = gaps, forecast.shifted(shift)

@@ -16,6 +16,7 @@ from cellogic.tasks.complete.ensemble.examples import Examples
 from cellogic.tasks.complete.hints import Hints, read_hints
 from cellogic.tasks.complete.logic.deriving import Derivation
 from cellogic.tasks.complete.logic.discovery import learn_formulas, paired_dependencies
+from cellogic.tasks.complete.logic.footings import with_footings
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.limits import Limits, ties_of
 from cellogic.tasks.complete.logic.ties import Dependency, Formula
@@ -52,9 +53,10 @@ def complete(
     deadline, given = Deadline(timeout), as_workbook(data)
     book, earlier, predicted = without_answers(given, VERB)
     sketch = read_sketch(book, VERB, table, targets, inputs, leave_out)
-    keys = book.schema.foreign_keys if len(book.tables) > 1 else ()
+    copies = _copies(book, sketch.table)
+    keys = [key for key in book.schema.foreign_keys if not {key.child, key.parent} & copies]
     found = find_slots(book, sketch.left_out, {(key.child, name) for key in keys for name in key.child_columns})
-    slots = {(slot.table.name, slot.name): slot for slot in found}
+    slots = {(slot.table.name, slot.name): slot for slot in found if slot.table.name not in copies}
     wanted = _wanted(slots, sketch, earlier)
     main = _main_table(book, sketch, wanted)
     hinted = read_hints(hints, main)
@@ -62,7 +64,7 @@ def complete(
     for_rules = deadline.branch(_SHARE_FOR_RULES)
     constraints, facts = _rules(book, slots, sketch, for_rules)
     is_hurried = for_rules.passed
-    facts = facts.settled(deadline)
+    facts = with_footings(book, facts, deadline)
 
     used = {name: slot for name, slot in slots.items() if (slot.table, slot.name) not in sketch.barred}
     used |= {
@@ -90,6 +92,16 @@ def complete(
     return Completed(
         model, outcome, main, sketch.colored, notes, "cut short" if is_hurried or deadline.passed else "finished"
     )
+
+
+def _copies(book: Workbook, table: Table | None) -> set[str]:
+    """The other tables with all the columns of the named one but a few, such as the raw sheet that it came from."""
+    names = {column.name for column in table.columns} if table else set()
+    return {
+        other.name
+        for other in book.tables.values()
+        if table and other is not table and len(names & {c.name for c in other.columns}) > max(2, 0.7 * len(names))
+    }
 
 
 def _wanted(slots: Mapping[Name, Slot], sketch: Sketch, earlier: Mapping[Name, Lines]) -> dict[Slot, Lines]:

@@ -36,6 +36,9 @@ class Forecast:
     trivial_error: float
     examples: int
 
+    def shifted(self, by: Floats) -> "Forecast":
+        return replace(self, middle=self.middle + by, low=self.low + by, high=self.high + by)
+
     def part(self, cells: Lines) -> "Forecast":
         chances = None if self.chances is None else self.chances[cells]
         return replace(self, middle=self.middle[cells], low=self.low[cells], high=self.high[cells], chances=chances)
@@ -172,8 +175,10 @@ def _members(problem: Problem, weight: Floats, kin: Lines, deadline: Deadline) -
         answers.append(members.offset(problem.on(kin)))
     if count < _FEW or not width:
         weight = np.isin(np.arange(width), kin) / max(len(kin), 1)
-        return [answers[0], answers[-1]] if count > 2 else [answers[-1]] * 2, weight
+        return [answers[0], answers[-1]], weight
     answers.append(members.ridge(problem))
+    if 0 < len(kin) < width:
+        answers.append(members.ridge(problem.on(kin)))
     if count >= _FEWEST_FOR_TREES and not deadline.passed:
         trees, importance = members.forest(problem)
         answers.append(trees)
@@ -184,8 +189,6 @@ def _members(problem: Problem, weight: Floats, kin: Lines, deadline: Deadline) -
     if count >= _FEWEST_FOR_CURVES and not deadline.passed:
         answers.append(members.kernel(problem))
         answers.append(members.kernel(problem.scaled(np.diag(np.sqrt(weight)))))
-        if width > 2:
-            answers.append(members.kernel(problem.scaled(np.diag(weight))))
     return answers, weight
 
 
@@ -193,7 +196,7 @@ def _category(answers: list[Answers], truth: Floats, inputs: tuple[int, ...]) ->
     shares = (truth.sum(axis=0) + 0.5) / (truth.sum() + 0.5 * truth.shape[1])
     trivial = Answers(*(np.tile(shares, (len(side), 1)) for side in answers[0]))
     learned = [as_chances(each, truth) for each in answers[1:]] if len(truth) >= _FEW else []
-    mixture, _ = mixed([trivial, *learned], truth)
+    mixture = mixed([trivial, *learned], truth)
     held_out, chances = recalibrated(mixture, truth) if learned else mixture
     error = float((held_out.argmax(axis=1) != truth.argmax(axis=1)).mean())
     likeliest = chances.argmax(axis=1).astype(float)
@@ -204,7 +207,8 @@ def _number(
     answers: list[Answers], values: Floats, scale: Quantity, widths: list[Floats], inputs: tuple[int, ...]
 ) -> Forecast:
     truth = _standard(scale, values)
-    mixture, _ = mixed(answers, truth[:, None])
+    # So few examples cannot tell whom to trust, so the columns of its kind are believed.
+    mixture = mixed(answers, truth[:, None]) if len(truth) >= _FEW else answers[-1]
     held_out, middle = mixture.held_out[:, 0], mixture.asked[:, 0]
     # Half of the values should lie on each side of a prediction, which a mean of skewed misses does not give.
     lean = float(np.median(truth - held_out)) * len(truth) / (len(truth) + 60) if len(truth) else 0.0

@@ -6,17 +6,17 @@ import numpy as np
 
 from cellogic.tasks.complete.ensemble.members import Answers
 from cellogic.tasks.formulas.cells import Floats
+from cellogic.tasks.predict.learners.base import sharpness, softmax
 
 COVERAGE = 0.8
 
-_EVEN_TRUST = 12.0  # the weight, in rows, of the belief that the members are equally good
+_EVEN_TRUST = 6.0  # the weight, in rows, of the belief that the members are equally good
 _SHARPNESS = np.geomspace(0.25, 60, 20)
-_MOST_ROWS = 2000
 _NORMAL_REACH = 1.2816  # deviations, to cover 80%
 
 
-def mixed(answers: Sequence[Answers], truth: Floats) -> tuple[Answers, Floats]:
-    """The mixture, and each member's share of it."""
+def mixed(answers: Sequence[Answers], truth: Floats) -> Answers:
+    """The mixture that misses least, with no share below zero."""
     misses = np.array([(each.held_out - truth).ravel() for each in answers])
     if truth.shape[1] == 1 and len(truth):  # so that a few wild rows do not decide
         sizes = np.abs(misses).mean(axis=0)
@@ -29,26 +29,16 @@ def mixed(answers: Sequence[Answers], truth: Floats) -> tuple[Answers, Floats]:
     trust = np.zeros(len(answers))
     trust[trusted] = shares / shares.sum()
     held_out, asked = (np.tensordot(trust, np.array(side), 1) for side in zip(*answers, strict=True))
-    return Answers(held_out, asked), trust
+    return Answers(held_out, asked)
 
 
 def as_chances(scores: Answers, truth: Floats) -> Answers:
-    """Scores as probabilities, at the sharpness that suits the held-out rows. A few rows cannot prove certainty."""
-    step, count = len(truth) // _MOST_ROWS + 1, len(truth)
-    softened = (truth[::step] * count + 1 / truth.shape[1]) / (count + 1)
-    losses = [-(softened * np.log(_softmax(s * scores.held_out[::step]) + 1e-12)).sum() for s in _SHARPNESS]
-    sharpness = _SHARPNESS[np.argmin(losses)]
-    return Answers(_softmax(sharpness * scores.held_out), _softmax(sharpness * scores.asked))
+    factor = sharpness(scores.held_out, truth, _SHARPNESS)
+    return Answers(softmax(factor * scores.held_out), softmax(factor * scores.asked))
 
 
 def recalibrated(chances: Answers, truth: Floats) -> Answers:
     return as_chances(Answers(np.log(chances.held_out + 1e-3), np.log(chances.asked + 1e-3)), truth)
-
-
-def _softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    chances: Floats = odds / odds.sum(axis=1, keepdims=True)
-    return chances
 
 
 def reach(misses: Floats) -> float:

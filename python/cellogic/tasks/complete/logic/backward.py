@@ -56,7 +56,7 @@ class Inquiry:
             before = known
             for tie, gaps in self._open_links:
                 if len(gaps := gaps[known.at(tie.target, gaps).is_error]):
-                    known = known.plus(tie.target, gaps, tie.value(known, gaps))
+                    known = known.plus(tie.target, gaps, tie.filling(known, gaps))
             if known is before:
                 break
         return known
@@ -73,7 +73,7 @@ class Inquiry:
     def witnesses(self) -> list[Witnesses]:
         found, trials = [], None
         for tie in self._ties:
-            places = self._near(tie.target.band.records)
+            places = self.places if self._is_local else tie.target.band.records
             stored = self._known.at(tie.target, places)
             places = places[stored.is_number | stored.is_text]
             if not len(places) or not len(places := places[tie.value(self._known, places).is_error]):

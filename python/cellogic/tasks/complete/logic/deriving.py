@@ -13,6 +13,7 @@ from cellogic.engines import Deadline
 from cellogic.tasks.complete.logic.backward import Inquiry
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.roots import Solutions, solve
+from cellogic.tasks.complete.logic.systems import solved_together
 from cellogic.tasks.complete.logic.ties import Dependency, Formula, Tie
 from cellogic.tasks.complete.slots import Slot, keys_of
 from cellogic.tasks.formulas.bands import Vector
@@ -29,7 +30,7 @@ class Step:
     vector: Vector
     places: Lines
     tie: Tie
-    is_backward: bool = False
+    way: str = ""  # if not forward
 
 
 @dataclass(frozen=True)
@@ -52,18 +53,15 @@ class Derivation:
         return own
 
     def settled(self, deadline: Deadline) -> Self:
-        """Closed, where a derived cell may also teach a dependency the value for a new key."""
-        own = self.updated().closed(deadline)
-        while not deadline.passed:
-            more = own.updated()
-            taught = {
-                t.target
-                for t, old in zip(more.ties, own.ties, strict=True)
-                if isinstance(t, Dependency) and isinstance(old, Dependency) and len(t.pairs) > len(old.pairs)
-            }
-            if not taught:
-                return more
-            own = more.closed(deadline, taught)
+        """Closed, with formulas solved together too, and dependencies taught the keys that derived cells show."""
+        own, count = self, -1
+        while len(own.steps) > count and not deadline.passed:
+            count, own = len(own.steps), own.updated()
+            for vector, places, numbers, tie in solved_together(own.slots, own.ties, own.known):
+                slot = own.slots[vector]
+                cells = Cells.of_numbers(np.where(slot.is_round(numbers), slot.rounded(numbers), numbers))
+                own = own._with(Step(vector, places, tie, "solved with the other formulas of its row"), cells)
+            own = own.closed(deadline)
         return own
 
     def tied_to(self, vectors: set[Vector]) -> set[Vector]:
@@ -97,9 +95,7 @@ class Derivation:
 
     def _given(self, tie: Tie, gaps: Lines, deadline: Deadline) -> Cells:
         """A formula that reads its own previous cell goes down a run of gaps one cell at a time."""
-        value = tie.value(self.known, gaps)
-        if isinstance(tie, Formula) and tie.rule.within:
-            value = Cells.of_numbers(self.slots[tie.target].rounded(value.numbers))
+        value = tie.filling(self.known, gaps)
         if tie.target not in tie.reads:
             return value
         known, places = self.known, gaps
@@ -108,7 +104,7 @@ class Derivation:
             places = np.union1d(done - 1, done + 1)
             places = places[gaps[np.searchsorted(gaps, places).clip(max=len(gaps) - 1)] == places]
             places = places[known.at(tie.target, places).is_error]
-            value = tie.value(known, places)
+            value = tie.filling(known, places)
         return known.at(tie.target, gaps)
 
     def _backward(self, slot: Slot) -> Self:
@@ -133,7 +129,7 @@ class Derivation:
         for each in inquiry.witnesses:
             owners = np.unique(each.owners[is_left[each.owners]])
             own, is_left[owners] = (
-                own._with(Step(slot.vector, inquiry.places[owners], each.tie, True), cells[owners]),
+                own._with(Step(slot.vector, inquiry.places[owners], each.tie, "run backward"), cells[owners]),
                 False,
             )
         return own

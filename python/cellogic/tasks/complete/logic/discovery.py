@@ -6,14 +6,14 @@ What it finds is then tried on every record that can bear it out.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
 
 from cellogic.cells.grid import Lines
 from cellogic.core.workbook import Workbook
-from cellogic.engines import Deadline
+from cellogic.engines import Deadline, Term
 from cellogic.tasks.complete.logic.deriving import Derivation
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.ties import Formula, Tie, dependency, group_codes
@@ -30,9 +30,9 @@ from cellogic.tasks.formulas.upstream import learn_upstream
 View = frozenset[Vector]
 
 _FEWEST, _ENOUGH, _PLENTY = 3, 24, 60  # whole records
-_MOST_VIEWS = 12
+_VIEWS = {24: 10, 10: 8, 4: 4}  # with at least so many whole records, at most so many groups of columns
+_MOST_RETRIES = 12
 _MOST_RECORDS = 3000  # of a table that nothing else refers to
-_NEAR = 6  # columns: most formulas read no further back
 _SLACK = 0.15
 _WRONG = 0.02  # of a formula's cells may be mistyped
 _CONVINCING = 40.0  # bits, for a dependency on two columns
@@ -44,7 +44,7 @@ def learn_formulas(book: Workbook, start: Derivation, usable: Sequence[Slot], de
     finder, done = _Finder(book, start, deadline), start.closed(deadline)
     for view in _views([slot.vector for slot in usable], done.known):
         done = finder.extended(done, view)
-    for view in list(dict.fromkeys(finder.near_misses))[:_MOST_VIEWS]:
+    for view in list(dict.fromkeys(finder.near_misses))[:_MOST_RETRIES]:
         done = finder.extended(done, view)
     return done
 
@@ -54,24 +54,28 @@ def _filled(vector: Vector, known: Known) -> Mask:
 
 
 def _views(vectors: Sequence[Vector], known: Known) -> Iterator[View]:
-    """All the columns at once and, where few records are whole, each column with those that most often stand by it."""
+    """All the columns at once and, where few records are whole, ever wider groups of them on ever fewer records."""
     yield frozenset(vectors)
-    views: list[View] = []
     for band in dict.fromkeys(vector.band for vector in vectors):
         filled = {vector: _filled(vector, known) for vector in vectors if vector.band is band}
-        if np.all([*filled.values()], axis=0).sum() >= min(_PLENTY, 0.7 * len(band.records)):
-            continue
         elsewhere = {vector for vector in vectors if vector.band is not band}
-        for target in reversed(filled):
-            nearest = sorted(filled, key=lambda v: max(target.line - v.line, 4 * (v.line - target.line)))
-            rows, chosen = filled[target], []
-            fewest = max(4, min(_ENOUGH, rows.sum() / 4))
-            for vector in nearest:
-                if (rows & filled[vector]).sum() >= fewest:
-                    rows, chosen = rows & filled[vector], [*chosen, vector]
-            if len(chosen) > 1 and not any(view.issuperset(chosen[:_NEAR]) for view in views):
-                views.append(frozenset({*chosen, *elsewhere}))
-    yield from [view for view in views if len(view) < len(vectors)][:_MOST_VIEWS]
+        for fewest, most in _VIEWS.items():
+            if np.all([*filled.values()], axis=0).sum() < min(fewest, 0.7 * len(band.records)):
+                yield from (frozenset({*group, *elsewhere}) for group in islice(_groups(filled, fewest), most))
+
+
+def _groups(filled: Mapping[Vector, Mask], fewest: int) -> Iterator[list[Vector]]:
+    """Each column, from the last, with the nearest ones that leave so many whole records."""
+    groups: list[list[Vector]] = []
+    for target in reversed(list(filled)):
+        rows, group = filled[target], []
+        for vector in sorted(filled, key=lambda v: max(target.line - v.line, 4 * (v.line - target.line))):
+            if (rows & filled[vector]).sum() >= fewest:
+                rows, group = rows & filled[vector], [*group, vector]
+        nearest = set(group[: max(3, len(group) * 3 // 4)])
+        if len(group) > 1 and not any(nearest.issubset(other) for other in groups):
+            groups.append(group)
+            yield group
 
 
 class _Finder:
@@ -159,6 +163,8 @@ class _Finder:
         if is_old or (self._slots[tie.target].role == "an id" and tie.reads <= {tie.target}):
             return None
         holds, breaks = tie.tested(done.known, tie.target.band.records)
+        if (len(breaks) or rule.within) and (rounded := self._rounded_either_way(fit, done.known)):
+            return rounded
         if not len(breaks) and (fit.doubt == APPROXIMATE or not len(fit.breaks) or len(holds) >= _ENOUGH):
             return tie
         if _has_few_breaks(tie, len(holds), breaks, done.known):
@@ -167,9 +173,24 @@ class _Finder:
             self.near_misses.append(columns)
         return None
 
+    def _rounded_either_way(self, fit: Fit, known: Known) -> Formula | None:
+        """Programs round halves in different ways, so a rounded formula may break on those alone."""
+        core, scale = fit.expression, self._slots[fit.target].scale
+        if isinstance(core, Term) and core.name in ("round", "round_up", "round_down"):
+            core = core.args[0]
+        if isinstance(core, Term) and core.name in ("add", "subtract") and scale and core.args[1] == 0.5 / scale:
+            core = core.args[0]
+        if not scale or not isinstance(core, Term):
+            return None
+        rule = Rule.of(replace(fit, expression=core, doubt=None), self._directory, breaks_are_errors=True)
+        rule = replace(rule, within=0.5 / scale, english=f"{rule.english}, rounded")
+        tie = Formula(fit.target, rule.english, rule, core)
+        holds, breaks = tie.tested(known, fit.target.band.records)
+        return tie if len(holds) and not len(breaks) else None
+
 
 def _has_few_breaks(tie: Formula, holds: int, breaks: Lines, known: Known) -> bool:
-    """Mistyped cells are few. Where a column mostly has one value, or a threshold is a little off, they are not that."""
+    """Mistyped cells are few. In a column of few values, a break more likely shows a threshold that is off."""
     counts = pd.Series(keys_of(known.at(tie.target, known.given(tie.target)))).value_counts()
     telling = holds - counts.iloc[0]
     return len(counts) > 10 and 0 < len(breaks) <= min(1 + _WRONG * holds, telling / 12) and not tie.rule.within

@@ -1,5 +1,6 @@
 """A tie gives a column's cell from other cells: a formula, a dependency or an exclusion."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -51,6 +52,10 @@ class Tie(ABC):
     @abstractmethod
     def value(self, known: Known, places: Lines) -> Cells:
         """An error where it does not say."""
+
+    def filling(self, known: Known, places: Lines) -> Cells:
+        """The value as the column would hold it."""
+        return self.value(known, places)
 
     def keeps(self, value: Cells, stored: Cells) -> Mask:
         return agrees(value, stored)
@@ -106,8 +111,25 @@ class Formula(Tie):
         value = computed(self.rule, moved(self.expression, known.now), places)
         return value if is_ready.all() else value.where(is_ready, unknown(len(places)))
 
+    @property
+    def _decimals(self) -> int:
+        """Of a target that is only near the formula's value: `within` is its last digit, or half of that."""
+        return math.floor(1e-9 - math.log10(self.rule.within))
+
+    def filling(self, known: Known, places: Lines) -> Cells:
+        value = self.value(known, places)
+        return Cells.of_numbers(value.numbers.round(self._decimals)) if self.rule.within > 0 else value
+
     def keeps(self, value: Cells, stored: Cells) -> Mask:
         return self.rule.keeps(value, stored)
+
+    def leaves_room(self, known: Known, places: Lines) -> Mask:
+        """Where another last digit would do as well."""
+        if self.rule.within <= 0:
+            return np.zeros(len(places), bool)
+        value, stored = self.value(known, places), known.at(self.target, places).numbers
+        step = np.where(value.numbers < stored, -1, 1) * 10.0**-self._decimals
+        return self.keeps(value, Cells.of_numbers(stored + step))
 
 
 def _unwary_ranges(expression: Expression) -> Iterator[Vector]:

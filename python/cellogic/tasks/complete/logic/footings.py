@@ -1,0 +1,67 @@
+"""The totals under a table, which say what the gaps of a column add up to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cellogic.cells.grid import Lines
+from cellogic.core.workbook import Workbook
+from cellogic.engines import Deadline
+from cellogic.tasks.complete.logic.deriving import Derivation
+from cellogic.tasks.complete.logic.known import Known
+from cellogic.tasks.complete.logic.ties import Tie
+from cellogic.tasks.complete.slots import Slot
+from cellogic.tasks.formulas.bands import Vector
+from cellogic.tasks.formulas.cells import Cells
+from cellogic.tasks.formulas.rules import sure_bands
+
+
+@dataclass(frozen=True, eq=False)
+class Footing(Tie):
+    total: float
+
+    @property
+    def reads(self) -> frozenset[Vector]:
+        return frozenset()
+
+    def rest(self, known: Known) -> float:
+        """What is left for the gaps."""
+        places = np.setdiff1d(self.target.band.table.lines, known.gaps[self.target])
+        return self.total - float(known.at(self.target, places).operands.sum())
+
+    def value(self, known: Known, places: Lines) -> Cells:
+        gaps = known.gaps[self.target]
+        rest = self.rest(known) if len(gaps) == 1 else np.nan
+        return Cells.of_numbers(np.where(np.isin(places, gaps[:1]), rest, np.nan))
+
+
+def with_footings(book: Workbook, done: Derivation, deadline: Deadline) -> Derivation:
+    """Settled, with the totals among its ties. They belong to one file, so no model keeps them."""
+    done = done.settled(deadline)
+    found = list(_footings(book, list(done.slots.values()), done.known))
+    return replace(done, ties=[*done.ties, *found]).settled(deadline) if found else done
+
+
+def _footings(book: Workbook, slots: Sequence[Slot], known: Known) -> Iterator[Footing]:
+    """A figure is taken for its column's sum if all that can be tested on its line are sums.
+
+    One that the filled cells already add up to was computed without the gaps, and so says nothing of them.
+    """
+    tables = {slot.table for slot in slots if slot.table.total_lines and len(known.gaps[slot.vector])}
+    for foot in sure_bands(book) if tables else ():
+        table = foot.table
+        if table in tables and not foot.by_row and len(foot.places) == 1 and foot.places.start > table.lines[-1]:
+            totals = {vector.line: float(vector.cells.numbers[0]) for vector in foot.vectors if not len(vector.live)}
+            own = [s for s in slots if s.table is table and s.role == "number" and s.column.line in totals]
+            ties = [
+                Footing(s.vector, f"In {table.name}, {s.name} adds up to its total", totals[s.column.line]) for s in own
+            ]
+            is_met = {tie: abs(tie.rest(known)) <= 1e-9 * abs(tie.total) for tie in ties}
+            tested = [is_met[tie] for tie in ties if not len(known.gaps[tie.target])]
+            if tested and all(tested):
+                yield from (
+                    tie
+                    for tie, slot in zip(ties, own, strict=True)
+                    if not is_met[tie] and tie.rest(known) >= slot.floor
+                )
