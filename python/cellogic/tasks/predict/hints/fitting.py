@@ -77,6 +77,10 @@ class Fitter:
         lines, evidence = zip(*(view.fitted(anchors, truth, effort) for view in self._views), strict=True)
         # Neither scale is exactly right, so the evidence counts half. The plain one starts ahead.
         shares = np.exp((np.array(evidence) - max(evidence)) / 2 - 0.7 * np.arange(len(lines)))
+        shares /= shares.sum()
+        if len(lines) > 1:  # a loose fit of logarithms to few labels overshoots by more than it can gain
+            shares[1] /= 1 + 40 * lines[1].noise ** 2 / len(anchors.rows)
+            shares[0] = 1 - shares[1]
         shares[shares < _LEAST_SHARE] = 0
         return Linear(
             tuple(replace(line, share=float(s / shares.sum())) for line, s in zip(lines, shares, strict=True) if s)

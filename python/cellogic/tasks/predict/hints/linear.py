@@ -18,12 +18,12 @@ _BLOCK = 20_000
 def amounts_of(lines: Floats, spreads: Floats, ceiling: float | None) -> tuple[Floats, Floats]:
     """A line's values and their spreads in the target's own unit. With a `ceiling`, the line gives logarithms.
 
-    Past the ceiling, growth goes on straight: compounding it far beyond the labels gives absurd values.
+    Past the ceiling, growth is straight, and slower: compounding it far beyond the labels gives absurd values.
     """
     if ceiling is None:
         return lines, spreads
     slopes = np.exp(np.minimum(lines, ceiling))
-    amounts = slopes * (1 + np.maximum(lines - ceiling, 0))
+    amounts = slopes * (1 + np.maximum(lines - ceiling, 0) / 2)
     return amounts, amounts * spreads
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from cellogic.tasks.cluster.features import Floats
 
-# These and the figures below were set on 60 public regression tables. The error changes little around them.
+# These and the figures below were set on some 90 public regression tables. The error changes little around them.
 _NOISE_SHARE = (1.8, 3.3)  # a beta distribution
 _UNSEEN_TREND = 0.05  # the usual correlation of a column in which nobody sees a trend
 
