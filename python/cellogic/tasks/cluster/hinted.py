@@ -29,6 +29,11 @@ class Placement:
     labels: Lines
     status: Status = "finished"
 
+    @property
+    def filled(self) -> int:
+        """The number of clusters that have a row."""
+        return len(np.unique(self.labels))
+
     def under(self, found: Assignment) -> "Placement":
         status: Status = "cut short" if found.cut_short else "optimal" if found.optimal else "finished"
         return replace(self, labels=found.labels, status="cut short" if self.status == "cut short" else status)

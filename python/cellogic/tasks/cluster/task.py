@@ -110,7 +110,9 @@ class _Job:
         """Where nobody has said how many clusters there are, the hints have a say."""
         is_open = self.k is None and len(self.colored) < 2
         free = asked or self._free(self.k, deadline)
-        if not self.hints:
+        while is_open and not asked and free.filled < free.mixture.k:
+            free = self._free(free.filled, deadline)
+        if not self.hints and free.filled == free.mixture.k:
             return free
         if is_open and (k := allowed_k(free.mixture.k, len(self.points), self.hints)) != free.mixture.k:
             if k > MOST_CLUSTERS:

@@ -75,7 +75,7 @@ def test_a_row_goes_to_the_cluster_of_its_new_color():
     ("hints", "named"),
     [
         (["balance(team, 0.1)", "diameter(age, 10)"], "diameter(age, 10)"),
-        (["cannot_link(2, 3)", "diameter(x, 8)", "size(1500, 1500)"], "diameter(x, 8); size(1500, 1500)"),
+        (["size(1, 2999)", "diameter(x, 8)", "size(1500, 1500)"], "diameter(x, 8); size(1500, 1500)"),
         (["must_link(2, 3)", "balance(team, 0.1)", "cannot_link(2, 3)"], "must_link(2, 3); cannot_link(2, 3)"),
     ],
 )
@@ -128,3 +128,9 @@ def test_a_saved_model_keeps_its_hints_for_whole_tables(tmp_path):
     for rows, note in ((8, "by distance alone"), (200, "size(28, 32) is left out")):
         result = model.apply(other[:rows])
         assert adjusted_rand_score(shift[:rows], result.frame["cluster"]) > 0.95 and note in result.notes[0]
+
+
+@pytest.mark.parametrize("k", [None, 5])
+def test_no_cluster_is_empty(k):
+    result = cl.cluster(pd.DataFrame({"x": [1, 9, 5] * 10, "team": ["a", "b", "a"] * 10}), k)
+    assert result.frame["cluster"].nunique() == len(result.model.colors) == (k or 3)
