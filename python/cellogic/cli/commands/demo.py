@@ -30,8 +30,8 @@ def command(context: click.Context, folder: Path) -> None:
                     (used / name).write_text(build, encoding="utf-8")
                 else:
                     build().save(used / name)
-            for name, color in step.colored.items():
-                color(cl.read(used / name)).save(used / name)
+            for name, (earlier, color) in step.colored.items():
+                color(cl.read(used / earlier)).save(used / name)
             arguments = [word.format(folder=used) for word in shlex.split(step.command)]
             terminal.say(step.story, style="bold")
             terminal.say(f"$ cellogic {shlex.join(arguments)}", style="magenta")

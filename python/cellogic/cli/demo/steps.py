@@ -12,7 +12,8 @@ class Step:
     story: str
     inputs: Mapping[str, Callable[[], Workbook] | str]  # the files to make first, by name: a workbook, or a text
     command: str  # as a user would type it, with {folder} for the demo's folder
-    colored: Mapping[str, Callable[[Workbook], Workbook]] = field(default_factory=dict)  # files of earlier steps
+    # More files to make, by coloring one that an earlier step wrote.
+    colored: Mapping[str, tuple[str, Callable[[Workbook], Workbook]]] = field(default_factory=dict)
 
 
 STEPS = [
@@ -60,8 +61,8 @@ STEPS = [
     Step(
         "In it, Florence is colored yellow and Oslo purple. Which kind is each other city?",
         {},
-        "cluster {folder}/summer-tidy.xlsx --table tidy -o {folder}/summer-cities.xlsx",
-        {"summer-tidy.xlsx": story.color_cities},
+        "cluster {folder}/summer-colored.xlsx --table tidy -o {folder}/summer-cities.xlsx",
+        {"summer-colored.xlsx": ("summer-tidy.xlsx", story.color_cities)},
     ),
     Step(
         "Three shops have not reported August. What will it be, what is their Total, and is there a Profit?",

@@ -93,7 +93,7 @@ class Outcome:
         values, positions = self.values.get(slot, pd.Series()), slot.table.positions(places)
         at = np.flatnonzero(np.isin(positions, values.index))
         cells = [slot.table.address(position, slot.column) for position in positions[at].tolist()]
-        return at, cells, values.loc[positions[at]].tolist()
+        return at, cells, values.reindex(positions[at]).tolist()
 
     def _ends(self, guess: Guess, at: Lines) -> list[list[object]]:
         if guess.forecast.chances is not None:
@@ -137,7 +137,7 @@ class Outcome:
                 "a tick",
                 "empty",
             ):
-                cells = (slot.table.address(at, slot.column) for at in slot.table.positions(left).tolist())
+                cells = [slot.table.address(at, slot.column) for at in slot.table.positions(left).tolist()]
                 yield from (Doubt(cell, f"{slot.name} is left empty: {self._why_empty(slot)}.") for cell in cells)
 
     def _mistyped(self) -> Iterator[Doubt]:

@@ -82,12 +82,12 @@ def ranked(
     variances = pulls.sum(axis=1) + 1e-12
     shifts = _believed(list(graph.edges), scores.sum(axis=1), variances) - scores.sum(axis=1)
     scores = np.rint(np.clip(scores + pulls * (shifts / variances)[:, None], *bounds) * scales) / scales
-    scores = np.clip(scores, *bounds)
+    np.clip(scores, *bounds, out=scores)
     for row in nx.topological_sort(graph):
         ceiling = min((scores[above].sum() for above in graph.predecessors(row)), default=np.inf)
         floor = max((least[below] for below in nx.descendants(graph, row)), default=-np.inf)
         _spend(scores[row], min(max(scores[row].sum(), floor), ceiling), bounds[0][row], bounds[1][row], scales)
-    return scores
+    return np.asarray(scores, float)
 
 
 def _named(path: Sequence[int], rows: Sequence[int]) -> str:

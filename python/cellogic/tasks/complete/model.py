@@ -14,8 +14,7 @@ from cellogic.core.model import DEFAULT_TIMEOUT, Model
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline, Term, Text
 from cellogic.tasks.complete.answer import VERB, Completed, Outcome
-from cellogic.tasks.complete.ensemble import examples
-from cellogic.tasks.complete.ensemble.examples import Examples
+from cellogic.tasks.complete.ensemble.examples import EXAMPLES_GRAMMAR, Examples
 from cellogic.tasks.complete.logic.deriving import Derivation
 from cellogic.tasks.complete.logic.footings import with_footings
 from cellogic.tasks.complete.logic.known import Known
@@ -71,7 +70,7 @@ class Completion(Model):
     grammar = {  # noqa: RUF012
         **RULE_GRAMMAR,
         **search.GRAMMAR,
-        **examples.GRAMMAR,
+        **EXAMPLES_GRAMMAR,
         "<statement>": [
             "<formula>",
             "<constraint>",
@@ -87,14 +86,18 @@ class Completion(Model):
         conditions = [(each.table, Term("functional_dependency", list(each.columns))) for each in self.lookups]
         conditions += [(each.table, each.condition) for each in self.constraints]
         predictors = [(Term("column", table, column), list(inputs)) for table, column, inputs, _ in self.predictors]
-        groups = {"learned_constraint": conditions, "learned_predictor": predictors}
-        return formula_facts(self.rules) + "".join(facts(name, 2, rows) for name, rows in groups.items())
+        return (
+            formula_facts(self.rules)
+            + facts("learned_constraint", 2, conditions)
+            + facts("learned_predictor", 2, predictors)
+        )
 
     def explain(self) -> str:
         filled = set(self.filled)
         limits = [each for each in self.constraints if any((each.table, name) in filled for name in each.columns)]
         limits = [each for each in limits if each.parameters != (0, math.inf)]  # it goes without saying
-        sentences = [each.english for each in (*self.rules, *self.lookups, *limits)]
+        rules: list[Rule | Lookup | Constraint] = [*self.rules, *self.lookups, *limits]
+        sentences = [each.english for each in rules]
         sentences += [sentence for *_, sentence in self.predictors]
         return "\n".join(f"{sentence}." for sentence in sentences) or "No rule was found, and no column was predicted."
 

@@ -105,12 +105,16 @@ def keys_of(cells: Cells) -> Objects:
     return keys
 
 
+def key_index(cells: Cells) -> "pd.Index[Any]":
+    return pd.Index(keys_of(cells), dtype=object)
+
+
 def without_answers(book: Workbook, verb: str) -> tuple[Workbook, dict[Name, Lines], dict[Name, Lines]]:
     """The workbook without the verb's earlier values, their places, and those of the guesses of `predict`.
 
     A value that the user has typed over one of them is neither.
     """
-    own, predicted = {}, {}
+    own, predicted = dict[Name, Lines](), dict[Name, Lines]()
     for table in book.tables.values():
         marks = [fill for fill in book.sheets[table.sheet].fills if fill.origin is Origin.FILLED]
         for column in table.columns if marks else ():

@@ -186,6 +186,6 @@ def test_stronger_rows_end_ahead():
 )
 def test_hints_that_cannot_hold_are_named(hints, error, words):
     frame = marks()
-    frame.loc[0], frame.loc[4], frame.loc[5] = 40, 30, 90
+    frame.loc[0], frame.loc[4], frame.loc[5] = 40, 30, 55
     with pytest.raises(error, match=words):
         cl.complete(late(frame, [0, 1], ["skill1", "skill2"]), hints)

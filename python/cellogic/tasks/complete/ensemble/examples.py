@@ -16,10 +16,10 @@ from cellogic.schema import ForeignKey
 from cellogic.tasks.complete.ensemble.forecasts import Forecaster
 from cellogic.tasks.complete.logic.deriving import levels_of
 from cellogic.tasks.complete.logic.known import Known
-from cellogic.tasks.complete.slots import Name, Slot, keys_of
+from cellogic.tasks.complete.slots import Name, Slot, key_index, keys_of
 from cellogic.tasks.formulas.cells import Cells, Floats
 
-GRAMMAR: Grammar = {
+EXAMPLES_GRAMMAR: Grammar = {
     "<examples>": [Term("examples", "<atom>", ["<source>"], [["<entry>"]], [["<integer>"]])],
     "<source>": [Term("source", "<reading>", "<atom>", "<atom>", ["<level>"])],
     "<reading>": ["own", "above", "below", Term("via", "<atom>", "<atom>", "<atom>")],
@@ -70,7 +70,7 @@ class Source:
     def codes(self, cells: Cells) -> Floats:
         if not self.levels:
             return cells.numbers
-        codes = pd.Index(keys_of(self.cells), object).get_indexer(pd.Index(keys_of(cells), object))
+        codes = key_index(self.cells).get_indexer(key_index(cells))
         return np.where(codes < 0, np.nan, codes)
 
 
@@ -79,10 +79,10 @@ def _parents(slots: Mapping[Name, Slot], known: Known, key: Name, parent: Sequen
     if key not in slots or (theirs := slots.get((parent[0], parent[1]))) is None:
         return np.zeros(len(places), np.int64)
     given = known.given(theirs.vector)
-    homes = pd.Series(given, pd.Index(keys_of(known.at(theirs.vector, given)), object))
-    homes = homes[~homes.index.duplicated()]
-    found = homes.index.get_indexer(pd.Index(keys_of(known.at(slots[key].vector, places)), object))
-    return np.append(homes.to_numpy(), 0)[found]
+    homes = key_index(known.at(theirs.vector, given))
+    is_first = ~homes.duplicated()
+    found = homes[is_first].get_indexer(key_index(known.at(slots[key].vector, places)))
+    return np.append(given[is_first], 0)[found]
 
 
 def _follows_order(slot: Slot, known: Known) -> bool:
@@ -157,7 +157,7 @@ class Examples:
     @classmethod
     def from_term(cls, term: Term) -> Self:
         table, listed, entries, pairs = term.args
-        sources = tuple(Source(*each.args[:3], tuple(each.args[3])) for each in listed)
+        sources = tuple(Source(how, name, kind, tuple(levels)) for how, name, kind, levels in (s.args for s in listed))
         refusal = BadInput(f"the examples of table {table!r} do not match their columns.")
         if not entries or {len(row) for row in entries} != {len(sources)}:
             raise refusal

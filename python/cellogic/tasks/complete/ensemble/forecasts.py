@@ -119,7 +119,7 @@ class Forecaster:
             truth.reshape(len(values), max(1, self._levels[target])).astype(float),
         )
         links = self._gaussian.covariance[np.ix_(features, own)]
-        slopes = np.linalg.solve(gaussian.covariance, links)
+        slopes = np.linalg.solve(gaussian.covariance, links).astype(float)
         kin = np.flatnonzero(np.isin(self._sources[features], self._kin(target)))
         answers, weight = _members(problem, np.abs(slopes * links).sum(axis=1), kin, deadline)
         by_source = np.bincount(self._sources[features], weight, len(self._levels))
@@ -141,13 +141,14 @@ def score_columns(examples: Floats, is_number: Mask) -> Mask:
     """The columns of numbers that share one scale, such as marks out of 100, if they are most of them."""
     seen = np.isfinite(examples) & is_number
     lows, highs = np.where(seen, examples, np.inf).min(axis=0), np.where(seen, examples, -np.inf).max(axis=0)
-    if not (varies := highs > lows).any():
+    varies: Mask = highs > lows
+    if not varies.any():
         return varies
     low, high = np.median(lows[varies]), np.median(highs[varies])
     margin = 0.75 * (high - low)
     alike: Mask = seen.any(axis=0) & (lows >= low - margin) & (highs <= high + margin)
     alike &= (highs - lows >= (high - low) / 3) | (seen.sum(axis=0) < _FEW)
-    return alike & (alike.sum() >= max(_FEWEST_SCORES, 0.7 * varies.sum()))
+    return alike & bool(alike.sum() >= max(_FEWEST_SCORES, 0.7 * varies.sum()))
 
 
 def _standard(scale: Quantity, values: Floats) -> Floats:
@@ -156,7 +157,7 @@ def _standard(scale: Quantity, values: Floats) -> Floats:
 
 
 def _plain(scale: Quantity, standard: Floats) -> Floats:
-    bent = standard.clip(-100, 100) * scale.spread + scale.center
+    bent: Floats = standard.clip(-100, 100) * scale.spread + scale.center
     return np.sinh(bent) * scale.bend + scale.origin if scale.bend else bent
 
 

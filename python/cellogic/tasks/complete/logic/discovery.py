@@ -68,7 +68,7 @@ def _groups(filled: Mapping[Vector, Mask], fewest: int) -> Iterator[list[Vector]
     """Each column, from the last, with the nearest ones that leave so many whole records."""
     groups: list[list[Vector]] = []
     for target in reversed(list(filled)):
-        rows, group = filled[target], []
+        rows, group = filled[target], list[Vector]()
         for vector in sorted(filled, key=lambda v: max(target.line - v.line, 4 * (v.line - target.line))):
             if (rows & filled[vector]).sum() >= fewest:
                 rows, group = rows & filled[vector], [*group, vector]
@@ -113,7 +113,7 @@ class _Finder:
         return records
 
     def _links(self) -> Iterator[tuple[Vector, Vector]]:
-        named = {(slot.table.name, (slot.name,)): vector for vector, slot in self._slots.items()}
+        named: dict[object, Vector] = {(s.table.name, (s.name,)): vector for vector, s in self._slots.items()}
         for key in self._book.schema.foreign_keys if len(self._book.tables) > 1 else ():
             ends = named.get((key.child, key.child_columns)), named.get((key.parent, key.parent_columns))
             if ends[0] and ends[1]:

@@ -128,7 +128,7 @@ def _stretch(
 
 def _last_zero(misses: Misses, root: Floats, step: Floats, outside: Floats) -> Floats:
     """How many steps from the root still solve, given a count that does not."""
-    inside = (misses(root + step) == 0).astype(float)
+    inside: Floats = (misses(root + step) == 0).astype(float)
     outside = np.where(inside > 0, outside, 1.0)
     inside[np.isinf(outside)] = np.inf
     while len(open_gaps := _apart(inside, outside)):
