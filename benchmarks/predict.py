@@ -21,7 +21,6 @@ import cellogic as cl
 Row = dict[str, object]
 
 BANDS = (0.0, 0.55, 0.65, 0.75, 0.85, 0.95, 1.0)
-MOST_HIDDEN = 1000
 
 
 class Case(NamedTuple):
@@ -89,9 +88,9 @@ def matrix(frame: pd.DataFrame) -> np.ndarray:
     return scale(numbers.fillna(numbers.mean()))
 
 
-def split(case: Case, labels: int, seed: int) -> tuple[pd.DataFrame, pd.Series]:
+def split(case: Case, labels: int, seed: int, hidden: int = 1000) -> tuple[pd.DataFrame, pd.Series]:
     """The table with the target in its first rows alone, and the other rows' truth."""
-    frame = case.frame.sample(frac=1, random_state=seed, ignore_index=True).head(labels + MOST_HIDDEN)
+    frame = case.frame.sample(frac=1, random_state=seed, ignore_index=True).head(labels + hidden)
     return frame.assign(y=frame["y"].head(labels)), frame["y"].iloc[labels:]
 
 
@@ -129,8 +128,8 @@ def calibration(tables: list[Case], sizes: tuple[int, ...], seeds: int) -> list[
     for labels in sizes:
         held, said = [], []
         for case in (case for case in tables if len(case.frame) > labels + 50):
-            for seed in range(seeds):
-                frame, truth = split(case, labels, seed)
+            for seed in range(seeds * (3 if labels < 100 else 1)):
+                frame, truth = split(case, labels, seed, 100)  # so that the tables count alike
                 if not case.is_number and frame["y"].nunique() > 0.8 * labels:
                     continue  # which `predict` refuses as free text
                 cells = cl.predict(frame, "y").cells
@@ -171,6 +170,6 @@ def run(quick: bool) -> list[Row]:
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         return [
             *map(accuracy, tables),
-            *calibration(tables, (30,) if quick else (10, 30, 100, 300, 1000), 2 if quick else 4),
+            *calibration(tables, (30,) if quick else (10, 30, 100, 300), 2 if quick else 4),
             *map(scaling, (1000,) if quick else (100, 1000, 10_000, 100_000, 1_000_000)),
         ]

@@ -13,7 +13,6 @@ from cellogic.tasks.predict.column_model import Guesses
 from cellogic.tasks.predict.features import Mask
 from cellogic.tasks.predict.learners.intervals import Margins
 from cellogic.tasks.predict.learning import Learned
-from cellogic.tasks.predict.questions import by_questions
 
 Ask = Callable[["pd.Series[Any]", pd.DataFrame], Sequence[int] | None]
 """From a row and its neighbors, indexed by sheet row, to those sheet rows with the most alike first. None stops."""
@@ -30,6 +29,8 @@ def with_answers(
     deadline: Deadline,
 ) -> tuple[Guesses, int, bool]:
     """The new guesses, how many questions were answered, and whether time ran out."""
+    from cellogic.tasks.predict.questions import by_questions  # slow to import
+
     model, target = learned.model, learned.model.target
     if not model.features.columns:
         raise BadInput(f"No column tells which rows are neighbors, so there is nothing to ask about {target.column}.")
@@ -66,7 +67,7 @@ def with_answers(
 
 
 def _share(error: float, rival: float, labels: int) -> float:
-    """The answers' weight. It starts high, and follows the validated errors as far as the labels make them telling."""
+    """The answers' weight: all of it, but for as far as many labels show the model to be the better of the two."""
     earned = rival**4 / (rival**4 + error**4) if rival or error else 0.5
-    trust = labels / (labels + 20) if rival else 1 - 1 / labels
-    return trust * earned + (1 - trust) * 0.8
+    trust = labels / (labels + 40)
+    return trust * earned + 1 - trust

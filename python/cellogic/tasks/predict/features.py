@@ -19,6 +19,7 @@ from cellogic.tasks.cluster.space import _is_id as is_id
 Mask = NDArray[np.bool_]
 
 MOST_CODES = 250
+MOST_INPUT_CODES = 5000  # that `learners` can use
 _CYCLES = {"weekday": 21, "month": 540}  # the days that a column must span for each to repeat
 
 
@@ -42,7 +43,7 @@ class Amount:
         if not self.cycles:
             return values[:, None]
         moments = pd.DatetimeIndex(pd.to_datetime(np.floor(values), unit="D"))
-        parts = {"weekday": moments.weekday, "month": moments.month - 1}
+        parts = {"weekday": moments.day_of_week, "month": moments.month - 1}
         return np.column_stack([values, *(parts[cycle].to_numpy(float) for cycle in self.cycles)])
 
     @property
@@ -74,7 +75,7 @@ class Codes:
     @classmethod
     def from_term(cls, term: Term) -> Self:
         column, values = term.args
-        if not 0 < len(set(values)) == len(values) <= MOST_CODES:
+        if not 0 < len(set(values)) == len(values) <= MOST_INPUT_CODES:
             raise BadInput(f"the categories of column {column!r} are none, too many or not distinct.")
         return cls(column, tuple(values))
 
@@ -151,7 +152,7 @@ def features_of(table: Table, columns: Sequence[str] | None = None) -> Features:
     return Features(parts, {name: why for name, why in found.items() if isinstance(why, str)})
 
 
-def feature_of(column: Column, asked_for: bool = False) -> Feature | str:
+def feature_of(column: Column, asked_for: bool = False, most_codes: int = MOST_CODES) -> Feature | str:
     """The column's feature, or why it has none."""
     filled = int(column.values.notna().sum())
     if not filled:
@@ -173,4 +174,4 @@ def feature_of(column: Column, asked_for: bool = False) -> Feature | str:
         return words
     if len(counts) > 1 and counts.iloc[0] == 1:
         return "different in every row"
-    return Codes(column.name, tuple(counts.index[:MOST_CODES]))
+    return Codes(column.name, tuple(counts.index[:most_codes]))

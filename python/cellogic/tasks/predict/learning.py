@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cellogic.cells.errors import BadInput
+from cellogic.cells.errors import BadInput, OutOfTime
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
@@ -15,7 +15,7 @@ from cellogic.tasks.cluster.space import _ID_WORDS as ID_WORDS
 from cellogic.tasks.cluster.space import _last_word as last_word
 from cellogic.tasks.predict import leaks
 from cellogic.tasks.predict.column_model import ColumnModel, Validation, shares_of
-from cellogic.tasks.predict.features import MOST_CODES, Features, Floats, Mask, feature_of
+from cellogic.tasks.predict.features import MOST_CODES, MOST_INPUT_CODES, Features, Floats, Mask, feature_of
 from cellogic.tasks.predict.few import Few
 from cellogic.tasks.predict.gaps import Gaps
 from cellogic.tasks.predict.hints import Hint, fit_few, hinted_columns
@@ -53,7 +53,9 @@ class Inputs:
         asked, parts, ignored, running = frozenset([*chosen, *hinted]), [], {}, []
         for column in (c for c in table.columns if c.name not in barred and (not chosen or c.name in chosen)):
             is_unclear = column.ambiguity and column.name not in asked
-            found = _UNCLEAR if is_unclear else feature_of(column, column.name in asked)
+            found = _UNCLEAR if is_unclear else feature_of(column, column.name in asked, MOST_INPUT_CODES)
+            if found == "an id" and column.kind == "text" and column.values.nunique() < len(table) / 3:
+                found = feature_of(column, True, MOST_INPUT_CODES)  # it names a shop or a product, and not the row
             if found == "an id" and last_word(column.name) not in ID_WORDS:
                 running.append(column.name)
                 found = feature_of(column, asked_for=True)
@@ -101,7 +103,7 @@ def learn(
     ranges = np.nan_to_num([np.fmin.reduce(seen, initial=1e300), np.fmax.reduce(seen, initial=-1e300)])
     shares = shares_of(predictor, features.sources, points if isinstance(predictor, Few) else seen)
     model = ColumnModel(target, features, predictor, validation, ranges, shares)
-    return Learned(model, points, truth, bool(validated and validated.cut_short))
+    return Learned(model, points, truth, deadline.passed)
 
 
 def _usable(book: Workbook, inputs: Inputs, target: Target, truth: Floats, empty: Mask) -> tuple[Features, Floats]:
@@ -153,7 +155,12 @@ def _best(
         is_few = 2 <= rows <= _FEW and 0 < points.shape[1] <= _WIDEST_FEW and not is_exact and not deadline.passed
         if target.classes or not (hints or is_few):
             return tuned
-    few = fit_few(points, features.categorical, features.sources, truth, hints, deadline)
+    try:
+        few = fit_few(points, features.categorical, features.sources, truth, hints, deadline)
+    except OutOfTime:
+        if validated is None:
+            raise
+        return tuned
     error = float(np.sqrt(np.mean(np.square(few.held_out - labelled)))) if rows >= 3 else 0.0
     if validated and rows >= 4 and validated.error < error * np.interp(rows, [6, 15, 30, 100], [0.05, 0.5, 0.85, 1]):
         return tuned

@@ -73,11 +73,16 @@ def softmax(scores: Floats) -> Floats:
 
 
 def sharpness(scores: Floats, wanted: Floats, tried: Floats) -> float:
-    """The factor on held-out scores that makes their softmax likeliest. One imagined miss keeps it short of certain."""
+    """The factor on held-out scores at which their softmax comes true.
+
+    A few rows tell it only roughly, so the factors are averaged by likelihood, with a slight lean to the low ones
+    and one imagined miss.
+    """
     scores, wanted = scores[:3000], wanted[:3000]
     slip = 1 / (len(wanted) + 2)
     softened = wanted * (1 - slip) + slip / wanted.shape[1]
-    return float(min(tried, key=lambda factor: -(softened * np.log(softmax(factor * scores) + 1e-300)).sum()))
+    evidence = np.array([(softened * np.log(softmax(factor * scores) + 1e-300)).sum() for factor in tried])
+    return float(np.exp(softmax(evidence - np.log(tried) / 4) @ np.log(tried)))
 
 
 def rounded(values: Floats) -> Floats:

@@ -10,11 +10,12 @@ from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
 from cellogic.tasks.predict.learners.base import Floats, Mask, Member, require, softmax
 from cellogic.tasks.predict.learners.intervals import MARGINS, Margins
+from cellogic.tasks.predict.learners.lookup import LOOKUP, Lookup
 from cellogic.tasks.predict.learners.smooth import SMOOTH, Smooth
 from cellogic.tasks.predict.learners.trees import TREES, Trees
 
 _CHUNK = 16_384  # rows at a time, which stay in the cache
-_MEMBERS: dict[str, type[Smooth | Trees]] = {"smooth": Smooth, "trees": Trees}
+_MEMBERS: dict[str, type[Smooth | Trees | Lookup]] = {"lookup": Lookup, "smooth": Smooth, "trees": Trees}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Blend:
             Term("chances", range(1, 10_000), "<number>", "<number>"),
             MARGINS,
         ],
-        "<member>": [SMOOTH, TREES],
+        "<member>": [SMOOTH, TREES, LOOKUP],
         "<link>": ["identity", "exp", "softmax"],
     }
 

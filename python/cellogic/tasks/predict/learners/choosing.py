@@ -23,6 +23,7 @@ from cellogic.tasks.predict.learners.blend import Blend
 from cellogic.tasks.predict.learners.boosting import boosting
 from cellogic.tasks.predict.learners.forest import forest
 from cellogic.tasks.predict.learners.intervals import Margins
+from cellogic.tasks.predict.learners.lookup import lookup
 
 _ALL_TESTED = 4000  # up to this many rows, each is held out in turn
 _LEAST_FOR_CURVES = 15
@@ -97,6 +98,8 @@ def _candidates(examples: Examples, found: Sequence[Candidate], deadline: Deadli
     yield straight
     if best() > exact and (product := smooth.multiplicative(examples)):
         yield product
+    if by_category := lookup(examples):
+        yield by_category
     if best() <= exact or len(examples) < _LEAST_FOR_CURVES:
         return
     if straight.member.design.width <= _WIDEST_KERNEL:

@@ -15,7 +15,7 @@ _INTEGERS = ["<integer>"]
 TREES = Term("trees", [DESIGN], *[_INTEGERS] * 5, ["<number>"], [_INTEGERS], [["<number>"]], ["<number>"], "<link>")
 
 GAP_RIGHT, GAP_LEFT = -1, -2
-_CODES = 256  # the last stands for a gap
+_CODES = 8192
 _MANY_ROWS = 3000
 
 
@@ -45,10 +45,14 @@ class Trees:
 
     @cached_property
     def _members(self) -> Mask:
-        members = np.zeros((len(self.sets), _CODES), bool)
+        """Whether each code is in each set. The last code is in none, and stands for all higher ones."""
+        members = np.zeros((len(self.sets), max((max(codes, default=0) for codes in self.sets), default=0) + 2), bool)
         for number, codes in enumerate(self.sets):
             members[number, list(codes)] = True
         return members
+
+    def _codes(self, values: Floats) -> Integers:
+        return np.fmin(values.clip(0), self._members.shape[1] - 1).astype(np.int64)
 
     def _by_level(self, matrix: Floats) -> Floats:
         """All trees go down a level at a time, which takes few calls."""
@@ -59,7 +63,7 @@ class Trees:
             values, rules = matrix[moving // len(self.roots), self.features[at]], self.rules[at]
             left = (values <= self.thresholds[at]) | ((rules == GAP_LEFT) & np.isnan(values))
             if (coded := rules >= 0).any():
-                left[coded] = self._members[rules[coded], _codes(values[coded])]
+                left[coded] = self._members[rules[coded], self._codes(values[coded])]
             nodes[moving] = reached = np.where(left, self.lefts[at], self.rights[at])
             moving = moving[reached >= 0]
         rounds = len(self.roots) * self.leaves.shape[1] // len(self.offsets)
@@ -69,7 +73,9 @@ class Trees:
     def _by_split(self, matrix: Floats) -> Floats:
         """Each split compares a whole column, from the leaves up, which on many rows beats looking nodes up."""
         columns, width = np.ascontiguousarray(matrix.T), self.leaves.shape[1]
-        coded = {feature: _codes(columns[feature]) for feature in np.unique(self.features[self.rules >= 0]).tolist()}
+        coded = {
+            feature: self._codes(columns[feature]) for feature in np.unique(self.features[self.rules >= 0]).tolist()
+        }
         parts = (self.features, self.rules, self.thresholds, self.lefts, self.rights)
         splits = list(zip(*(part.tolist() for part in parts), strict=True))
 
@@ -121,7 +127,3 @@ class Trees:
         design, codes = Design.from_term(designs[0]) if designs else None, tuple(map(tuple, sets))
         numbers = (array(thresholds), codes, array(leaves, 2), array(offsets))
         return cls(design, roots, features, lefts, rights, rules, *numbers, link)
-
-
-def _codes(values: Floats) -> Integers:
-    return np.where((values >= 0) & (values < _CODES), values, _CODES - 1).astype(np.int64)
