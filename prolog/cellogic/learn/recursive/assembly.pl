@@ -40,15 +40,13 @@ programs(Steps, reach(ProducerSize, TestSize0, Share0), Problem) :-
     Clauses > 0,
     % The largest of a few clauses proves its share of the examples, so a second look for smaller shares may be idle.
     Share is max(Share0, 1 / Clauses),
-    ( Share0 < 0.5 -> Clauses > 1 ; true ),
+    ( Share0 < 0.5, TestSize0 > 1 -> Clauses > 1 ; true ),
     Longest is ceiling(Room) - 2,
     TestSize is min(TestSize0, Longest),
     ProducerSize1 is min(ProducerSize, Longest),
     producers(Problem, ProducerSize1, Producers),
     length(Pos, Count),
-    use_steps(Problem, Steps),
-    demand(Problem, Steps, ProducerSize1-Producers, Count, Demand),
-    example_bags(Problem, Pos, Demand, Positive),
+    positive_bags(Problem, Steps, ProducerSize1-Producers, Positive),
     example_bags(Problem, Neg, any, Negative),
     scope_tests(Scope, TestSize, Tests),
     Misses is Count - max(1, ceiling(Share * (1 - Slack) * Count)),
@@ -60,16 +58,28 @@ programs(Steps, reach(ProducerSize, TestSize0, Share0), Problem) :-
     forall(member(Base, Main), completed(Problem, Steps, Parts, Positive-Negative, [Base])),
     Steps \== [],
     to_guard(Problem, Bases, Reached),
-    room(Problem, Steps, RoomLeft),
-    forall(guarded_steps(Problem, Steps, TestSize0, Reached, Positive-Negative, RoomLeft, guarded(Guarded, Base)),
+    forall(guarded_steps(Problem, Steps, TestSize0, Reached, Positive-Negative, room(Problem, Steps), guarded(Guarded, Base)),
            ignore(with_guards(Problem, Guarded, Parts, Base))).
 
-demand(_, [], _, _, any) :- !.
-demand(Problem, _, Size-Producers, Count, Goals-Misses) :-
-    get_dict(modes, Problem, Modes),
-    memo(producer_goals(Modes, Size), Goals,
-         findall(Head-Goal, ( member(Body, Producers), head_goal(Problem, Body, Head, Goal) ), Goals)),
-    Misses is truncate(Problem.slack * Count).
+%   Fails unless the steps lead the positive examples to subgoals whose outputs some producer gives.
+positive_bags(Problem, Steps, Size-Producers, Bags) :-
+    problem{modes: Modes, pos: Pos, slack: Slack} :< Problem,
+    (   Steps == []
+    ->  use_steps(Problem, Steps),
+        example_bags(Problem, Pos, any, Bags)
+    ;   length(Pos, Count),
+        Misses is truncate(Slack * Count),
+        memo(viable(Modes, Size, Misses, Steps), Viable,
+             (   memo(producer_goals(Modes, Size), Goals,
+                      findall(Head-Goal, ( member(Body, Producers), head_goal(Problem, Body, Head, Goal) ), Goals)),
+                 use_steps(Problem, Steps),
+                 example_bags(Problem, Pos, Goals-Misses, Bags)
+             ->  Viable = true
+             ;   Viable = false
+             )),
+        Viable == true,
+        ( nonvar(Bags) -> true ; use_steps(Problem, Steps), example_bags(Problem, Pos, any, Bags) )
+    ).
 
 room(Problem, Rules, Room) :- rules_cost(Problem, Rules, Cost), cost_to_beat(Bound), Room is Bound - Cost.
 
@@ -125,7 +135,7 @@ completed(Problem, Steps, Parts, Positive-Negative, Bases) :-
         room(Problem, Rules, Room),
         clauses_left(Problem, Rules, Room, Clauses),
         Clauses > 0,
-        Misses is Count - ceiling(Count / Clauses),
+        Misses is Count - max(1, ceiling((1 - 2 * Problem.slack) * Count / Clauses)),
         base_candidates(Problem, Parts, Left-Negative, Misses-Room, Candidates),
         sound_first(Problem, Candidates, [Next|_])
     ->  ( Problem.noise > 0 -> offer(Problem, Rules, Count) ; true ),

@@ -23,7 +23,7 @@ A candidate is candidate(Cost, Body, Proved, Hits): Proved has the bits of the p
 Bit-Number for each subgoal of a negative example that it holds of.
 */
 
-beam(5).
+beam(3).
 most_tests(3).
 
 %!  producers(+Problem, +Size, -Producers) is det.
@@ -96,16 +96,20 @@ producer_base(Problem, Producer, Tests, Positive0-Negative0, Misses0-Room, Base)
     arg(1, Base, Cost),
     Cost < Room.
 
-%   Each round adds a test to the best few of the last round, from among the tests that did some good there.
+%   Each round adds a test to the best few of the last round, from among the tests that did some good there. Of three
+%   tests that keep all negative examples out, one keeps a third out, so a clause that gained less is not refined.
 refinements(Depth, Problem, Parents, Tests, Bags, Limits, Refined) :-
     findall(Test-Child, ( member(Parent, Parents), refined(Problem, Parent, Tests, Bags, Limits, Test, Child) ), Pairs),
     pairs_values(Pairs, All),
     cheapest_distinct(All, Children),
     (   Depth > 1, Children \== []
-    ->  findall(Size-Test, ( member(Test-_, Pairs), length(Test, Size) ), Sized),
+    ->  Parents = [candidate(_, _, _, ParentHits)|_],
+        hit_examples(ParentHits, Before),
+        findall(Size-Test, ( member(Test-_, Pairs), length(Test, Size) ), Sized),
         sort(Sized, Sorted),
         pairs_values(Sorted, Useful),
-        findall(Key-Child, ( member(Child, Children), promise(Child, Key) ), Keyed),
+        findall(Key-Child, ( member(Child, Children), promise(Child, Key), arg(4, Child, Hits),
+                             hit_examples(Hits, Errors), Errors * Depth =< Before * (Depth - 1) ), Keyed),
         keysort(Keyed, Ranked),
         pairs_values(Ranked, Promising),
         beam(Width),

@@ -1,10 +1,11 @@
 :- module(recursive_guards,
-          [ guarded_steps/7             % +Problem, +Steps, +Size, +Bases, +Bags, +Room, -Guarded
+          [ guarded_steps/7             % +Problem, +Steps, +Size, +Bases, +Bags, :Room, -Guarded
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, sum_list/2]).
+:- use_module(library(lists), [append/3, list_to_set/2, member/2, nth1/3, nth1/4, sum_list/2]).
 :- use_module(library(ordsets), [ord_union/3]).
-:- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
+:- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3, pairs_values/2]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module(literals, [head_goal/4, literal_of/2, literals_goal/5]).
 :- use_module(steps, [subgoal/2, use_steps/2]).
 :- use_module(vocabulary, [scope/5, scope_tests/3]).
@@ -17,18 +18,22 @@ A base clause may be right, and still be reached from negative examples. Then th
 every positive example a proof, so those are found first, and only they are combined.
 */
 
+:- meta_predicate guarded_steps(+, +, +, +, +, 1, -).
+
 :- thread_local base/1.
 
 most_guards(3).
-beam(4).
+beam(3).
 samples(24).
 
-%!  guarded_steps(+Problem, +Steps, +Size, +Bases, +Bags, +Room, -Guarded) is nondet.
+%!  guarded_steps(+Problem, +Steps, +Size, +Bases, +Bags, :Room, -Guarded) is nondet.
 %   Guarded is guarded(Steps1, Base): with guards of at most Size literals each, Base, one of the candidates Bases,
-%   proves what it did and no negative example, as far as noise allows. Base and guards cost less than Room.
+%   proves what it did and no negative example, as far as noise allows. Base and guards cost less than
+%   call(Room, Cost) says, which shrinks as better programs are found.
 guarded_steps(Problem, Steps, Size, Bases, Positive-Negative, Room, guarded(Guarded, Base)) :-
     Bases = [candidate(Cheapest, _, _, _)|_],
-    Longest is min(Size, ceiling(Room - Cheapest) - 1),
+    call(Room, AtFirst),
+    Longest is min(Size, ceiling(AtFirst - Cheapest) - 1),
     Longest > 0,
     append(Positive, Negative, Bags),
     foldl(both_prove, Bases, -1, Shared),
@@ -48,8 +53,10 @@ guarded_steps(Problem, Steps, Size, Bases, Positive-Negative, Room, guarded(Guar
     sum_list(Bits, Hit),
     examples_in(Negative, Hit, Wrong),
     most_guards(Depth),
-    Spare is Room - Cost,
-    once(narrowing(Depth, Problem, [state(0, Steps, Wrong)], Harmless, Kept, Spare, Guarded)).
+    call(Room, Now),
+    Spare is Now - Cost,
+    Spare > 1,
+    limit(4, narrowing(Depth, Problem, [state(0, Steps, Wrong)], Harmless, Kept, Spare, Guarded)).
 
 both_prove(candidate(_, _, Proved, _), Shared0, Shared) :- Shared is Shared0 /\ Proved.
 
@@ -76,6 +83,7 @@ loses_at_most([Example|Examples], Losses) :-
     loses_at_most(Examples, Left).
 
 %   A state is state(Literals, Steps, Wrong). Each round adds a guard that rules out some negative example.
+%   With noise none need rule out all, and the best few single guards are left for the referee to weigh.
 narrowing(Depth, Problem, States, Guards, Kept, Spare, Guarded) :-
     findall(Key-(Guard-State),
             ( member(Parent, States), member(Guard, Guards), narrower(Problem, Parent, Guard, Kept, Spare, State),
@@ -86,15 +94,21 @@ narrowing(Depth, Problem, States, Guards, Kept, Spare, Guarded) :-
     Pairs = [_-state(_, Best, Left)|_],
     (   Left == []
     ->  Guarded = Best
-    ;   Depth > 1,
-        pairs_values(Pairs, All),
+    ;   \+ get_dict(noise, Problem, 0),
+        member(_-state(_, Guarded, _), Pairs)
+    ;   get_dict(noise, Problem, 0),
+        Depth > 1,
+        States = [state(_, _, Before)|_],
+        length(Before, Had),
+        length(Left, Has),
+        Has * Depth =< Had * (Depth - 1),
+        pairs_keys_values(Pairs, Helpful, All),
+        list_to_set(Helpful, Distinct),
+        first(20, Distinct, Promising),
         beam(Width),
         first(Width, All, Beam),
         Less is Depth - 1,
-        narrowing(Less, Problem, Beam, Guards, Kept, Spare, Guarded),
-        get_dict(noise, Problem, 0)
-    ;   \+ get_dict(noise, Problem, 0),
-        Guarded = Best
+        narrowing(Less, Problem, Beam, Promising, Kept, Spare, Guarded)
     ).
 
 narrower(Problem, state(Added0, Steps0, Wrong0), Guard, Kept, Spare, state(Added, Steps, Wrong)) :-

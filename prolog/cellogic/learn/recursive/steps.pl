@@ -59,13 +59,12 @@ subgoals(Problem, Goal, Subgoals) :-
     bounded(findall(Subgoal, subgoal(Goal, Subgoal), Subgoals), Inferences).
 
 %!  step_sets(+Problem, +Size, -Sets) is det.
-%   The sets of steps that have Size literals, when the first head and the recursive calls are left out. Steps that go
-%   together either share their descent, as when an element is kept or skipped, or have no ascent, as on a graph.
-step_sets(Problem, Size, Sets) :- findall(Set, step_set(Problem, Size, Set), Sets).
+%   The sets of steps to try in round Size: roughly, those with as many literals in their descents and ascents. Steps
+%   that go together either share their descent, as when an element is kept or skipped, or have no ascent, as on a graph.
+step_sets(Problem, Size, Sets) :-
+    get_dict(modes, Problem, Modes),
+    memo(step_sets(Modes, Size), Sets, findall(Set, step_set(Problem, Size, Set), Sets)).
 
-step_set(Problem, Size, [Step]) :-
-    steps(Problem, Size, Steps),
-    member(_-Step, Steps).
 step_set(Problem, Size, [step(Body1, Call1), step(Body2, Call2)]) :-
     step_pair(Problem, Size, Descent-step(Bare1, Call1), Descent-step(Bare2, Call2)),
     branches(Problem, Descent, Branches),
@@ -73,15 +72,21 @@ step_set(Problem, Size, [step(Body1, Call1), step(Body2, Call2)]) :-
     ord_union(Bare1, Test1, Body1),
     ord_union(Bare2, Test2, Body2).
 step_set(Problem, Size, [Step1, Step2]) :-
-    step_pair(Problem, Size, Descent1-Step1, Descent2-Step2),
+    ( Size =:= 2 -> Both = 3 ; Size > 3, Both = Size ),
+    step_pair(Problem, Both, Descent1-Step1, Descent2-Step2),
     only_descends(Descent1-Step1),
     only_descends(Descent2-Step2).
+% Long steps are many, and seldom needed.
+step_set(Problem, Size, [Step]) :-
+    ( Size =< 4 -> Own = Size ; memberchk(Size-Own, [7-5, 9-6]) ),
+    steps(Problem, Own, Steps),
+    member(_-Step, Steps).
 % With no tests to part them, two ascents leave many subgoals, so these come later.
 step_set(Problem, Size, [Step1, Step2]) :-
     Earlier is Size - 2,
     step_pair(Problem, Earlier, Descent-Step1, Descent-Step2).
 step_set(Problem, Size, Set) :-
-    member(Size-Set, [5-[_, _, _], 7-[_, _, _, _]]),
+    member(Size-Set, [4-[_, _, _], 6-[_, _, _, _]]),
     steps(Problem, 1, Steps),
     some_of(Set, Steps).
 
