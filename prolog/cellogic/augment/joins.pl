@@ -26,7 +26,8 @@ looked_up(Cells, Goal) :-
 %
 %   Summary sums up Cell over the solutions of Goal. How is `count`,
 %   count_of(Value), `sum`, `mean`, `min` or `max`. The last four pass over
-%   blanks, and are blank where nothing else is left.
+%   blanks, and are blank where nothing else is left. Text is counted in lower
+%   case, and without outer spaces.
 
 summarized(How, Cell, Goal, Summary) :-
     findall(Cell, Goal, Cells),
@@ -35,11 +36,17 @@ summarized(How, Cell, Goal, Summary) :-
 summary(count, Cells, Count) :- !,
     length(Cells, Count).
 summary(count_of(Value), Cells, Count) :- !,
-    include(==(Value), Cells, Equal),
+    include(is_value(Value), Cells, Equal),
     length(Equal, Count).
 summary(How, Cells, Summary) :-
     exclude(==(''), Cells, Values),
     (   Values == [] -> Summary = '' ; combined(How, Values, Summary) ).
+
+is_value(Value, Cell) :-
+    (   atom(Cell)
+    ->  split_string(Cell, "", " \t\n", [Bare]), string_lower(Bare, Lower), atom_string(Label, Lower), Label == Value
+    ;   Cell == Value
+    ).
 
 combined(sum, Values, Sum) :- sum_list(Values, Sum).
 combined(mean, Values, Mean) :- sum_list(Values, Sum), length(Values, Count), Mean is Sum/Count.

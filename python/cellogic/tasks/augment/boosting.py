@@ -27,8 +27,11 @@ class Gains(NamedTuple):
     residuals: Floats  # for each row and aim, by trees that did not see the row
 
 
-def held_out_gains(points: Matrix, categorical: list[int], aims: Floats) -> Gains:
-    """`aims` has a column for each thing to predict. The rows are in random order."""
+def held_out_gains(points: Matrix, categorical: list[int], aims: Floats, *, varied: bool) -> Gains:
+    """`aims` has a column for each thing to predict. The rows are in random order.
+
+    With `varied`, each tree sees some of the columns, so that a strong one does not hide the weaker ones.
+    """
     import lightgbm
 
     rows, width = points.shape
@@ -41,7 +44,7 @@ def held_out_gains(points: Matrix, categorical: list[int], aims: Floats) -> Gain
         "min_data_per_group": int(np.clip(rows // 30, 2, 20)),
         "min_data_in_bin": 1,
         "cat_smooth": min(10, rows / 50),
-        "feature_fraction": max(0.4, min(1, 5 / width)),
+        "feature_fraction": max(0.4, min(1, 5 / width)) if varied else 1,
         "feature_pre_filter": False,
         "max_bin": 63,
         "force_col_wise": True,

@@ -14,7 +14,7 @@ from cellogic.tasks.augment.paths import Join
 from cellogic.tasks.augment.settings import Settings
 from cellogic.tasks.augment.sketch import Sketch
 
-_SURE = 0.7  # paths of relationships that score this much go first, so a weak shortcut does not hide a true path
+SURE = 0.7  # paths of relationships that score this much go first, so a weak shortcut does not hide a true path
 _AS_GOOD = 0.9  # of the first path's score, for a second one such as origin and destination
 _MOST_PATHS = 3  # to one table
 _MOST_FANOUTS = 2  # on one path
@@ -46,6 +46,7 @@ class Grower:
         self._closed = {sketch.base.name}  # a path back to the base table would bring in other rows' targets
         self._queue: list[tuple[bool, int, float, int, Join | None, Relationship]] = []
         self._order = count()
+        self._first_tried: dict[str, str] = {}  # the table from which each was first approached
 
     def grow(self, paths: Sequence[Sequence[Relationship]], deadline: Deadline) -> Growth:
         """The user's `paths` are joined first, whatever their scores and match rates."""
@@ -71,10 +72,10 @@ class Grower:
 
     def _expand(self, parent: Join | None) -> None:
         path = parent.path if parent else ()
-        is_weak = any(step.relationship.score < _SURE for step in path)
+        is_weak = any(step.relationship.score < SURE for step in path)
         for each in self._related.of(parent.table if parent else self._sketch.base.name):
             if self._is_open(parent, each):
-                rank = is_weak or each.score < _SURE, len(path), -each.score, next(self._order)
+                rank = is_weak or each.score < SURE, len(path), -each.score, next(self._order)
                 heapq.heappush(self._queue, (*rank, parent, each))
 
     def _is_open(self, parent: Join | None, relationship: Relationship) -> bool:
@@ -89,8 +90,10 @@ class Grower:
 
     def _consider(self, parent: Join | None, relationship: Relationship) -> None:
         table, earlier = relationship.right, self._joins[relationship.right]
+        is_news = self._first_tried.setdefault(table, relationship.left) == relationship.left
         if reason := self._refusal(parent, relationship):
-            self._growth.pruned.append(Pruned(relationship, reason))
+            if is_news:  # where many tables share a key, each would be refused once for every other
+                self._growth.pruned.append(Pruned(relationship, reason))
             return
         join = self._join(parent, relationship)
         if earlier and join.aggregated and earlier[0].parent != parent:
@@ -117,7 +120,7 @@ class Grower:
         if reason := self._sketch.against(relationship):
             return reason
         if parent and len(parent.path) >= self._settings.depth:
-            return f"it is more than {self._settings.depth} joins away"
+            return f"it is more than {self._settings.depth} join{'s' * (self._settings.depth > 1)} away"
         earlier = self._joins[relationship.right]
         if len(earlier) >= _MOST_PATHS or (earlier and relationship.score < _AS_GOOD * earlier[0].relationship.score):
             return f"{earlier[0].relationship} is a better relationship"

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cellogic.cells.table import Column, Table
 from cellogic.schema import Relationship, matches
 from cellogic.tasks.augment.paths import Fanout, Feature, Join
-from cellogic.tasks.cluster.features import Floats, amounts
+from cellogic.tasks.cluster.features import Floats, amounts, labels
 
 Rows = NDArray[np.intp]
 
@@ -25,6 +25,7 @@ class Joiner:
         self.tables, self.base = tables, base
         self._matched: dict[Relationship, tuple[Rows, Rows, Fanout]] = {}
         self._rows: dict[Join, Rows] = {}
+        self._categories: dict[Column, pd.Series[Any]] = {}
 
     def fanout(self, relationship: Relationship) -> Fanout:
         return self._match(relationship)[2]
@@ -52,6 +53,12 @@ class Joiner:
     def source(self, feature: Feature) -> Column:
         return (self.tables[feature.join.table] if feature.join else self.base).column(feature.column)
 
+    def categories(self, column: Column) -> "pd.Series[Any]":
+        """The cells as they are counted: text in lower case, and without outer spaces."""
+        if column not in self._categories:
+            self._categories[column] = (labels(column) if column.kind == "text" else column.values).astype("category")
+        return self._categories[column]
+
     def values(self, feature: Feature) -> "pd.Series[Any]":
         """The feature's column, as the user gets it."""
         column = self.source(feature)
@@ -66,7 +73,9 @@ class Joiner:
         if feature.summary in ("count", "count_of"):
             return numbers.astype("int64")
         if column.kind in ("date", "datetime"):
-            return pd.to_datetime((numbers * _SECONDS_A_DAY).round(), unit="s")
+            moments = pd.to_datetime((numbers * _SECONDS_A_DAY).round(), unit="s")
+            zone = getattr(column.values.dtype, "tz", None)
+            return moments.dt.tz_localize("UTC").dt.tz_convert(zone) if zone else moments
         return numbers
 
     def summary(self, feature: Feature) -> Floats:
@@ -76,7 +85,7 @@ class Joiner:
         if feature.summary == "count":
             return self._total(join, np.ones(len(column.values)))
         if feature.summary == "count_of":
-            return self._total(join, (column.values == feature.value).to_numpy(float, na_value=0))
+            return self._total(join, (self.categories(column) == feature.value).to_numpy(float, na_value=0))
         numbers = amounts(column)[1]
         if feature.summary in ("min", "max"):
             return self._folded(join, numbers, np.fmin if feature.summary == "min" else np.fmax, np.nan)

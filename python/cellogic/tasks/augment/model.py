@@ -65,6 +65,14 @@ class Augmentation(Model):
         return rule_text(self.base, self.sources, self.joins, self.features)
 
     @property
+    def signatures(self) -> dict[str, Signature]:
+        """The tables that the rule reads, by predicate, which a knowledge base checks against its own."""
+        from cellogic.tasks.augment.rule import predicates
+
+        signatures = {self.base.name: self.base, **self.sources}
+        return {predicate: signatures[name] for name, predicate in predicates(signatures).items()}
+
+    @property
     def sql(self) -> str:
         """The statement that returns `result.frame`, in SQLite and DuckDB."""
         from cellogic.tasks.augment.sql import statement

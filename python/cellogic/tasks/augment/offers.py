@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cellogic.cells.table import Column, Table
+from cellogic.cells.table import Column
+from cellogic.tasks.augment.joining import Joiner
 from cellogic.tasks.augment.paths import Feature, Join, Summary
 
 _COUNTED_VALUES = 8  # of a category, the commonest
@@ -17,15 +18,15 @@ _SUMMARIES: dict[str, tuple[Summary, ...]] = {
 _FEWEST_NUMBERED = 20
 
 
-def features_from(join: Join, table: Table) -> Iterator[Feature]:
-    key = join.relationship.right_column
+def features_from(join: Join, joiner: Joiner) -> Iterator[Feature]:
+    key, table = join.relationship.right_column, joiner.tables[join.table]
     if join.fanout == "many":
         yield Feature(join, key, "count")
     for column in (column for column in table.columns if column.name != key):
         if not join.aggregated:
             yield Feature(join, column.name)
         elif column.kind in ("text", "boolean"):
-            counts = column.values.value_counts().head(_COUNTED_VALUES)
+            counts = joiner.categories(column).value_counts().head(_COUNTED_VALUES)
             yield from (Feature(join, column.name, "count_of", value) for value in counts[counts > 1].index.tolist())
         else:
             yield from (Feature(join, column.name, summary) for summary in _SUMMARIES.get(column.kind, ()))

@@ -96,9 +96,10 @@ def warnings(study: Study, stock: Stock, features: Collection[Feature]) -> Itera
     sample, target = study.sample, study.sketch.target.name
     for copy, original in stock.copies.items():
         what = f"the barred column {original.name}" if original else f"the target {target}"
+        verb = "copies" if stock.unfit[copy].startswith("it copies") else "is computed from"
         fate = "is left out" if copy.join else "does not count in the scores"
-        yield _doubt(study, copy, f"copies {what}, {'but you kept it' if copy in features else f'so it {fate}'}")
-    for feature in (feature for feature in (*features, *stock.own) if feature not in stock.copies):
+        yield _doubt(study, copy, f"{verb} {what}, {'but you kept it' if copy in features else f'so it {fate}'}")
+    for feature in (feature for feature in (*features, *stock.own, *stock.keys) if feature not in stock.copies):
         measured = sample.measure(feature)
         for barred in stock.watched:
             if (share := tells(measured, sample.measure(barred))) >= _STAND_IN:

@@ -18,7 +18,7 @@ from cellogic.tasks.augment.paths import Feature, Join, compares_as_text
 
 Place = tuple[Join | None, str]
 
-_IMPORT = ":- use_module(library(cellogic/augment/joins))."
+_BREAK = "\n" + " " * 16
 
 
 def rule_text(
@@ -33,7 +33,7 @@ class _Rule:
     ) -> None:
         self._base, self._signatures = base, {base.name: base, **sources}
         self._joins, self._features = joins, features
-        self._predicates = name_tables({name: _empty_table(each) for name, each in self._signatures.items()})
+        self._predicates = predicates(self._signatures)
         self._variables: dict[object, str] = {"row": "Row"}
 
     def text(self) -> str:
@@ -45,11 +45,11 @@ class _Rule:
         goals = [self._fact(None, needed, "Row")]
         for join in lookups:
             found = [self._cell(place) for place in self._places(join) if place in needed - {_key(join)}]
-            goals.append(f"looked_up([{', '.join(found)}],\n              ({self._link(join, needed)}))")
+            goals.append(f"looked_up([{', '.join(found)}],\n               ({self._link(join, needed)}))")
         goals += [self._aggregate(feature) for feature in self._features if feature.summary != "value"]
         name = f"augmented_{self._predicates[self._base.name]}"
         body = ",\n    ".join(goals)
-        return f"{_IMPORT}\n\n{Term(name)}({head}) :-\n    {body}.\n"
+        return f"{Term(name)}({head}) :-\n    {body}.\n"
 
     def _aggregate(self, feature: Feature) -> str:
         steps = [step for step in feature.path if step.aggregated]
@@ -59,7 +59,7 @@ class _Rule:
         links = [f"once(({link}))" if s.fanout == "repeated" else link for s, link in zip(steps, links, strict=True)]
         how = Term("count_of", feature.value) if feature.summary == "count_of" else feature.summary
         cell = "_" if feature.summary == "count" else self._cell((feature.join, feature.column))
-        goal = ",\n                ".join(links)
+        goal = f",{_BREAK}".join(links)
         return (
             f"summarized({prolog_text(how)}, {cell},\n               ({goal}),\n               {self._result(feature)})"
         )
@@ -71,7 +71,7 @@ class _Rule:
         spelling, theirs = join.relationship.spelling, self._cell(_key(join))
         key = self._variable(("key", join), f"{join.name} key")
         return (
-            f"key_text({_steps(spelling.left)}, {ours}, {key}), {self._fact(join, needed, '_', theirs)}, "
+            f"key_text({_steps(spelling.left)}, {ours}, {key}),{_BREAK}{self._fact(join, needed, '_', theirs)},{_BREAK}"
             f"key_text({_steps(spelling.right)}, {theirs}, {key})"
         )
 
@@ -103,6 +103,11 @@ class _Rule:
                 v for n in count(1) if (v := stem + (f"_{n}" if n > 1 else "")) not in taken
             )
         return self._variables[meaning]
+
+
+def predicates(signatures: Mapping[str, Signature]) -> dict[str, str]:
+    """What a knowledge base calls each table."""
+    return name_tables({name: _empty_table(each) for name, each in signatures.items()})
 
 
 def _empty_table(signature: Signature) -> Table:

@@ -53,12 +53,13 @@ class _Scorer:
     def score(self, stock: Stock, picks: Picks) -> Score:
         sample, deadline = self._study.sample, Deadline(self._study.settings.timeout)
         folds, parts, cut_short = sample.folds(), [], False
+        own = [*stock.own, *stock.keys]
         for number, fold in enumerate(folds):
             if parts and deadline.passed:
                 break
             selection = self._study.selection(stock, deadline, fold.chosen_on)
             cut_short |= selection.cut_short
-            choices = [*stock.own, *picked(stock, selection, picks)], stock.own
+            choices = [*own, *picked(stock, selection, picks)], own
             parts.append([sample.truth[fold.scored_on], *(self._guess(number, fold, each) for each in choices)])
         truth, ours, alone = np.hstack(parts)
         if sample.classes:

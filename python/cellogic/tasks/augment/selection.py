@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -21,7 +21,12 @@ _BATCH = 500  # features that are boosted at once
 _MOST_CLASSES = 8  # the commonest, which get trees of their own
 _FALSE_SHARE = 0.3  # of the features that pass: a weak one that is lost costs more than a useless one that is kept
 _ENOUGH = 0.98  # of the gain
-_SAME = 0.999  # a correlation of ranks
+_STRICTER = 10  # for relevance, which has two tails, and is tested beside the gain
+_BONUS = 4.0  # variances of the target
+_DETERMINED = 0.1  # of the target's variance is left
+_CLIFF, _ABOVE_CLIFF = 5, 0.6  # how many times the gain falls, and the share of it that comes before
+_SLIGHT = 0.03  # of the trees' gain: a pair that adds less is their own roughness
+_SAME, _REDUNDANT = 0.999, 0.9  # correlations of ranks
 
 
 @dataclass
@@ -51,21 +56,19 @@ class Selector:
         return self._selection
 
     def _by_gain(self, offered: Sequence[Feature], deadline: Deadline) -> list[Feature]:
-        """Boosts a batch at a time, beside the base table's columns and the best of the earlier batches."""
-        selection, best = self._selection, list[Feature]()
-        for start in range(0, len(offered), _BATCH):
-            batch = [*best, *offered[start : start + _BATCH]]
-            gains = self._gains(batch)
-            best = [batch[n] for n in np.argsort(-gains.gain, kind="stable")[: _BATCH // 4] if gains.sureness[n] > 1]
-            if deadline.passed and start + _BATCH < len(offered):
-                selection.reasons |= dict.fromkeys(offered[start + _BATCH :], "the time ran out before its turn")
-                offered, selection.cut_short = offered[: start + _BATCH], True
-                break
+        """Features pass by their gain in trees, by their own relevance, or as one of a pair."""
+        selection = self._selection
+        offered, batch, gains = self._streamed(offered, deadline)
         gain = dict.fromkeys(offered, 0.0) | dict(zip(batch, gains.gain.clip(0).tolist(), strict=True))
         passed = {batch[n] for n in _beyond_chance(gains.sureness, len(offered))}
-        partners = {}
-        everything = [*self._own, *offered]
-        for pair in telling_pairs(self._ranks(everything), gains.residuals):
+        # Trees miss weak effects among many columns and few rows. Relevance adds about a standard error at most.
+        sureness = self._sureness(offered, self._relevances(offered))
+        for number in _beyond_chance(sureness, _STRICTER * len(offered)):
+            gain[offered[number]] += _BONUS * float(self._aims.var(axis=0).sum() * min(sureness[number] / 5, 1) ** 2)
+            passed.add(offered[number])
+        partners, everything = {}, [*self._own, *offered]
+        least = _SLIGHT * float(gains.gain.clip(0).sum())
+        for pair in (p for p in telling_pairs(self._ranks(everything), gains.residuals) if p.gain > least):
             first, second = everything[pair.first], everything[pair.second]
             for feature, partner in ((first, second), (second, first)):
                 if feature.join:
@@ -75,49 +78,96 @@ class Selector:
         total, covered, wanted = sum(gain[feature] for feature in offered if feature in passed) or 1.0, 0.0, []
         for feature in sorted(offered, key=lambda feature: -gain[feature]):
             share = selection.weights[feature] = gain[feature] / total
-            if feature not in passed:
-                selection.reasons[feature] = "on held-out rows, it helps no more than chance"
-            elif covered >= _ENOUGH:
-                selection.reasons[feature] = f"it brings only {share:.1%} of the gain on held-out rows"
-            else:
-                selection.reasons[feature] = f"it brings {share:.1%} of the gain on held-out rows"
-                selection.reasons[feature] += partners.get(feature, "")
+            reason = f"it brings {'only ' * (covered >= _ENOUGH)}{share:.1%} of the gain{partners.get(feature, '')}"
+            selection.reasons[feature] = reason if feature in passed else "it helps no more than chance would"
+            if feature in passed and covered < _ENOUGH:
                 covered += share
                 wanted.append(feature)
+        return self._trimmed(wanted, gains.residuals, partners)
+
+    def _streamed(self, offered: Sequence[Feature], deadline: Deadline) -> tuple[list[Feature], list[Feature], Gains]:
+        """Boosts a batch at a time, beside the best of the earlier ones. Gives all that it saw, and the last batch."""
+        best: list[Feature] = []
+        for end in range(_BATCH, len(offered) + _BATCH, _BATCH):
+            batch = [*best, *offered[end - _BATCH : end]]
+            gains = self._gains(batch, varied=True)
+            best = [batch[n] for n in np.argsort(-gains.gain, kind="stable")[: _BATCH // 4] if gains.sureness[n] > 1]
+            if deadline.passed and end < len(offered):
+                self._selection.reasons |= dict.fromkeys(offered[end:], "the time ran out before its turn")
+                self._selection.cut_short = True
+                break
+        return list(offered[:end]), batch, gains
+
+    def _trimmed(self, wanted: list[Feature], residuals: Floats, paired: Collection[Feature]) -> list[Feature]:
+        """Drops a tail of columns that only echo the best ones, if the best alone predict at least as well.
+
+        It takes more trees, so it is tried only where the gains fall off sharply or the target is nearly determined.
+        """
+        is_determined = (residuals**2).mean() < _DETERMINED * self._aims.var(axis=0).mean()
+        if len(wanted) < 2 or not (is_determined or _cliff([self._selection.weights[each] for each in wanted])):
+            return wanted
+        gains = self._gains(wanted)
+        while len(wanted) > 1:
+            order = np.argsort(-gains.gain, kind="stable")
+            size = _cliff(gains.gain[order].tolist()) or (len(wanted) + 1) // 2
+            best = {*(wanted[number] for number in order[:size]), *paired}
+            if len(head := [feature for feature in wanted if feature in best]) == len(wanted):
+                break
+            if ((trial := self._gains(head)).residuals ** 2).sum() > (gains.residuals**2).sum():
+                break
+            for feature in (feature for feature in wanted if feature not in best):
+                self._selection.reasons[feature] += ", but the better columns predict as well without it"
+            wanted, gains = head, trial
         return wanted
 
-    def _gains(self, batch: Sequence[Feature]) -> Gains:
+    def _gains(self, batch: Sequence[Feature], *, varied: bool = False) -> Gains:
         columns = [self._measured[feature] for feature in (*self._own, *batch)]
         points = np.array([column.point[self._rows] for column in columns], np.float32).T.copy()
-        gain, sureness, left = held_out_gains(points, [n for n, c in enumerate(columns) if c.categorical], self._aims)
+        categorical = [number for number, column in enumerate(columns) if column.categorical]
+        gain, sureness, left = held_out_gains(points, categorical, self._aims, varied=varied)
         return Gains(gain[len(self._own) :], sureness[len(self._own) :], left)
 
     def _by_relevance(self, offered: Sequence[Feature], method: str) -> list[Feature]:
         """Takes each table's features as they come. MRMR sets each against those that it has by then."""
-        selection, taken = self._selection, list(self._own)
-        relevance = np.array([self._relevance(self._measured[feature]) for feature in offered])
+        selection, relevance = self._selection, self._relevances(offered)
         selection.weights = dict(zip(offered, relevance.tolist(), strict=True))
-        passed = {offered[n] for n in _beyond_chance(relevance * math.sqrt(len(self._rows)), 2 * len(offered))}
+        passed = {offered[n] for n in _beyond_chance(self._sureness(offered, relevance), _STRICTER * len(offered))}
+        merits: dict[Feature, float] = {}
         for _, arrived in groupby(offered, key=lambda feature: feature.join):
             for feature in sorted(arrived, key=lambda feature: -selection.weights[feature]):
-                reason = f"its relevance is {selection.weights[feature]:.2f}"
+                merit, taken = selection.weights[feature], [*self._own, *merits]
+                reason = f"its relevance is {merit:.2f}"
                 if feature not in passed:
                     reason += ", which chance could give"
-                elif method == "mrmr" and taken:
-                    redundancy = float(self._correlations(feature, taken).mean())
-                    reason += f", and its redundancy {redundancy:.2f}"
-                    taken += [feature] if selection.weights[feature] > redundancy else []
+                elif method != "mrmr" or not taken:
+                    merits[feature] = merit
+                elif (shared := self._correlations(feature, taken)).max() >= _REDUNDANT:
+                    reason += f", but it correlates by {shared.max():.2f} with {taken[shared.argmax()].name}"
                 else:
-                    taken.append(feature)
+                    # Squares stand for mutual information, which they are in proportion to while it is small.
+                    merits[feature] = merit**2 - float((shared**2).mean())
+                    reason += f", and its redundancy {math.sqrt((shared**2).mean()):.2f}"
                 selection.reasons[feature] = reason
-        return sorted(taken[len(self._own) :], key=lambda feature: -selection.weights[feature])
+        return sorted(merits, key=lambda feature: -merits[feature])
 
-    def _relevance(self, column: Measured) -> float:
+    def _relevances(self, features: Sequence[Feature]) -> Floats:
         """Spearman's correlation, with the class that it tells best. Categories have no order to correlate."""
-        if column.categorical:
-            return math.sqrt(tells(column, self._target, self._rows))
         aims = self._aims if self._target.categorical else self._target.ranks[self._rows, None]
-        return float(np.abs(_standard(aims.T) @ _standard(column.ranks[None, self._rows])[0]).max())
+        aims = _standard(aims.T)
+
+        def relevance(column: Measured) -> float:
+            if column.categorical:
+                return math.sqrt(tells(column, self._target, self._rows))
+            return float(np.abs(aims @ _standard(column.ranks[None, self._rows])[0]).max())
+
+        return np.array([relevance(self._measured[feature]) for feature in features])
+
+    def _sureness(self, features: Sequence[Feature], relevances: Floats) -> Floats:
+        """Relevance in standard errors. That of categories is a chi-square, made normal by Fisher's square root."""
+        columns = [self._measured[feature] for feature in features]
+        freedom = np.array([max(int(c.bins.max()) - 1, 1) if c.categorical else 0 for c in columns])
+        squares = relevances**2 * len(self._rows)
+        return np.where(freedom, np.sqrt(2 * (squares + freedom)) - np.sqrt((2 * freedom - 1).clip(0)), squares**0.5)
 
     def _limit(self, passed: Sequence[Feature], most: int, most_per_table: int) -> None:
         selection, per_table = self._selection, Counter[object]()
@@ -161,6 +211,13 @@ def _beyond_chance(sureness: Floats, tried: int) -> list[int]:
     chances = np.array([math.erfc(z / math.sqrt(2)) / 2 for z in sureness[order]])
     passing = np.flatnonzero(chances <= _FALSE_SHARE * np.arange(1, len(order) + 1) / tried)
     return [int(n) for n in order[: passing.max(initial=-1) + 1]]
+
+
+def _cliff(gains: Sequence[float]) -> int:
+    """How many of the descending gains come before a sharp fall, or 0."""
+    heights = np.clip(gains, 1e-3 * max(gains[0], 1e-9), None)
+    falls = heights[:-1] / heights[1:] * (np.cumsum(heights)[:-1] >= _ABOVE_CLIFF * heights.sum())
+    return int(np.argmax(falls >= _CLIFF)) + 1 if falls.max(initial=0) >= _CLIFF else 0
 
 
 def _standard(rows: Floats | Matrix) -> Floats:

@@ -36,4 +36,4 @@ class Settings:
             raise BadInput("estimator must be an object with fit and predict, such as RandomForestClassifier().")
 
     def most_columns(self, offered: int) -> int:
-        return self.max_columns or min(max(offered // 2, _FEW_COLUMNS), _MANY_COLUMNS)
+        return self.max_columns or min(max((offered - 1) // 2, _FEW_COLUMNS), _MANY_COLUMNS)

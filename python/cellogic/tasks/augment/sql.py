@@ -50,5 +50,6 @@ def statement(
 def _summary(feature: Feature, alias: str) -> str:
     cell = f"{alias}.{quoted(feature.column)}"
     if feature.summary == "count_of":
+        cell = f"LOWER(TRIM({cell}))" if isinstance(feature.value, str) else cell
         return f"COUNT(CASE WHEN {cell} = {literal(feature.value)} THEN 1 END)"
     return "COUNT(*)" if feature.summary == "count" else f"{_FUNCTIONS[feature.summary]}({cell})"

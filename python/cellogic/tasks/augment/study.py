@@ -7,7 +7,7 @@ import numpy as np
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.schema import Relationship, Relationships
-from cellogic.tasks.augment.growth import Grower, Growth
+from cellogic.tasks.augment.growth import SURE, Grower, Growth
 from cellogic.tasks.augment.joining import Joiner, Rows
 from cellogic.tasks.augment.measures import is_copy
 from cellogic.tasks.augment.offers import features_from, numbers_rows
@@ -46,6 +46,7 @@ class Stock:
 
     growth: Growth
     own: list[Feature] = field(default_factory=list)  # the base table's columns that may predict the target
+    keys: list[Feature] = field(default_factory=list)  # its keys of text, which would hide all that they look up
     offered: list[Feature] = field(default_factory=list)
     unfit: dict[Feature, str] = field(default_factory=dict)
     watched: list[Feature] = field(default_factory=list)  # barred ones, which others may stand in for
@@ -70,20 +71,24 @@ class Study:
         growth = Grower(self.joiner, paths.related, self.sketch, self.settings, paths.removed).grow(
             paths.added, deadline
         )
-        stock, tables, base = Stock(growth), self.book.tables, self.sketch.base
+        stock, base = Stock(growth), self.sketch.base
         features = [Feature(None, column.name) for column in base.columns if column is not self.sketch.target]
-        features += [
-            f for join in (*growth.match_rates, *growth.barred) for f in features_from(join, tables[join.table])
-        ]
+        features += [f for join in (*growth.match_rates, *growth.barred) for f in features_from(join, self.joiner)]
         stock.watched = [feature for feature in features if self._is_barred(feature) and not self._flaw(feature)]
-        keys = {(join.parent, join.relationship.left_column) for join in growth.match_rates}
+        links = [join.relationship for join in growth.match_rates]
+        links += [each.relationship for each in growth.pruned if each.relationship.score >= SURE]
+        keys = {(link.left, link.left_column) for link in links}
+        computed = self._computed_from_target()
         taken = {column.name for column in base.columns}
         for feature in features:
+            is_key = (feature.join.table if feature.join else base.name, feature.column) in keys
             if self._is_barred(feature):
                 reason: str | None = BARRED
             elif feature.join and feature.name in taken:
                 reason = "the table has a column of that name already"
-            elif (feature.join, feature.column) in keys and (not feature.join or self._is_number(feature)):
+            elif not feature.join and feature.column in computed:
+                reason, stock.copies[feature] = computed[feature.column], None
+            elif is_key and feature.summary != "count" and self._is_number(feature):
                 reason = "it is a key"
             else:
                 reason = self._flaw(feature) or self._copying(feature, stock)
@@ -91,7 +96,7 @@ class Study:
             if reason:
                 stock.unfit[feature] = reason
             else:
-                (stock.offered if feature.join else stock.own).append(feature)
+                (stock.offered if feature.join else stock.keys if is_key else stock.own).append(feature)
         return stock
 
     def selection(self, stock: Stock, deadline: Deadline, rows: Rows | None = None) -> Selection:
@@ -102,6 +107,13 @@ class Study:
             selector = Selector(self.sample.measured, stock.own, self.sample.target, rows)
             self._selections[key] = selector.select(stock.offered, self.settings, deadline)
         return self._selections[key]
+
+    def _computed_from_target(self) -> dict[str, str]:
+        if not self.book.sheets[self.sketch.base.sheet].structure.formulas:
+            return {}
+        from cellogic.tasks.predict.leaks import by_formulas
+
+        return by_formulas(self.book, self.sketch.base, self.sketch.target.name)
 
     def _is_barred(self, feature: Feature) -> bool:
         if feature.join:
