@@ -141,4 +141,4 @@ def against_random(seeds: int) -> list[Row]:
 
 
 def run(quick: bool) -> list[Row]:
-    return against_ridge(2 if quick else 10) + against_random(1 if quick else 8)
+    return against_ridge(1 if quick else 5) + against_random(1 if quick else 8)
