@@ -70,6 +70,7 @@ def command(
 
     def predict(book: "cl.Workbook") -> "cl.Result[object]":
         asking: dict[str, Any] = {"ask": _at_the_terminal, "questions": questions} if questions else {}
-        return cl.predict(book, target or None, inputs=inputs or None, **asking, **others)
+        result: cl.Result[object] = cl.predict(book, target or None, inputs=inputs or None, **asking, **others)
+        return result
 
     run_verb(predict, source, output, save_model=save_model, extra=EXTRA, asks=bool(questions))

@@ -21,6 +21,7 @@ from cellogic.core.report import doubt_lines, report_rows, with_rest
 from cellogic.core.result import Change, Doubt, ModelType, Result, Status
 from cellogic.core.strokes import table_colors
 from cellogic.core.workbook import Workbook
+from cellogic.tasks.predict.bounds import bound_rows, reported_bounds
 from cellogic.tasks.predict.column_model import ColumnModel, Guesses
 from cellogic.tasks.predict.doubts import doubts_of
 from cellogic.tasks.predict.features import Floats
@@ -126,7 +127,14 @@ def answer(
         sections = {"Model": model.explain().splitlines(), "Notes": result.notes}
         sections["Worth a look"] = doubt_lines(result.doubts)
         sections |= {f"{e.gaps.column.name} filled": e.lines(addresses(e), _MOST_REPORTED) for e in fillings}
-        return editing.with_report(tinted, VERB, list(report_rows({k: v for k, v in sections.items() if v})))
+        rows = list(report_rows({title: lines for title, lines in sections.items() if lines}))
+        renewed = [[table.name, each.gaps.column.name] for each in fillings]
+        rows += [row for row in reported_bounds(book) if row[1:3] not in renewed]
+        for each in fillings:
+            rows += bound_rows(
+                table, each.gaps.typed, [n for n in each.gaps.bounded if each.gaps.empty[n]], each.values
+            )
+        return editing.with_report(tinted, VERB, rows)
 
     def changes() -> Iterator[Change]:
         for each in fillings:

@@ -12,6 +12,7 @@ from cellogic.cells.table import Column, Table
 from cellogic.core.canvas import Canvas
 from cellogic.core.sketch import guessed
 from cellogic.core.workbook import Workbook
+from cellogic.tasks.predict.bounds import with_bounds
 from cellogic.tasks.predict.features import Mask
 from cellogic.tasks.predict.hints import typed_bounds
 
@@ -24,21 +25,23 @@ class Gaps:
     empty: Mask  # the cells to fill
     known: Mask  # the user's own values
     bounded: tuple[int, ...]  # the gaps that hold bounds, such as 20..25
+    typed: Column  # with those bounds in it
 
 
 def gaps_of(book: Workbook, table: Table, column: Column) -> Gaps:
     """A gap is a blank, a question mark, typed bounds or an earlier prediction. A cell with a formula is never one."""
     empty, guesses = column.values.isna().to_numpy(copy=True), guessed(book, table, column)
-    bounded = tuple(typed_bounds(column))
-    empty[list(bounded)] = True
-    empty[np.intersect1d(guesses, _filled_by(VERB, book, table, column))] = True
+    ours = np.intersect1d(guesses, _filled_by(VERB, book, table, column))
+    typed = with_bounds(book, table, column, ours)
+    bounded = tuple(typed_bounds(typed))
+    empty[[*bounded, *ours]] = True
     if column.kind in ("text", "mixed"):
         empty |= (column.values.astype("str").str.strip() == "?").to_numpy()
     blanked = _without(book, table, column, empty, bool(bounded))
     empty = blanked.values.isna().to_numpy()  # among numbers, "n/a" is a blank too
     known = ~empty
     known[np.intersect1d(guesses, _filled_by("complete", book, table, column))] = False
-    return Gaps(blanked, empty & ~formula_cells(book, table, column), known, bounded)
+    return Gaps(blanked, empty & ~formula_cells(book, table, column), known, bounded, typed)
 
 
 def formula_cells(book: Workbook, table: Table, column: Column) -> Mask:

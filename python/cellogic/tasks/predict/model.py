@@ -63,7 +63,7 @@ class Prediction(Model):
             points = each.features.points(columns)[own.empty]
             guesses = each.guess(points, self.confidence)
             if own.bounded and not each.target.classes:
-                hints = read_hints((), found, found.column(own.column.name))
+                hints = read_hints((), found, own.typed)
                 truth = each.target.truth(own.column)
                 guesses = under_hints(each.target, guesses, hints, truth, own.empty, self.confidence, deadline)
             fillings.append(Filling(each, own, points, guesses, self.confidence))
@@ -74,7 +74,8 @@ class Prediction(Model):
             column = self.signature.find(name, table)
         except BadInput:  # a missing target is added
             blank, everywhere = pd.Series(np.nan, pd.RangeIndex(len(table)), name=name), np.ones(len(table), bool)
-            return Gaps(Column(name, 0, "empty", blank, blank), everywhere, ~everywhere, ())
+            added = Column(name, 0, "empty", blank, blank)
+            return Gaps(added, everywhere, ~everywhere, (), added)
         return gaps_of(book, table, column)
 
     def terms(self) -> list[Term]:

@@ -96,7 +96,7 @@ def _hints(request: Request, texts: Sequence[str]) -> list[list[Hint]]:
     """Each target's hints, with the bounds that are typed in its cells."""
     table, found = request.table, []
     for gaps in request.targets:
-        hints = read_hints(texts, table, table.column(gaps.column.name))
+        hints = read_hints(texts, table, gaps.typed)
         usable = gaps.empty | (gaps.known & gaps.column.values.notna().to_numpy())
         for hint in [hint for hint in hints if isinstance(hint, RowHint) and not usable[list(hint.rows)].all()]:
             if hint.text in ([texts] if isinstance(texts, str) else texts):

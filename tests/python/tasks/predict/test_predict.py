@@ -164,6 +164,8 @@ def test_hints_and_typed_bounds_hold_after_rounding(tmp_path):
         assert 500.2 <= cells["low"][3] <= rent[3] <= cells["high"][3] <= 500.4
         assert rent[27] + 1 >= rent[11] > rent[20] > rent[27]
         assert result.workbook.table().frame["rent"].tolist() == rent.tolist()
+    result.workbook.save(tmp_path / "out.xlsx")
+    assert 500.2 <= cl.predict(cl.predict(tmp_path / "out.xlsx").workbook).frame["rent"][3] <= 500.4
 
 
 def test_questions_show_sheet_rows_and_change_the_guesses():
