@@ -85,7 +85,7 @@ def peers(is_number: bool) -> dict[str, Any]:
 
 def matrix(frame: pd.DataFrame) -> np.ndarray:
     numbers = pd.get_dummies(frame.drop(columns="y"), dtype=float)
-    return scale(numbers.fillna(numbers.mean()))
+    return np.asarray(scale(numbers.fillna(numbers.mean())))
 
 
 def split(case: Case, labels: int, seed: int, hidden: int = 1000) -> tuple[pd.DataFrame, pd.Series]:
