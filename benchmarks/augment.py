@@ -40,14 +40,16 @@ def _cut_up(points: np.ndarray, classes: np.ndarray, tables: int) -> lakes.Lake:
 
 
 def _lakes(quick: bool) -> Iterator[tuple[str, lakes.Lake]]:
-    yield "breast cancer", _cut_up(*datasets.load_breast_cancer(return_X_y=True), tables=8)
+    points, classes = datasets.load_breast_cancer(return_X_y=True)
+    yield "breast cancer", _cut_up(points, classes, tables=8)
     points, digits = datasets.load_digits(return_X_y=True)
     yield "digits, odd or even", _cut_up(points, digits % 2, tables=12)
     points = np.random.default_rng(0).normal(size=(3000, 60))
     yield "two that help only together", _cut_up(points, (points[:, 17] * points[:, 44] > 0) * 1, tables=16)
     if not quick:
         shape = {"n_informative": 20, "n_redundant": 20, "n_clusters_per_class": 4, "flip_y": 0.15, "random_state": 0}
-        yield "mixture", _cut_up(*datasets.make_classification(57_000, 54, **shape), tables=13)
+        points, classes = datasets.make_classification(57_000, 54, **shape)
+        yield "mixture", _cut_up(points, classes, tables=13)
         yield "linear", lakes.split(73_000, 41, 420)
 
 

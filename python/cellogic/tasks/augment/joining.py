@@ -89,7 +89,7 @@ class Joiner:
         numbers = amounts(column)[1]
         if feature.summary in ("min", "max"):
             return self._folded(join, numbers, np.fmin if feature.summary == "min" else np.fmax, np.nan)
-        total, count = self._total(join, np.nan_to_num(numbers)), self._total(join, np.isfinite(numbers) * 1.0)
+        total, count = self._total(join, np.nan_to_num(numbers)), self._total(join, np.isfinite(numbers).astype(float))
         return np.where(count > 0, total / (count.clip(1) if feature.summary == "mean" else 1), np.nan)
 
     def _total(self, join: Join, numbers: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
@@ -172,7 +172,7 @@ class Augmentation(Model):
             link = Relationship(*left, *declared(*end.args), spelling=spelling_from_term(spelling))
             joins[name] = Join(name, parent, link, fanout)
         for name, column, summary in (term.args for term in terms if term.name == "feature"):
-            how = (summary.name, *summary.args) if isinstance(summary, Term) else (summary,)
+            how: tuple[Any, ...] = (summary.name, *summary.args) if isinstance(summary, Term) else (summary,)
             features.append(Feature(joined(name), declared(joined(name).table, column)[1], *how))
             if (summary == "value") == joins[name].aggregated:
                 raise BadInput(f"{features[-1].name} does not suit the number of rows that its path reaches.")

@@ -59,7 +59,7 @@ def _outcomes(data: Data) -> dict[str, str]:
 
 def _laid_out(root: str, parents: Mapping[str, str | None]) -> Spots:
     """Depth runs to the right, and each leaf has a line. What the root does not reach comes last."""
-    tree = nx.DiGraph([(parent, name) for name, parent in parents.items() if parent == root or parent in parents])
+    tree = nx.DiGraph([(str(parent), name) for name, parent in parents.items() if parent in (root, *parents)])
     tree.add_node(root)
     depths = nx.single_source_shortest_path_length(tree, root)
     spots: Spots = {}

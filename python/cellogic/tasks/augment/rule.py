@@ -45,7 +45,7 @@ class _Rule:
         goals = [self._fact(None, needed, "Row")]
         for join in lookups:
             found = [self._cell(place) for place in self._places(join) if place in needed - {_key(join)}]
-            goals.append(f"looked_up([{', '.join(found)}],\n               ({self._link(join, needed)}))")
+            goals.append(f"looked_up([{', '.join(found)}],\n              ({self._link(join, needed)}))")
         goals += [self._aggregate(feature) for feature in self._features if feature.summary != "value"]
         name = f"augmented_{self._predicates[self._base.name]}"
         body = ",\n    ".join(goals)

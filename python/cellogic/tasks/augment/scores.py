@@ -52,7 +52,7 @@ class _Scorer:
 
     def score(self, stock: Stock, picks: Picks) -> Score:
         sample, deadline = self._study.sample, Deadline(self._study.settings.timeout)
-        folds, parts, cut_short = sample.folds(), [], False
+        folds, parts, cut_short = sample.folds(), list[list[Floats]](), False
         own = [*stock.own, *stock.keys]
         for number, fold in enumerate(folds):
             if parts and deadline.passed:

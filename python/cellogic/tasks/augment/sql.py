@@ -27,7 +27,7 @@ def statement(
         table = f"(SELECT DISTINCT * FROM {quoted(join.table)})" if join.fanout == "repeated" else quoted(join.table)
         return f"{table} AS {aliases[join]}"
 
-    clauses, shown = [], {}
+    clauses, shown = [], dict[Feature, str]()
     for join in joins:
         own, alias = [feature for feature in features if feature.join == join], aliases[join]
         if not join.aggregated:
