@@ -1,0 +1,1 @@
+"""Block models of a graph, with a required shape or contiguous blocks."""

@@ -1,0 +1,158 @@
+"""How well blocks fit a graph: the squared error of X - F M F', and moving nodes to lower it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cellogic.cells.grid import Lines
+from cellogic.engines import Deadline
+from cellogic.tasks.cluster.features import Floats
+from cellogic.tasks.graphs.graph import Weights
+from cellogic.tasks.graphs.means import indicator
+from cellogic.tasks.graphs.model import pair_counts
+
+Image = NDArray[np.bool_]  # blocks by blocks: the pairs that have a strength of their own
+
+_STEPS = 40
+_MOST_POLISHED = 6000  # nodes times k cubed, up to which every single move is tried exactly
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    weights: Weights  # sparse, or dense where that is quicker
+    known: Lines  # each node's colored group, or -1
+    borders: Weights | None = None  # the pairs of nodes that are next to each other in space
+    border_cost: float = 0.0  # of such a pair in two blocks
+
+    @cached_property
+    def squares(self) -> float:
+        return float((self.weights * self.weights).sum())
+
+    @cached_property
+    def pairs(self) -> int:
+        return len(self.known) * (len(self.known) - 1)
+
+    @cached_property
+    def spread(self) -> float:
+        """The error of one block for all."""
+        return max(self.squares - float(self.weights.sum()) ** 2 / self.pairs, 1e-9 * self.squares)
+
+
+def background(sums: Floats, pairs: Floats, image: Image) -> Floats:
+    """The strength that all pairs of blocks outside the image share. Leading axes are kept, here and below."""
+    found: Floats = (sums * ~image).sum(axis=(-2, -1)) / (pairs * ~image).sum(axis=(-2, -1)).clip(1)
+    return found
+
+
+def mixing(sums: Floats, pairs: Floats, image: Image, links: Image) -> Floats:
+    """M. A link is never weaker than the background."""
+    floor, own = background(sums, pairs, image)[..., None, None], sums / pairs.clip(1)
+    return np.where(image & ~(links & (own < floor)), own, floor)
+
+
+def explained(sums: Floats, pairs: Floats, strengths: Floats) -> Floats:
+    found: Floats = (strengths * (2 * sums - pairs * strengths)).sum(axis=(-2, -1))
+    return found
+
+
+class Fit:
+    """Blocks with their best mixing matrix. `links` are those of a required shape, and none where there is no shape."""
+
+    def __init__(self, problem: Problem, labels: Lines, image: Image, links: Image) -> None:
+        self.problem, self.labels, self.image, self.links = problem, labels, image, links
+        self.k = len(image)
+        self.members = indicator(labels, self.k)
+        self.ties: Floats = problem.weights @ self.members  # nodes by blocks
+        self.sizes = self.members.sum(axis=0)
+        self.sums, self.pairs = self.members.T @ self.ties, pair_counts(self.sizes)
+        self.mixing = mixing(self.sums, self.pairs, image, links)
+        self.error = problem.squares - float(explained(self.sums, self.pairs, self.mixing))
+        self.border_costs = np.zeros_like(self.members)
+        if problem.borders is not None:
+            self.border_costs = problem.border_cost * (problem.borders @ (1 - self.members))
+        self.loss = self.error + float((self.border_costs * self.members).sum()) / 2
+
+    @classmethod
+    def free(cls, problem: Problem, labels: Lines, k: int) -> "Fit":
+        return cls(problem, labels, np.ones((k, k), bool), np.zeros((k, k), bool))
+
+    def with_labels(self, labels: Lines) -> "Fit":
+        return Fit(self.problem, labels, self.image, self.links)
+
+    @property
+    def share(self) -> float:
+        """Of the variance of the ties, the share that the blocks explain."""
+        return max(0.0, 1 - self.error / self.problem.spread)
+
+    @property
+    def noise(self) -> float:
+        return max(self.error, 1e-9 * self.problem.spread) / self.problem.pairs
+
+    @property
+    def background(self) -> float:
+        return float(background(self.sums, self.pairs, self.image))
+
+    @property
+    def missing(self) -> Image:
+        """The links that are no stronger than the background."""
+        return self.links & (self.mixing <= self.background * (1 + 1e-9))
+
+    @property
+    def costs(self) -> Floats:
+        """Nodes by blocks: the loss with the node there, up to a constant for each node, while M stays."""
+        return 2 * node_costs(self.ties, self.sizes - self.members, self.mixing) + self.border_costs
+
+    def is_better_than(self, other: "Fit") -> bool:
+        return self.loss < other.loss - 1e-10 * self.problem.squares
+
+
+def node_costs(ties: Floats, others: Floats, strengths: Floats) -> Floats:
+    """The squared error of each node's row in each block, given its ties to, and the other nodes in, every block."""
+    return others @ strengths**2 - 2 * ties @ strengths
+
+
+def chances_of(costs: Floats, noise: float, known: Lines) -> Floats:
+    """As if the errors of the ties were independent and normal. A known node is sure."""
+    odds = np.exp((costs.min(axis=1, keepdims=True) - costs) / (2 * noise))
+    return np.where(known[:, None] >= 0, indicator(known, costs.shape[1]), odds / odds.sum(axis=1, keepdims=True))
+
+
+def descended(fit: Fit, deadline: Deadline) -> Fit:
+    """Moves all nodes that gain or, where they spoil each other's gain, those that gain most."""
+    rows, is_free = np.arange(len(fit.labels)), fit.problem.known < 0
+    for _ in range(_STEPS):
+        costs = fit.costs
+        targets = costs.argmin(axis=1)
+        gains = (costs[rows, fit.labels] - costs[rows, targets]) * is_free
+        movers = np.flatnonzero(gains > 0)
+        movers = movers[np.argsort(-gains[movers], kind="stable")]
+        while len(movers) and not deadline.passed:
+            labels = fit.labels.copy()
+            labels[movers] = targets[movers]
+            if (moved := fit.with_labels(labels)).sizes.all() and moved.is_better_than(fit):
+                fit = moved
+                break
+            movers = movers[: len(movers) // 3]
+        else:
+            break
+    return _polished(fit, deadline) if len(rows) * fit.k**3 <= _MOST_POLISHED else fit
+
+
+def _polished(fit: Fit, deadline: Deadline) -> Fit:
+    """In a small graph one node changes M, so each move is weighed with the M that it leads to."""
+    while not deadline.passed:
+        steps = np.eye(fit.k) - fit.members[:, None, :]  # nodes by targets by blocks
+        change = steps[..., :, None] * fit.ties[:, None, None, :]
+        sums, pairs = fit.sums + change + change.swapaxes(-1, -2), pair_counts(fit.sizes + steps)
+        borders = fit.border_costs - (fit.border_costs * fit.members).sum(axis=1, keepdims=True)
+        losses = borders - explained(sums, pairs, mixing(sums, pairs, fit.image, fit.links))
+        losses[(fit.problem.known >= 0) | (fit.sizes[fit.labels] == 1)] = np.inf
+        node, target = np.unravel_index(losses.argmin(), losses.shape)
+        labels = fit.labels.copy()
+        labels[node] = target
+        if np.isinf(losses[node, target]) or not (moved := fit.with_labels(labels)).is_better_than(fit):
+            break
+        fit = moved
+    return fit

@@ -1,0 +1,1 @@
+"""Constrained spectral clustering of a graph."""

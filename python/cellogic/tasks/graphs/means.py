@@ -1,0 +1,54 @@
+"""k-means in which the colored nodes stay in their clusters."""
+
+import numpy as np
+
+from cellogic.cells.grid import Lines
+from cellogic.tasks.cluster.features import Floats
+from cellogic.tasks.cluster.gaussians import squared_distances
+
+_SAMPLE = 4000
+_STEPS = 20
+
+
+def indicator(labels: Lines, k: int) -> Floats:
+    """Nodes by clusters. A node that is -1 is in none."""
+    return (labels[:, None] == np.arange(k)).astype(float)
+
+
+def seeded_means(points: Floats, known: Lines, k: int, rng: np.random.Generator, tries: int = 1) -> Lines:
+    """The labels of the tightest try. No cluster is empty."""
+    rows = np.union1d(rng.permutation(len(points))[:_SAMPLE], np.unique(known, return_index=True)[1])
+    tried = [_centers(points[rows], known[rows], k, rng) for _ in range(1 if known.max() == k - 1 else tries)]
+    distances = squared_distances(points, min(tried, key=lambda found: found[0])[1])
+    return cheapest(distances, known)
+
+
+def cheapest(costs: Floats, known: Lines) -> Lines:
+    """Each free node in its cheapest cluster, but for those that lose least by filling an empty one."""
+    labels: Lines = np.where(known >= 0, known, costs.argmin(axis=1))
+    k = costs.shape[1]
+    for empty in np.flatnonzero(np.bincount(labels, minlength=k) == 0):
+        losses = costs[:, empty] - costs[np.arange(len(labels)), labels]
+        can_leave = (known < 0) & (np.bincount(labels, minlength=k)[labels] > 1)
+        if can_leave.any():
+            labels[np.where(can_leave, losses, np.inf).argmin()] = empty
+    return labels
+
+
+def _centers(points: Floats, known: Lines, k: int, rng: np.random.Generator) -> tuple[float, Floats]:
+    seeds = [points[known == group].mean(axis=0) for group in range(known.max() + 1)]
+    seeds = seeds or [points[rng.integers(len(points))]]
+    gaps = squared_distances(points, np.array(seeds)).min(axis=1).clip(1e-12)
+    while len(seeds) < k:  # k-means++, with the best of a few draws
+        drawn = points[rng.choice(len(points), 3, p=gaps / gaps.sum())]
+        left = np.minimum(gaps[:, None], squared_distances(points, drawn).clip(1e-12))
+        best = left.sum(axis=0).argmin()
+        seeds, gaps = [*seeds, drawn[best]], left[:, best]
+    centers, labels = np.array(seeds), known
+    for _ in range(_STEPS):
+        before, labels = labels, cheapest(squared_distances(points, centers), known)
+        members = indicator(labels, k)
+        centers = members.T @ points / members.sum(axis=0).clip(1)[:, None]
+        if (labels == before).all():
+            break
+    return float(((points - centers[labels]) ** 2).sum()), centers
