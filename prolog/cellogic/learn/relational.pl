@@ -1,9 +1,8 @@
 :- module(learn_relational,
           [ learn_relational/2          % +Task, -Clauses
           ]).
-:- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(apply), [include/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(apply), [include/3, maplist/3]).
+:- use_module(library(lists), [append/3, max_list/2, member/2]).
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module(library(modules), [in_temporary_module/3]).
 :- use_module(coverage, [has_tables_only/1, program_coverage/3]).
@@ -33,7 +32,8 @@ learn_relational(Task0, Clauses) :-
 with_defaults(Task0, Task) :-
     task{noisy: Noisy, head: Head, body: Body, max_vars: Vars0, max_body: Literals0} :< Task0,
     (   Noisy == true
-    ->  aggregate_all(max(Arity), member(pred(_, Arity, _, _), [Head|Body]), Widest),
+    ->  maplist(arg(2), [Head|Body], Arities),
+        max_list(Arities, Widest),
         ( Vars0 == none -> Vars is max(6, 2 * Widest) ; Vars = Vars0 ),
         ( Literals0 == none -> Literals = 6 ; Literals = Literals0 ),
         put_dict(_{max_vars: Vars, max_body: Literals}, Task0, Task)
@@ -59,7 +59,8 @@ spread(Most, Examples, Sample) :-
     (   Count =< Most
     ->  Sample = Examples
     ;   compound_name_arguments(All, examples, Examples),
-        findall(Index, ( between(1, Most, Step), Index is 1 + floor(Count * float_fractional_part(Step * 0.6180339887498949)) ),
+        findall(Index,
+                ( between(1, Most, Step), Index is 1 + floor(Count * float_fractional_part(Step * 0.61803398875)) ),
                 Indexes),
         sort(Indexes, Distinct),
         findall(Example, ( member(Index, Distinct), arg(Index, All, Example) ), Sample)
@@ -80,7 +81,7 @@ from_sample(Left, Task, Pos, Neg, Clauses) :-
             joined(Wrong, Neg, MoreNeg),
             Fewer is Left - 1,
             from_sample(Fewer, Task, MorePos, MoreNeg, Clauses)
-        ;   limit_hit(effort),
+        ;   limit_hit(search_effort),
             include(is_consistent(Task), Found, Clauses)
         )
     ;   Clauses = Found
@@ -90,4 +91,5 @@ search(Task, Store, Clauses) :- new_space(Task, Store, Space), searched(Space, C
 
 joined(Errors, Examples, More) :- spread(500, Errors, Some), append(Examples, Some, More).
 
-is_consistent(Task, Clause) :- put_dict(pos, Task, [], Negatives), program_coverage(Negatives, [Clause], coverage(_, [])).
+is_consistent(Task, Clause) :-
+    put_dict(pos, Task, [], Negatives), program_coverage(Negatives, [Clause], coverage(_, [])).

@@ -18,6 +18,7 @@ and half by precision.
 
 default_body(8).
 finished_per_level(3).
+near(0.7).                      % a clause worth this share of the best is kept too, as it may suit the cover better
 
 %!  best_clauses(+Space, +Pool, +Aim, +Width-End, +Known, -Candidates) is det.
 %   Candidates are the good clauses met on the way. The search also starts from just above the best of Known. It
@@ -91,7 +92,8 @@ children_until(End, Search, Pool, Bar, Body, Children) :-
 finished(search(Space, _, _, _, _, _), Bar, Children, Bodies) :-
     sort(3, @>=, Children, Sorted),
     finished_per_level(Most),
-    Least is Bar * 0.7,
+    near(Share),
+    Least is Share * Bar,
     finished(Sorted, Space, Least, Most, [], Bodies).
 
 finished([child(_, _, Worth, _, Feature, Others)|Children], Space, Least, Count, Taken, Bodies) :-
@@ -124,7 +126,8 @@ beam([child(_, _, _, Open, Feature, Others)|Children], Search, Bar, Count, Shape
     ).
 beam(_, _, _, _, _, Beam, Beam).
 
-shape(Literal, Shape) :- ( Literal = test(Operator, Argument, _), Operator \== (=) -> Shape = Operator-Argument ; Shape = Literal ).
+shape(Literal, Shape) :-
+    ( Literal = test(Operator, Argument, _), Operator \== (=) -> Shape = Operator-Argument ; Shape = Literal ).
 
 % A copy, since the pool's features may be added again.
 admitted(search(Space, aim(_, Pos, Neg), _, _, _, Seen), Features, Body) :-
@@ -142,11 +145,17 @@ children(Search, Pool, Bar, Body, Children) :-
     body(Body, Size, Bits),
     Negatives is popcount(Bits /\ Neg),
     (   Size < Longest
-    ->  ( Kind == exact -> Fewest is max(1, ceiling(0.7 * Bar * (Size + 5))) ; Fewest is ceiling(0.7 * Bar) + Size + 3 ),
+    ->  fewest_positives(Kind, Bar, Size, Fewest),
         splits(Body, [], Space, Splits),
         foldl(scored(Search, Fewest, Negatives), [Pool-Body|Splits], Children, [])
     ;   Children = []
     ).
+
+% With fewer, no child of a body of Size is worth nearly as much as Bar.
+fewest_positives(Kind, Bar, Size, Fewest) :-
+    near(Share),
+    Least is Share * Bar,
+    ( Kind == exact -> Fewest is max(1, ceiling(Least * (Size + 5))) ; Fewest is ceiling(Least) + Size + 3 ).
 
 % Each way to replace one feature or two, with the features that stay.
 splits([], _, _, []).

@@ -12,14 +12,14 @@
 :- use_module('../coverage', [program_coverage/3]).
 :- use_module(clauses, [fits/2, prolog_clause/3, unbound_outputs/3]).
 :- use_module(features, [first_features/2, literal_features/3]).
-:- use_module(space, [conjunction_rows/4, head_rows/3, merged/2, remembered/4]).
+:- use_module(space, [conjunction_rows/4, head_rows/3, mentions/2, merged/2, remembered/4]).
 :- use_module(values, [thresholds/5]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What a body is worth, and finishing it as a candidate clause
 
-A body is a list of features. An aim is aim(Kind, Pos, Neg): the examples that still count, and `exact`, or noisy(Caution)
-if a clause may cover negatives, each at the price of Caution positives.
+A body is a list of features. An aim is aim(Kind, Pos, Neg): the examples that still count, and `exact`, or
+noisy(Caution) if a clause may cover negatives, each at the price of Caution positives.
 A candidate is candidate(Size, Bits, Features, Clause), where Size counts the body's literals.
 */
 
@@ -31,7 +31,8 @@ worth(aim(Kind, Pos, Neg), Size, Bits, Worth) :-
 
 %!  worth(+Kind, +Size, +Positives, +Negatives, -Worth) is det.
 %   With noise, what a clause saves of the description. Without, its positives for its length, if it has no negative.
-worth(exact, Size, Positives, Negatives, Worth) :- ( Negatives =:= 0 -> Worth is Positives / (Size + 4.0) ; Worth = 0.0 ).
+worth(exact, Size, Positives, Negatives, Worth) :-
+    ( Negatives =:= 0 -> Worth is Positives / (Size + 4.0) ; Worth = 0.0 ).
 worth(noisy(Caution), Size, Positives, Negatives, Worth) :- Worth is Positives - Caution * Negatives - Size - 1.0.
 
 %!  body(+Features, -Size, -Bits) is det.
@@ -55,7 +56,7 @@ generalization(Space, Features, Shorter) :-
         (   nth1(_, Literals, _, Rest)
         ;   term_variables(Literals, Variables),
             member(Variable, Variables),
-            include(lacks(Variable), Literals, Rest),
+            exclude(mentions([Variable]), Literals, Rest),
             length(Rest, Left),
             Left > 0,
             Left < Size - 1
@@ -63,8 +64,6 @@ generalization(Space, Features, Shorter) :-
         literal_features(Space, Rest, Parts),
         append(Others, Parts, Shorter)
     ).
-
-lacks(Variable, Literal) :- term_variables(Literal, Own), \+ ( member(Other, Own), Other == Variable ).
 
 %!  candidates(+Space, +Aim, +Bodies, -Candidates) is det.
 %   Bodies without the literals that they can spare, as far as the bias allows them and Prolog agrees with the tables.

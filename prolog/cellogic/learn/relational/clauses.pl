@@ -10,7 +10,7 @@
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, same_length/2]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../outcome', [limit_hit/1]).
-:- use_module(space, [literal_variables/2]).
+:- use_module(space, [literal_variables/2, mentions/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> From a set of literals to a clause that the bias allows and Prolog can run */
@@ -43,7 +43,8 @@ inputs_known([Direction|Directions], [Argument|Arguments], Outputs, Bound) :-
     ( Direction == in -> known(Outputs, Bound, Argument) ; true ),
     inputs_known(Directions, Arguments, Outputs, Bound).
 
-known(Outputs, Bound, Argument) :- ( Argument = h(Place), \+ memberchk(Place, Outputs) -> true ; among(Bound, Argument) ).
+known(Outputs, Bound, Argument) :-
+    ( Argument = h(Place), \+ memberchk(Place, Outputs) -> true ; among(Bound, Argument) ).
 
 among(Arguments, Argument) :- member(Other, Arguments), Other == Argument, !.
 
@@ -82,8 +83,15 @@ at_most(Count, Most, Limit) :- ( Most == none -> true ; Count =< Most -> true ; 
 variable_types(Space, Literals, Constants, Types) :-
     get_dict(head_types, Space, HeadTypes),
     literal_variables(Literals, Variables),
-    findall(Type, ( ( nth1(Place, HeadTypes, Type), Argument = h(Place) ; member(Argument, Variables), arg(2, Argument, Type) ),
-                    \+ ( member(Constant, Constants), literal_arguments(Constant, [Fixed]), Fixed == Argument ) ), Types).
+    findall(Type,
+            (   (   nth1(Place, HeadTypes, Type), Argument = h(Place)
+                ;   member(Argument, Variables), arg(2, Argument, Type)
+                ),
+                \+ occurs_in(Constants, Argument)
+            ),
+            Types).
+
+occurs_in(Literals, Argument) :- member(Literal, Literals), literal_arguments(Literal, All), among(All, Argument), !.
 
 is_constant(Space, Literal) :- constant(Space, Literal, _, _).
 
@@ -99,7 +107,7 @@ unbound_outputs(Space, Literals, Places) :-
     get_dict(head, Task, pred(_, _, _, Directions)),
     findall(Place, ( nth1(Place, Directions, Direction),
                      ( Neg == 0 -> true ; Direction == out ),
-                     \+ ( member(Literal, Literals), literal_arguments(Literal, Arguments), among(Arguments, h(Place)) ) ),
+                     \+ occurs_in(Literals, h(Place)) ),
             Places).
 
 %!  prolog_clause(+Space, +Literals, -Clause) is semidet.
@@ -171,5 +179,3 @@ connected(Some, Literals, Component, Rest) :-
     ;   append(Some, Near, More),
         connected(More, Far, Component, Rest)
     ).
-
-mentions(Variables, Literal) :- term_variables(Literal, Own), member(Variable, Own), among(Variables, Variable), !.

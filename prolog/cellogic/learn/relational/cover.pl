@@ -80,7 +80,10 @@ worthiest([], _, _, Best, Best).
 worthiest([Candidate|Candidates], Aim, Bar, Best0, Best) :-
     Candidate = candidate(Size, Bits, _, _),
     worth(Aim, Size, Bits, Worth),
-    ( Worth > Bar -> worthiest(Candidates, Aim, Worth, Candidate, Best) ; worthiest(Candidates, Aim, Bar, Best0, Best) ).
+    (   Worth > Bar
+    ->  worthiest(Candidates, Aim, Worth, Candidate, Best)
+    ;   worthiest(Candidates, Aim, Bar, Best0, Best)
+    ).
 
 has_room(Space, Program) :-
     get_dict(task, Space, Task),
@@ -110,7 +113,7 @@ exchanged(Space, Candidates, Program0, Program) :-
 %!  best_cover(+Space, +Candidates, +Program0, -Program) is det.
 %   Program is clingo's choice, if that is cheaper than Program0.
 best_cover(Space, Candidates, Program0, Program) :-
-    (   worth_choosing(Candidates, Program0),
+    (   worth_choosing(Space, Candidates, Program0),
         offered(Space, Candidates, Program0, Offered),
         cover_facts(Space, Offered, Program0, Facts),
         most_conflicts(Conflicts),
@@ -123,8 +126,12 @@ best_cover(Space, Candidates, Program0, Program) :-
     ;   Program = Program0
     ).
 
-% A choice of one clause is no puzzle.
-worth_choosing(Candidates, Program) :- Program = [_, _|_], length(Program, Chosen), length(Candidates, Count), Count > Chosen.
+% One clause that leaves nothing to cover is no puzzle.
+worth_choosing(Space, Candidates, Program) :-
+    length(Program, Chosen),
+    length(Candidates, Count),
+    Count > Chosen,
+    ( Chosen > 1 -> true ; program_cost(Space, Program, Missed-_), Missed > 0 ).
 
 % The program's own clauses, and those that could best stand in for each.
 offered(Space, Candidates, Program, Offered) :-

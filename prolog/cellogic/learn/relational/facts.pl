@@ -6,7 +6,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../coverage', [has_tables_only/1]).
 :- use_module('../inference', [only_facts/2]).
-:- use_module(saturation, [finite_tuples/3, saturated/5]).
+:- autoload(saturation, [finite_tuples/3, saturated/5]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The background as typed relations
@@ -25,7 +25,7 @@ background_relations(Task, Examples, HeadTypes, Relations, Complete) :-
     partition(is_relation, Sorted, Listed, Code),
     findall(relation(value(Value), [Type], [any], [[Value]]), member(Type-Value, Constants), Values),
     append(Listed, Values, Known),
-    saturated(Module, Code, Known, Declared-Examples, Computed),
+    ( Code == [] -> Computed = [] ; saturated(Module, Code, Known, Declared-Examples, Computed) ),
     ( Code == [], has_tables_only(Task) -> Complete = true ; Complete = false ),
     append(Known, Computed, All),
     include(has_tuples, All, Held),
@@ -43,7 +43,7 @@ listed_or_code(Module, Pred, Sorted) :-
         ->  findall(Tuple, Module:Goal, Tuples),
             ground(Tuples)
         ;   \+ memberchk(in, Directions),
-            finite_tuples(Module:Goal, 1_000_000, Tuples),
+            finite_tuples(Module:Goal, 500_000, Tuples),
             Tuples \== []
         )
     ->  Sorted = relation(Name, Types, Directions, Tuples)

@@ -23,6 +23,7 @@ feature is worked out once, for every clause that has it.
 */
 
 largest_product(2500).          % of the values of two variables that a step is to bridge
+rows_projected(20_000).
 
 %!  first_features(+Space, -Features) is det.
 %   The features of one literal.
@@ -90,7 +91,7 @@ feature_table(Space, Literals, Variables, Rows) :-
     conjunction_rows(Space, Literals, Columns, Rows).
 
 extension(Space, Bits, Literals, Variables, Rows, Feature) :-
-    ports(Variables, Ports, Types),
+    ports(Variables, Rows, Ports, Types),
     step_index(Space, Types, Index),
     Index \== none,
     port_rows(Variables, Rows, Ports, Projection),
@@ -119,6 +120,7 @@ opening(Space, Literals, Longer, Variable) :-
     arg(2, Port, Type),
     single_steps(Space, [Type], Steps),
     member(step([Port], [Literal], _), Steps),
+    \+ repeats_a_row(Space, Literal, Literals),
     runnable(Space, [Literal], [Port]),
     Literal = lit(_, Arguments),
     append(Literals, [Literal], Longer),
@@ -126,8 +128,15 @@ opening(Space, Literals, Longer, Variable) :-
     Variable = v(_, _),
     Variable \== Port.
 
-ports(Variables, Ports, Types) :-
-    between(1, 3, Count),
+% Each set of ports takes a pass over the table, so a large table with many variables gets only the small sets.
+ports(Variables, Rows, Ports, Types) :-
+    length(Variables, Width),
+    length(Rows, Height),
+    rows_projected(Most),
+    (   Count = 1
+    ;   Height * Width * (Width - 1) / 2 =< Most, Count = 2
+    ;   Height * Width * (Width - 1) * (Width - 2) / 2 =< Most, Count = 3
+    ),
     length(Ports, Count),
     sort(2, @=<, Variables, ByType),
     subsequence(Ports, ByType),
@@ -165,7 +174,8 @@ bridges(Space, f(_, LeftBits, Left), f(_, RightBits, Right), Features) :-
 found_bridges(Space, Bits, Left, Right, Features) :-
     maplist(variable_rows(Space), [Left, Right], [Lefts, Rights]),
     append(Left, Right, Literals),
-    findall(Feature, ( member(One, Lefts), member(Other, Rights), bridge(Space, Bits, Literals, One, Other, Feature) ), All),
+    findall(Feature,
+            ( member(One, Lefts), member(Other, Rights), bridge(Space, Bits, Literals, One, Other, Feature) ), All),
     distinct_features(All, Features).
 
 variable_rows(Space, Literals, Projections) :-
@@ -177,7 +187,8 @@ found_variable_rows(Space, Literals, Literals-Projections) :-
     ;   Projections = []
     ).
 
-variable_projection(Variables, Rows, Variable, Variable-Projection) :- port_rows(Variables, Rows, [Variable], Projection).
+variable_projection(Variables, Rows, Variable, Variable-Projection) :-
+    port_rows(Variables, Rows, [Variable], Projection).
 
 bridge(Space, Before, Literals, Variable-Left, Variable-Right, f(Size, Bits, Joined)) :-
     shared_bits(Left, Right, 0, Bits),
@@ -197,7 +208,9 @@ bridge(Space, Bits, Literals, One, Other, Feature) :-
     maplist(arg(2), [First, Second], Types),
     step_index(Space, Types, Index),
     Index \== none,
-    findall([X, Y]-Both, ( member([X]-Some, Left), member([Y]-Others, Right), Both is Some /\ Others, Both \== 0 ), Rows),
+    findall([X, Y]-Both,
+            ( member([X]-Some, Left), member([Y]-Others, Right), Both is Some /\ Others, Both \== 0 ),
+            Rows),
     stepped(Space, Index, [First, Second], Rows, Bits, Literals, Feature).
 
 shared_bits([Key-Some|Left], [Other-Others|Right], Bits0, Bits) :-
@@ -212,7 +225,7 @@ shared_bits(_, _, Bits, Bits).
 %!  feature_pool(+Space, +Work, -Pool) is det.
 %
 %   Pool holds the short features, breadth first, as far as Work inferences reach. The literals that only bring in a
-%   variable are followed too, which a search by gain would never do.
+%   variable are followed too, and pairs of short features are bridged, though a search by gain would pass them by.
 
 feature_pool(Space, Work, Pool) :-
     remembered(Space, first, first_features(Space), First),
@@ -221,7 +234,9 @@ feature_pool(Space, Work, Pool) :-
     trie_new(Seen),
     deeper(Space, End, Seen, First, Deeper),
     trie_destroy(Seen),
-    append([[First], Second, Deeper], Lists),
+    append(Second, Short),
+    paired(Space, Work, Short, Paired),
+    append([[First, Short], Deeper, Paired], Lists),
     append(Lists, All),
     distinct_features(All, Distinct),
     space{all: Everything, neg: Neg} :< Space,
@@ -230,18 +245,39 @@ feature_pool(Space, Work, Pool) :-
 tells_nothing(Everything, Neg, f(_, Bits, _)) :- Bits /\ Neg =:= Everything /\ Neg.
 
 deeper(Space, End, Seen, Level, Found) :-
-    findall(Feature, ( member(Shorter, Level), has_work(End), one_longer(Space, Shorter, Feature), is_new(Seen, Feature) ), Next),
+    findall(Feature,
+            ( member(Shorter, Level), has_work(End), one_longer(Space, Shorter, Feature), is_new(Seen, Feature) ),
+            Next),
     (   Next == []
     ->  Found = []
-    ;   map_list_to_pairs(rarity(Space), Next, Keyed),
-        keysort(Keyed, Sorted),
-        pairs_values(Sorted, Common),
+    ;   commonest_first(Space, Next, Common),
         findall(Features, ( member(Feature, Common), has_work(End), extensions(Space, Feature, Features) ), Some),
         append(Some, More, Found),
         deeper(Space, End, Seen, Common, More)
     ).
 
-% What holds in most positives can be part of most clauses. A literal with no new variable opens no new path.
+paired(Space, Work, Features, Paired) :-
+    findall(Feature, ( member(Feature, Features), arg(1, Feature, 2) ), Short),
+    commonest_first(Space, Short, Common),
+    Share is Work // 2,
+    work_end(Share, End),
+    findall(Bridges,
+            (   nth1(Later, Common, Right),
+                has_work(End),
+                between(1, Later, Earlier),
+                has_work(End),
+                nth1(Earlier, Common, Shared),
+                copy_term(Shared, Left),
+                bridges(Space, Left, Right, Bridges)
+            ),
+            Paired).
+
+% What holds in most positives can be part of most clauses.
+commonest_first(Space, Features, Common) :-
+    map_list_to_pairs(rarity(Space), Features, Keyed),
+    keysort(Keyed, Sorted),
+    pairs_values(Sorted, Common).
+
 rarity(Space, f(_, Bits, _), Rarity) :- get_dict(pos, Space, Pos), Rarity is -popcount(Bits /\ Pos).
 
 one_longer(Space, Shorter, Feature) :-

@@ -74,7 +74,8 @@ stays_at_home(Parts, Type, relation(_, Columns, _, Tuples)) :-
     ->  Parts = parts(_, Root, Types, _),
         pairs_keys_values(Pairs, Columns, Tuple),
         tied(Pairs, [Root|Types], Tied),
-        findall(Owners, ( member(Tuple, Tuples), \+ same_owner(Tied, Parts, _), maplist(any_owner(Parts), Tied, Owners) ),
+        findall(Owners,
+                ( member(Tuple, Tuples), \+ same_owner(Tied, Parts, _), maplist(any_owner(Parts), Tied, Owners) ),
                 Strays),
         forall(member(Owners, Strays), sort(Owners, [[]])),
         length(Strays, Few),
@@ -102,7 +103,9 @@ coded_rows(parts(_, _, Owned, Trie), Owners, Types, Tuples, Rows) :-
     coding(Types, Owned, Tuple, Coded, Lookups),
     (   Lookups == []
     ->  findall(Tuple-(-1), member(Tuple, Tuples), Rows)
-    ;   findall(Coded-Bits, ( member(Tuple, Tuples), ranks(Lookups, Trie, Owner), trie_lookup(Owners, Owner, Bits) ), Rows)
+    ;   findall(Coded-Bits,
+                ( member(Tuple, Tuples), ranks(Lookups, Trie, Owner), trie_lookup(Owners, Owner, Bits) ),
+                Rows)
     ).
 
 coding([], _, [], [], []).

@@ -7,6 +7,7 @@
 :- use_module(library(ordsets), [ord_subtract/3, ord_union/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module(library(terms), [term_size/2]).
 
 /** <module> Background that is code, run on what each example leads to
 
@@ -31,20 +32,32 @@ finite_tuples(Goal, Inferences, Tuples) :-
 
 outcome(Module:Goal, Inferences, Outcome) :-
     Goal =.. [_|Tuple],
-    catch(call_with_inference_limit(findall(Tuple, Module:Goal, Found), Inferences, Result), Ball, caught(Ball, Result)),
+    term_size(Tuple, Given),
+    Largest is 2 * Given + 200,
+    catch(call_with_inference_limit(findall(Tuple, ( Module:Goal, usable(Tuple, Largest) ), Found), Inferences, Result),
+          Ball,
+          caught(Ball, Result)),
     (   Result == inference_limit_exceeded -> Outcome = overrun
-    ;   Result == error -> Outcome = error
-    ;   Result \== unbound, ground(Found) -> sort(Found, Tuples), Outcome = tuples(Tuples)
-    ;   Outcome = unbound
+    ;   memberchk(Result, [error, unbound, overrun]) -> Outcome = Result
+    ;   sort(Found, Tuples), Outcome = tuples(Tuples)
     ).
 
-caught(Ball, _) :- memberchk(Ball, [time_limit_exceeded, time_limit_exceeded(_), '$aborted', unwind(_)]), !, throw(Ball).
+% Ever longer answers would fill the memory long before the inferences run out.
+usable(Tuple, Largest) :-
+    (   \+ ground(Tuple) -> throw(unusable(unbound))
+    ;   term_size(Tuple, Size), Size > Largest -> throw(unusable(overrun))
+    ;   cyclic_term(Tuple) -> throw(unusable(error))
+    ;   true
+    ).
+
+caught(unusable(Outcome), Outcome) :- !.
+caught(Ball, _) :-
+    memberchk(Ball, [time_limit_exceeded, time_limit_exceeded(_), '$aborted', unwind(_)]), !, throw(Ball).
 caught(error(instantiation_error, _), unbound) :- !.
 caught(_, error).
 
 %!  saturated(+Module, +Code, +Relations, +Examples:pair, -Computed) is det.
 %   Computed has a relation for each pred/4 of Code. Examples is the head's types, and its tuples.
-saturated(_, [], _, _, []) :- !.
 saturated(Module, Code, Relations, Examples, Computed) :-
     maplist(with_modes, Code, Callers),
     Examples = Types-Tuples,

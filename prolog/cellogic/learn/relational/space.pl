@@ -1,6 +1,8 @@
 :- module(relational_space,
           [ new_space/3,                % +Task, +Store, -Space
             local_space/2,              % +Space, -Local
+            repeats_a_row/3,            % +Space, +Literal, +Literals
+            mentions/2,                 % +Variables, +Literal
             remembered/4,               % +Space, +Key, :Goal, -Value
             bounded/2,                  % +Inferences, :Goal
             work_end/2,                 % +Inferences, -End
@@ -72,16 +74,36 @@ local_space(Space, Local) :-
 is_key(Type, relation(_, Types, _, Tuples)) :-
     (   nth1(Column, Types, Type, Others)
     ->  \+ memberchk(Type, Others),
-        maplist(nth1(Column), Tuples, Keys),
-        sort(Keys, Distinct),
-        same_length(Keys, Distinct)
+        is_unique(Column, Tuples)
     ;   true
     ).
+
+is_unique(Column, Tuples) :-
+    same_length(Tuples, Distinct),
+    findall(Key, ( member(Tuple, Tuples), nth1(Column, Tuple, Key) ), Keys),
+    sort(Keys, Distinct).
+
+%!  repeats_a_row(+Space, +Literal, +Literals) is semidet.
+%   One of Literals has the same key, so Literal could only match the same fact.
+repeats_a_row(Space, lit(Relation, Arguments), Literals) :-
+    member(lit(Relation, Others), Literals),
+    nth1(Column, Arguments, Argument),
+    nth1(Column, Others, Other),
+    Argument == Other,
+    remembered(Space, key(Relation, Column), key_column(Space, Relation, Column), true),
+    !.
+
+key_column(Space, Relation, Column, IsKey) :-
+    get_dict(relations, Space, Relations),
+    arg(Relation, Relations, relation(_, _, _, Tuples)),
+    ( is_unique(Column, Tuples) -> IsKey = true ; IsKey = false ).
 
 arguments(Atom, Arguments) :- Atom =.. [_|Arguments].
 
 numeric_types(Task, Relations, Numeric) :-
-    findall(Type, ( get_dict(open_constants, Task, true), member(relation(_, Types, _, _), Relations), member(Type, Types) ), All),
+    findall(Type,
+            ( get_dict(open_constants, Task, true), member(relation(_, Types, _, _), Relations), member(Type, Types) ),
+            All),
     sort(All, Sorted),
     include(holds_numbers(Relations), Sorted, Numeric).
 
@@ -186,13 +208,16 @@ pattern_rows(Space, Relation, Pattern, Rows) :-
 % The head's argument with the most values is folded in first, as that shrinks the table most.
 folded(Space, Relation, Pattern, Rows) :-
     get_dict(head, Space, Indexes),
-    findall(Rank-Column-Trie, ( nth1(Column, Pattern, h(Place)), nth1(Place, Indexes, Count-Trie), Rank is -Count ), Heads),
+    findall(Rank-Column-Trie,
+            ( nth1(Column, Pattern, h(Place)), nth1(Place, Indexes, Count-Trie), Rank is -Count ), Heads),
     (   max_member(_-Column-Trie, Heads)
     ->  nth1(Column, Pattern, _, Others),
         nth1(Column, Wider, v, Others),
         pattern_rows(Space, Relation, Wider, WideRows),
         columns(Wider, 1, Column, Value, Wide, Narrow),
-        findall(Narrow-Bits, ( member(Wide-Some, WideRows), trie_lookup(Trie, Value, Own), both(Some, Own, Bits) ), Pairs)
+        findall(Narrow-Bits,
+                ( member(Wide-Some, WideRows), trie_lookup(Trie, Value, Own), both(Some, Own, Bits) ),
+                Pairs)
     ;   space{relations: Relations, parts: Parts} :< Space,
         arg(Relation, Relations, relation(_, Types, _, Tuples)),
         arg(1, Parts, Root),
@@ -225,13 +250,14 @@ join_order([], _, []).
 join_order([First|Others], Known, [Next|Ordered]) :-
     Literals = [First|Others],
     (   nth1(_, Literals, Next, Rest), term_variables(Known-Next, Known) -> true
-    ;   nth1(_, Literals, Next, Rest), Next = lit(_, _), shares(Known, Next) -> true
+    ;   nth1(_, Literals, Next, Rest), Next = lit(_, _), mentions(Known, Next) -> true
     ;   nth1(_, Literals, Next, Rest), Next = lit(_, _) -> true
     ),
     term_variables(Known-Next, More),
     join_order(Rest, More, Ordered).
 
-shares(Known, Literal) :- term_variables(Literal, Own), member(X, Own), member(Y, Known), X == Y, !.
+%!  mentions(+Variables, +Literal) is semidet.
+mentions(Variables, Literal) :- term_variables(Literal, Own), member(X, Own), member(Y, Variables), X == Y, !.
 
 joined([], _, Bits, Bits, true).
 joined([Literal|Literals], Space, Bits0, Bits, (Goal, Goals)) :-

@@ -66,22 +66,27 @@ built_index(Space, Types, Index) :-
     chains(Space, Types, Chains),
     append(Runnable, Chains, All),
     distinct_steps(All, Steps),
-    indexed(Steps, Index).
+    indexed(Steps, all, Index).
 
 is_runnable(Space, step(Ports, Literals, _)) :- runnable(Space, Literals, Ports).
 
 % Of the steps with one table, the first is the shortest.
 distinct_steps(Steps, Distinct) :- sort(3, @<, Steps, Distinct).
 
-indexed([], none) :- !.
-indexed(Steps, index(Count, Trie)) :-
+% Keys are the values of all ports, or for the tails of chains those of the first, with the rest beside the number.
+indexed([], _, none) :- !.
+indexed(Steps, By, index(Count, Trie)) :-
     length(Steps, Count),
     trie_new(Trie),
-    findall(Values-(Number-Bits), ( nth1(Number, Steps, step(_, _, Rows)), member(Values-Bits, Rows) ), Pairs),
+    entry(By, Values, Number, Key, Entry),
+    findall(Key-(Entry-Bits), ( nth1(Number, Steps, step(_, _, Rows)), member(Values-Bits, Rows) ), Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups),
-    forall(member(Values-Entries, Groups), trie_insert(Trie, Values, Entries)),
+    forall(member(Key-Entries, Groups), trie_insert(Trie, Key, Entries)),
     forall(nth1(Number, Steps, step(Ports, Literals, _)), trie_insert(Trie, Number, Ports-Literals)).
+
+entry(all, Values, Number, Values, Number).
+entry(first, [First|Others], Number, [First], Number-Others).
 
 %!  step_literals(+Index, +Number, +Ports, -Literals) is det.
 step_literals(index(_, Trie), Number, Ports, Literals) :- trie_lookup(Trie, Number, Ports-Literals).
@@ -149,19 +154,7 @@ distinct_singles(Space, Types, Steps) :-
 
 tails(Space, Types, Tails) :- remembered(Space, tails(Types), built_tails(Space, Types), Tails).
 
-built_tails(Space, Types, Tails) :-
-    distinct_singles(Space, Types, Steps),
-    (   Steps == []
-    ->  Tails = none
-    ;   length(Steps, Count),
-        trie_new(Trie),
-        findall(Middle-((Number-Rest)-Bits), ( nth1(Number, Steps, step(_, _, Rows)), member([Middle|Rest]-Bits, Rows) ), Pairs),
-        keysort(Pairs, Sorted),
-        group_pairs_by_key(Sorted, Groups),
-        forall(member(Middle-Entries, Groups), trie_insert(Trie, [Middle], Entries)),
-        forall(nth1(Number, Steps, step(Ports, Literals, _)), trie_insert(Trie, Number, Ports-Literals)),
-        Tails = index(Count, Trie)
-    ).
+built_tails(Space, Types, Tails) :- distinct_singles(Space, Types, Steps), indexed(Steps, first, Tails).
 
 chained(Space, End, step([First, Middle], [Link], LinkRows), Tails, Step) :-
     statistics(inferences, Now),
