@@ -1,0 +1,1 @@
+"""`suggest`: which verbs a workbook and its colors call for."""

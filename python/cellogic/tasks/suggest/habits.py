@@ -1,0 +1,2 @@
+def remember(situation: str, verb: str) -> None:
+    """Counting comes with the ranking."""
