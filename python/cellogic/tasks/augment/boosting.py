@@ -17,7 +17,7 @@ Matrix = NDArray[np.float32]
 
 _PARTS = 3
 _ROUNDS = 30
-_PLENTY = 6000  # rows, from which two parts do as well as three
+PLENTY = 4000  # rows, from which two parts do as well as three
 _FIELDS = re.compile(r"^(split_feature|left_child|right_child|leaf_value|internal_value)=(.*)$", re.MULTILINE)
 
 
@@ -53,7 +53,7 @@ def held_out_gains(points: Matrix, categorical: list[int], aims: Floats, *, vari
     }
     binned = lightgbm.Dataset(points, aims[:, 0], categorical_feature=categorical, params=options).construct()
     credit, residuals = np.zeros((rows, width), np.float32), np.empty_like(aims)
-    parts = 2 if rows >= _PLENTY else _PARTS
+    parts = 2 if rows >= PLENTY else _PARTS
     for part in range(parts):
         held = np.arange(rows) % parts == part
         grown_on, unseen = binned.subset(np.flatnonzero(~held).tolist()).construct(), points[held]

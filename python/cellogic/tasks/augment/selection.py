@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from cellogic.engines import Deadline
-from cellogic.tasks.augment.boosting import Gains, Matrix, held_out_gains
+from cellogic.tasks.augment.boosting import PLENTY, Gains, Matrix, held_out_gains
 from cellogic.tasks.augment.joining import Rows
 from cellogic.tasks.augment.measures import Measured, tells
 from cellogic.tasks.augment.pairs import telling_pairs
@@ -49,13 +49,13 @@ class Selector:
 
     def select(self, offered: Sequence[Feature], settings: Settings, deadline: Deadline) -> Selection:
         if offered:
-            by_gain = settings.selection == "gain"
-            passed = self._by_gain(offered, deadline) if by_gain else self._by_relevance(offered, settings.selection)
-            columns = len({(feature.join, feature.column) for feature in offered})
-            self._limit(passed, settings.most_columns(columns), settings.max_per_table)
+            most = settings.most_columns(len({(feature.join, feature.column) for feature in offered}))
+            method = settings.selection
+            passed = self._by_gain(offered, most, deadline) if method == "gain" else self._by_relevance(offered, method)
+            self._limit(passed, most, settings.max_per_table)
         return self._selection
 
-    def _by_gain(self, offered: Sequence[Feature], deadline: Deadline) -> list[Feature]:
+    def _by_gain(self, offered: Sequence[Feature], most: int, deadline: Deadline) -> list[Feature]:
         """Features pass by their gain in trees, by their own relevance, or as one of a pair."""
         selection = self._selection
         offered, batch, gains = self._streamed(offered, deadline)
@@ -83,7 +83,22 @@ class Selector:
             if feature in passed and covered < _ENOUGH:
                 covered += share
                 wanted.append(feature)
-        return self._trimmed(wanted, gains.residuals, partners)
+        # A closer look takes more trees, so it is had only where it is likely to pay.
+        finalists = wanted[: most * 3 // 2 + 1]
+        is_determined = (gains.residuals**2).mean() < _DETERMINED * self._aims.var(axis=0).mean()
+        may_be_fewer = len(wanted) > 1 and bool(is_determined or _cliff([gain[feature] for feature in wanted]))
+        is_crowded = len(wanted) > most and len(self._rows) >= PLENTY
+        if selection.cut_short or not (may_be_fewer or is_crowded):
+            return wanted
+        gains = self._gains(finalists)
+        if may_be_fewer and len(fewer := self._trimmed(finalists, gains, partners)) < len(finalists):
+            for feature in set(wanted) - set(fewer):
+                selection.reasons[feature] += ", but the better columns predict as well without it"
+            return fewer
+        if is_crowded:  # with all finalists open to each tree, those that others make up for fall behind
+            order = sorted(range(len(finalists)), key=lambda n: (finalists[n] not in partners, -gains.gain[n]))
+            wanted[: len(finalists)] = [finalists[number] for number in order]
+        return wanted
 
     def _streamed(self, offered: Sequence[Feature], deadline: Deadline) -> tuple[list[Feature], list[Feature], Gains]:
         """Boosts a batch at a time, beside the best of the earlier ones. Gives all that it saw, and the last batch."""
@@ -98,15 +113,8 @@ class Selector:
                 break
         return list(offered[:end]), batch, gains
 
-    def _trimmed(self, wanted: list[Feature], residuals: Floats, paired: Collection[Feature]) -> list[Feature]:
-        """Drops a tail of columns that only echo the best ones, if the best alone predict at least as well.
-
-        It takes more trees, so it is tried only where the gains fall off sharply or the target is nearly determined.
-        """
-        is_determined = (residuals**2).mean() < _DETERMINED * self._aims.var(axis=0).mean()
-        if len(wanted) < 2 or not (is_determined or _cliff([self._selection.weights[each] for each in wanted])):
-            return wanted
-        gains = self._gains(wanted)
+    def _trimmed(self, wanted: list[Feature], gains: Gains, paired: Collection[Feature]) -> list[Feature]:
+        """Drops the tail, at a sharp fall or else by halves, for as long as the rest predicts at least as well."""
         while len(wanted) > 1:
             order = np.argsort(-gains.gain, kind="stable")
             size = _cliff(gains.gain[order].tolist()) or (len(wanted) + 1) // 2
@@ -115,8 +123,6 @@ class Selector:
                 break
             if ((trial := self._gains(head)).residuals ** 2).sum() > (gains.residuals**2).sum():
                 break
-            for feature in (feature for feature in wanted if feature not in best):
-                self._selection.reasons[feature] += ", but the better columns predict as well without it"
             wanted, gains = head, trial
         return wanted
 

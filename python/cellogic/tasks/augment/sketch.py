@@ -105,7 +105,11 @@ def _marks(table: Table, colors: Colors, hue: str) -> tuple[list[str], Lines]:
 
 def _read_red(sketch: Sketch, colors: dict[Table, Colors], tables: int) -> None:
     # A header in one color is decoration elsewhere. Here that would let a barred table in, unless all have it.
-    dressed = [t for t, c in colors.items() if any(n and family(c.palette[n]) == "red" for n in c.header_dress.ravel().tolist())]
+    dressed = [
+        t
+        for t, c in colors.items()
+        if any(n and family(c.palette[n]) == "red" for n in c.header_dress.ravel().tolist())
+    ]
     if len(dressed) < tables:
         sketch.barred_tables |= {table.name for table in dressed if table is not sketch.base}
     for table, own in colors.items():
