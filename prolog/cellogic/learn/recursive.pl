@@ -2,10 +2,10 @@
           [ learn_recursive/2           % +Task, -Clauses
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module('../support/search', [time_left/1]).
+:- use_module('../support/search', [time_left/1, within/2]).
 :- use_module(outcome, [limit_hit/1]).
 :- use_module(recursive/problem, [task_problems/2]).
-:- use_module(recursive/referee, [best/1, close_world/0, prefer_a_function/2, start_contest/0]).
+:- use_module(recursive/referee, [best/1, close_world/0, enter/2, prefer_a_function/2, start_contest/0]).
 :- use_module(recursive/rounds, [rounds/2]).
 :- use_module(recursive/work, [forget_memos/0]).
 
@@ -18,7 +18,8 @@ one, a second looks for a function. If none fits, a last one settles for most of
 most_work(100_000_000).
 
 %!  learn_recursive(+Task, -Clauses) is det.
-%   The best program found, or [].
+%   The best program found, or []. Task may hold `to_beat`, a program that is known already: the search then looks
+%   only for a better one, and gives up sooner.
 learn_recursive(Task, Clauses) :-
     setup_call_cleanup(( start_contest, forget_memos ),
                        ( task_problems(Task, Problems), passes(Task, Problems) ),
@@ -27,25 +28,35 @@ learn_recursive(Task, Clauses) :-
 
 passes(_, []).
 passes(Task, [Problem|Problems]) :-
-    most_work(Work),
     (   % Without negative examples, nothing else would stop a program that gives every answer.
-        get_dict(neg, Task, []), Problem.outputs \== [],
+        get_dict(neg, Task, []), \+ get_dict(outputs, Problem, []),
         close_world,
         closed_pass(Problem),
         fits
     ->  true
     ;   start_contest,
-        (   rounds([Problem|Problems], Work) -> true
-        ;   ( fits ; get_dict(noisy, Task, true) ; time_left(Seconds), Seconds =:= 0 ) -> true
-        ;   limit_hit(inferences(Work))
-        ),
+        ( get_dict(to_beat, Task, [Clause|Clauses]) -> enter(Task, [Clause|Clauses]) ; true ),
+        main_pass(Task, [Problem|Problems]),
         prefer_a_function(Problem, closed_pass)
     ),
-    (   ( fits ; get_dict(noisy, Task, true) ; get_dict(metarules, Task, [_|_]) )
+    (   ( fits ; get_dict(noisy, Task, true) )
     ->  true
-    ;   maplist(put_dict(_{slack: 0.5}), [Problem|Problems], Lenient),
+    ;   get_dict(max_body, Task, Most),
+        ( Most == none -> true ; limit_hit(max_body(Most)) ),
+        maplist(put_dict(_{slack: 0.4}), [Problem|Problems], Lenient),
         ignore(rounds(Lenient, 5_000_000))
     ).
+
+% It leaves the later passes some of the time.
+main_pass(Task, Problems) :-
+    most_work(Work),
+    time_left(Left),
+    ( Left =:= inf -> Seconds = inf ; Seconds is 0.85 * Left ),
+    within(Seconds, (   rounds(Problems, Work) -> true
+                    ;   time_left(Spare), Spare =:= 0 -> limit_hit(time)
+                    ;   ( fits ; get_dict(noisy, Task, true) ) -> true
+                    ;   limit_hit(inferences(Work))
+                    )).
 
 fits :- best(best(_, _, 0, _)).
 

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
+:- use_module('../outcome', [limit_hit/1]).
 :- use_module(bases, [base_candidates/5, example_bags/4, hit_examples/2, producers/3]).
 :- use_module(guards, [guarded_steps/7]).
 :- use_module(literals, [head_goal/4, rule_clause/3, rule_cost/3]).
@@ -58,7 +59,8 @@ programs(Steps, reach(ProducerSize, TestSize0, Share0), Problem) :-
     forall(member(Base, Main), completed(Problem, Steps, Parts, Positive-Negative, [Base])),
     Steps \== [],
     to_guard(Problem, Bases, Reached),
-    forall(guarded_steps(Problem, Steps, TestSize0, Reached, Positive-Negative, room(Problem, Steps), guarded(Guarded, Base)),
+    forall(guarded_steps(Problem, Steps, TestSize0, Reached, Positive-Negative, room(Problem, Steps),
+                         guarded(Guarded, Base)),
            ignore(with_guards(Problem, Guarded, Parts, Base))).
 
 %   Fails unless the steps lead the positive examples to subgoals whose outputs some producer gives.
@@ -120,7 +122,7 @@ with_guards(Problem, Steps, Parts, candidate(_, Body, _, _)) :-
     example_bags(Problem, Problem.pos, any, Positive),
     example_bags(Problem, Problem.neg, any, Negative),
     length(Positive, Count),
-    base_candidates(Problem, [Body]-[], Positive-Negative, Count-1000, [Base]),
+    base_candidates(Problem, [Body]-[], Positive-Negative, Count-10_000, [Base]),
     completed(Problem, Steps, Parts, Positive-Negative, [Base]).
 
 %   Add, for the positive examples that are left, the base clause that gains most, for as long as one does.
@@ -140,7 +142,8 @@ completed(Problem, Steps, Parts, Positive-Negative, Bases) :-
         sound_first(Problem, Candidates, [Next|_])
     ->  ( Problem.noise > 0 -> offer(Problem, Rules, Count) ; true ),
         completed(Problem, Steps, Parts, Left-Negative, [Next|Bases])
-    ;   offer(Problem, Rules, Count)
+    ;   offer(Problem, Rules, Count),
+        ( Count > 0, length(Rules, Most), get_dict(max_clauses, Problem, Most) -> limit_hit(max_clauses(Most)) ; true )
     ).
 
 in_set(Bits, Bit-_) :- Bit /\ Bits =\= 0.

@@ -128,7 +128,7 @@ refined(Problem, candidate(Cost0, Body0, _, Hits0), Tests, Positive-Negative, Mi
     length(Body0, Size0),
     Size0 + 2 < Room,
     % Once the negative examples are out, a test is of use only if it lowers the cost.
-    ( Hits0 == [] -> Cost0 > Size0 + 2, Below is min(Room, Cost0) ; Below = Room ),
+    ( Hits0 == [] -> Cost0 > Size0 + 1.5, Below is min(Room, Cost0) ; Below = Room ),
     length(Hits0, Count0),
     get_dict(max_body, Problem, Most),
     Longest is min(Most, Below - 1.5),
@@ -171,7 +171,8 @@ narrowed(Problem, Body, Bags, Narrowed) :-
 candidate(Problem, Body, Positive-Negative, candidate(Cost, Body, Proved, Hits)) :-
     head_goal(Problem, Body, Head, Goal),
     get_dict(patience, Problem, Inferences),
-    bounded(findall(Bit, ( member(Bit-Subgoals, Positive), \+ \+ ( member(_-Head, Subgoals), Goal ) ), Bits), Inferences),
+    bounded(findall(Bit, ( member(Bit-Subgoals, Positive), \+ \+ ( member(_-Head, Subgoals), Goal ) ), Bits),
+            Inferences),
     bounded(findall(Bit-Number, ( member(Bit-Subgoals, Negative), member(Number-Head, Subgoals), \+ \+ Goal ), Hits),
             Inferences),
     sum_list(Bits, Proved),

@@ -65,7 +65,8 @@ examples_in(Bags, Bits, Examples) :-
 
 use_bases(Problem, Bases) :-
     retractall(base(_)),
-    forall(member(candidate(_, Body, _, _), Bases), ( head_goal(Problem, Body, Head, Goal), assertz((base(Head) :- Goal)) )).
+    forall(member(candidate(_, Body, _, _), Bases),
+           ( head_goal(Problem, Body, Head, Goal), assertz((base(Head) :- Goal)) )).
 
 proved(Example) :- subgoal(Example, Subgoal), base(Subgoal), !.
 

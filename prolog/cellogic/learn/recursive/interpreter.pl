@@ -56,7 +56,8 @@ settings(Task, settings(Names, Recursion, Clauses)) :-
     ( get_dict(metarules, Task, [_|_]) -> Recursion = true ; get_dict(recursion, Task, Recursion) ),
     ( Most == none -> Clauses = 12 ; Clauses = Most ),
     findall(Name, ( between(1, 8, Number), atomic_list_concat([Target, Number], '_', Name),
-                    \+ ( current_predicate(Name, Module:Head), \+ predicate_property(Module:Head, number_of_clauses(0)) ) ),
+                    \+ ( current_predicate(Name, Module:Head),
+                         \+ predicate_property(Module:Head, number_of_clauses(0)) ) ),
             Names).
 
 load(Task) :-
@@ -93,7 +94,8 @@ explain(Settings, Negatives, Example, Program0, Program) :-
         \+ ( member(Negative, Negatives), follows(Settings, Negative, Program) )
     ).
 
-follows(Settings, Example, program(Subs, Symbols, _)) :- \+ \+ prove(Example, Settings, [], program(Subs, Symbols, 0), _).
+follows(Settings, Example, program(Subs, Symbols, _)) :-
+    \+ \+ prove(Example, Settings, [], program(Subs, Symbols, 0), _).
 
 %   Prove an atom whose predicate is the target or an invented one. Path holds the goals above it.
 prove(Atom, Settings, Path, Program0, Program) :-
@@ -188,7 +190,8 @@ in_running_order(Target, Pairs, Clauses) :-
             ( member(Head-Goals, Pairs),
               functor(Head, Name, _),
               ( Name == Target -> Rank = 0 ; Rank = Name ),
-              findall(Callee, ( member(Goal, Goals), functor(Goal, Callee, Arity), \+ primitive(Callee, Arity) ), Learned),
+              findall(Callee, ( member(Goal, Goals), functor(Goal, Callee, Arity), \+ primitive(Callee, Arity) ),
+                      Learned),
               length(Learned, Calls),
               ( Goals == [] -> Clause = Head ; comma_list(Body, Goals), Clause = (Head :- Body) ) ),
             Keyed),

@@ -6,7 +6,7 @@
             rule_clause/3,              % +Problem, +Rule, -Clause
             literal_of/2                % +Item, -Literal
           ]).
-:- use_module(library(apply), [exclude/3, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth1/3, select/3, subtract/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(operators, [guess/4]).
@@ -78,19 +78,27 @@ literal_of(_-Item, Literal) :- ( Item = inverse(_, _, _, Inner) -> Literal = Inn
 
 %!  rule_cost(+Problem, +Rule, -Cost) is det.
 %   Its literals. A head that ignores an argument, or that repeats one, is seldom what is meant, so each costs
-%   more than the literal that it saves.
+%   more than the literal that it saves. A constant in the head costs half a literal.
 rule_cost(Problem, Rule, Cost) :-
     get_dict(arguments, Problem, Names),
     ( Rule = step(Literals, Call) -> Fixed = 2 ; Rule = base(Literals), Call = [], Fixed = 1 ),
     length(Literals, Count),
     (   \+ memberchk(_-lit(=, _, _), Literals) -> Cost0 is Fixed + Count
-    ;   unwitnessed_identity(Problem, Rule) -> Cost0 = 20
-    ;   Cost0 is Fixed + Count + 0.5
+    ;   unwitnessed_identity(Problem, Rule) -> Cost0 is 1000 + Count
+    ;   foldl(add_literal, Literals, Fixed, Cost0)
     ),
     add_ignored(Names, Literals, Call, Cost0, Cost).
 
+add_literal(_-Item, Cost0, Cost) :-
+    (   Item = lit(=, [_, Other], _)
+    ->  ( Other = const(_) -> Cost is Cost0 + 0.5 ; Cost is Cost0 + 1.5 )
+    ;   Cost is Cost0 + 1
+    ).
+
 % ancestor(A, A) would shorten a program, and no example need say that it is false.
-unwitnessed_identity(Problem, base([_-lit(=, [One, Other], _)])) :-
+unwitnessed_identity(Problem, base(Literals)) :-
+    ( get_dict(tables, Problem, true) -> true ; Literals = [_] ),
+    member(_-lit(=, [One, Other], _), Literals),
     integer(Other),
     get_dict(pos, Problem, Positives),
     \+ ( member(Example, Positives), arg(One, Example, Value), arg(Other, Example, Value) ).

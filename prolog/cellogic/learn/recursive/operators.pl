@@ -30,10 +30,11 @@ task_operators(Task, Examples, operators{ops: Ops, tests: Tests, constants: Cons
     ->  example_kinds(Examples, Types), maplist(untyped, Body0, Body)
     ;   Types = Declared, Body = Body0
     ),
-    findall(Type-Value, ( member(Example, Examples), nth1(Position, Types, Type), arg(Position, Example, Value) ), Seen),
+    findall(Type-Value, ( member(Example, Examples), nth1(Position, Types, Type), arg(Position, Example, Value) ),
+            Seen),
     grow_pool(3, Module, Body, Seen, Pool),
-    findall(Rank-Call, ( member(Pred, Body), way_to_call(Module, Pool, Pred, Call), looseness(Module, Pool, Call, Rank) ),
-            Ranked),
+    findall(Rank-Call, ( member(Pred, Body), way_to_call(Module, Pool, Pred, Call),
+                         looseness(Module, Pool, Call, Rank) ), Ranked),
     keysort(Ranked, Sorted),
     pairs_values(Sorted, Calls),
     findall(Op, ( member(usable(Op), Calls), Op = op(_, Modes), memberchk(out(_), Modes) ), Ops),
@@ -80,7 +81,7 @@ grow_pool(Rounds, Module, Body, Seen, Pool) :-
 new_type(Pool, Value, Kind) :-
     kind(Value, Kind),
     \+ type_of(Pool, Value, _),
-    ( atomic(Value) -> true ; member(_-Values, Pool), member(Whole, Values), is_list(Whole), memberchk(Value, Whole) -> true ).
+    once(( atomic(Value) ; member(_-Values, Pool), member(Whole, Values), is_list(Whole), memberchk(Value, Whole) )).
 
 type_of(Pool, Value, Type) :-
     kind(Value, Kind),
@@ -115,7 +116,8 @@ way_to_call(Module, Pool, Pred, Call) :-
     Op = op(_, Modes),
     (   \+ memberchk(any, Types), \+ memberchk(any, Directions)
     ->  Call = usable(Op)
-    ;   ( Arity > 4 -> \+ ( append(_, [out(_)|Later], Modes), memberchk(out(_), Later), memberchk(any, Directions) ) ; true ),
+    ;   % A wide predicate has too many modes to try those with several outputs.
+        \+ ( Arity > 4, memberchk(any, Directions), append(_, [out(_)|Later], Modes), memberchk(out(_), Later) ),
         probes(Probes),
         trial(Module, Pool, Probes, Op, Answers),
         last(Answers, Arguments),
@@ -269,4 +271,7 @@ near_list(Output, _, Input) :- append(Input, [_], Output).
 near_list(Output, [], Input) :- reverse(Output, Input).
 near_list(Output, Others, Input) :-
     member(Other, Others),
-    ( is_list(Other) -> ( append(Other, Input, Output) ; append(Input, Other, Output) ) ; select(Other, Output, Input) ).
+    (   is_list(Other)
+    ->  ( append(Other, Input, Output) ; append(Input, Other, Output) )
+    ;   select(Other, Output, Input)
+    ).

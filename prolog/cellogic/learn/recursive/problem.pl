@@ -2,19 +2,22 @@
           [ task_problems/2             % +Task, -Problems
           ]).
 :- use_module(library(apply), [include/3, maplist/3]).
-:- use_module(library(lists), [append/3, list_to_set/2, member/2, nth0/3, nth1/3]).
+:- use_module(library(lists), [append/3, list_to_set/2, member/2, nth0/3, nth1/3, union/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_keys/2, pairs_values/2]).
 :- use_module('../coverage', [has_tables_only/1]).
 :- use_module(operators, [head_modes/2, task_operators/3]).
 :- use_module(vocabulary, [scope/5]).
+:- use_module(work, [first/3]).
 
 /** <module> A task as the search sees it
 
 | Key | Value |
 |---|---|
 | `task`, `module`, `name`, `operators` | the task, its background, the target's name, and task_operators/3 |
-| `modes`, `arguments`, `inputs`, `outputs` | the head's modes, all its positions, those of inputs, and Position-Type of outputs |
-| `pos`, `neg`, `starts`, `scale` | the sample, smallest first, the inputs of `pos`, and how many examples one stands for |
+| `modes`, `arguments` | the head's modes, and all its positions |
+| `inputs`, `outputs` | the positions of inputs, and a Position-Type for each output |
+| `pos`, `neg` | the sample, smallest first |
+| `starts`, `scale` | the inputs of `pos`, and how many examples each stands for |
 | `input_scope`, `head_scope` | the vocabularies over the inputs, and over all arguments |
 | `noise`, `slack` | the shares of negative examples that may be proved, and of positive ones that may be missed |
 | `patience` | the inferences after which a test on the sample counts as endless |
@@ -47,18 +50,25 @@ task_problems(Task, Problems) :-
         maplist(reading(Common, Examples), Readings, Problems)
     ).
 
-limit_or(Task, Setting-Default, Limit) :- get_dict(Setting, Task, Given), ( Given == none -> Limit = Default ; Limit = Given ).
+limit_or(Task, Setting-Default, Limit) :-
+    get_dict(Setting, Task, Given),
+    ( Given == none -> Limit = Default ; Limit = Given ).
 
 %   Small examples are quick to test, but the very smallest say little, so the sample is spread over the smaller half.
+%   It has several sizes if the examples do: on lists of one element, the tail is just the empty list.
 sample(Examples, Count, Sample) :-
     include(ground, Examples, Ground),
     list_to_set(Ground, Distinct),
     map_list_to_pairs(term_size, Distinct, Sized),
     keysort(Sized, Sorted),
-    pairs_values(Sorted, Ascending),
-    length(Ascending, Length),
+    length(Sorted, Length),
     Stride is max(1, Length // (2 * Count)),
-    findall(Example, ( nth0(Index, Ascending, Example), Index mod Stride =:= 0, Index // Stride < Count ), Sample).
+    findall(Pair, ( nth0(Index, Sorted, Pair), Index mod Stride =:= 0, Index // Stride < Count ), Spread),
+    sort(1, @<, Sorted, OnePerSize),
+    first(5, OnePerSize, Varied),
+    union(Varied, Spread, Both),
+    keysort(Both, Ascending),
+    pairs_values(Ascending, Sample).
 
 reading(Common, Examples, Modes, Problem) :-
     findall(Position-Type, nth1(Position, Modes, in(Type)), Inputs),
@@ -75,4 +85,5 @@ example_scope(Problem, Examples, Seeds, Scope) :-
     findall(Number-Values, ( nth1(Number, Examples, Example), values_at(Seeds, Example, Values) ), Samples),
     scope(Problem, Seeds, Seeds, Samples, Scope).
 
-values_at(Seeds, Example, Values) :- findall(Value, ( member(Position-_, Seeds), arg(Position, Example, Value) ), Values).
+values_at(Seeds, Example, Values) :-
+    findall(Value, ( member(Position-_, Seeds), arg(Position, Example, Value) ), Values).

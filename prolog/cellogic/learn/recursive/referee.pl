@@ -1,8 +1,10 @@
 :- module(recursive_referee,
           [ start_contest/0,
+            enter/2,                    % +Task, +Clauses
             best/1,                     % -Best
             cost_to_beat/1,             % -Cost
             prefer_a_function/2,        % +Problem, :Search
+            seeks_a_function/0,
             close_world/0,
             error_cost/2,               % +Task, -Cost
             submit/3,                   % +Problem, +Clauses, +Cost
@@ -13,6 +15,7 @@
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../bias', [allowed/3]).
+:- use_module('../coverage', [program_coverage/3, program_size/2]).
 :- use_module('../outcome', [better/1, limit_hit/1]).
 :- use_module(work, [bounded/2, first/3, outcome/3, work_done/1]).
 
@@ -30,15 +33,29 @@ run as a user would run it, on every example. What it gets wrong joins the sampl
 :- thread_local
     standing/1,                         % best(Cost, Clauses, Errors, Work)
     closed/0,
+    handicapped/0,                      % the best program stands at more than its cost
     judged/1,                           % Digest
     counterexample/2.                   % Sign, Example
 
-% A program that ends on every negative example is worth this many literals more.
-endless_cost(4).
+% A program that ends on every negative example is worth this many literals more. In a table with cycles, the
+% right program may be one that does not.
+endless_cost(Problem, Cost) :- ( get_dict(tables, Problem, true) -> Cost = 1.5 ; Cost = 4 ).
+
 most_counterexamples(60).
 
 %!  start_contest is det.
-start_contest :- maplist(retractall, [standing(_), closed, judged(_), counterexample(_, _)]).
+start_contest :- maplist(retractall, [standing(_), closed, handicapped, judged(_), counterexample(_, _)]).
+
+%!  enter(+Task, +Clauses) is det.
+%   Clauses, another learner's program, are the ones to beat.
+enter(Task, Clauses) :-
+    program_coverage(Task, Clauses, coverage(Missed, Wrong)),
+    append(Missed, Wrong, Mistaken),
+    length(Mistaken, Errors),
+    program_size(Clauses, Size),
+    error_cost(Task, Each),
+    Cost is Size + Each * Errors,
+    stand(Cost, Clauses, Errors).
 
 %!  best(-Best) is semidet.
 %   Best is best(Cost, Clauses, Errors, Work): the cheapest program so far, and the work done when it was found.
@@ -60,7 +77,7 @@ prefer_a_function(Problem, Search) :-
         length([Other|Others], Spare),
         Raised is Cost + min(Count, Spare) + 0.25,
         findall(counterexample(Sign, Example), counterexample(Sign, Example), Known),
-        setup_call_cleanup(( stand(Raised, Clauses, 0), close_world ),
+        setup_call_cleanup(( stand(Raised, Clauses, 0), assertz(handicapped), close_world ),
                            ignore(call(Search, Problem)),
                            unless_beaten(Raised, best(Cost, Clauses, 0, Found), Known))
     ;   true
@@ -73,12 +90,17 @@ unless_beaten(Raised, Best, Counterexamples) :-
     ;   true
     ).
 
+%!  seeks_a_function is semidet.
+%   The search is inside prefer_a_function/2, and has found nothing yet.
+seeks_a_function :- handicapped.
+
 %!  close_world is det.
 %   From now on, an answer to the input of a positive example is wrong unless it is a positive example.
 close_world :- assertz(closed), retractall(judged(_)).
 
 stand(Cost, Clauses, Errors) :-
     retractall(standing(_)),
+    retractall(handicapped),
     work_done(Work),
     assertz(standing(best(Cost, Clauses, Errors, Work))).
 
@@ -122,7 +144,7 @@ judge(Problem, Clauses, Cost0) :-
     length(Wrong, Mistakes),
     Errors is Misses + Mistakes,
     error_cost(Task, Each),
-    ( ( memberchk(endless-_, OnNegatives) ; memberchk(error-_, OnNegatives) ) -> endless_cost(Extra) ; Extra = 0 ),
+    ( member(Bad, [endless, error]), memberchk(Bad-_, OnNegatives) -> endless_cost(Problem, Extra) ; Extra = 0 ),
     Cost is Cost0 + Extra + Each * Errors,
     cost_to_beat(Bound),
     (   Cost < Bound, Missed \== Positives, ( Noisy == true ; Wrong == [] )
@@ -184,8 +206,8 @@ other_answer(Module, Question, Example, Positives, Answer) :-
 
 question(Example, Outputs, Question) :-
     Example =.. [Name|Arguments],
-    findall(Argument, ( nth1(Position, Arguments, Given), ( memberchk(Position-_, Outputs) -> true ; Argument = Given ) ),
-            Open),
+    findall(Argument, ( nth1(Position, Arguments, Given),
+                        ( memberchk(Position-_, Outputs) -> true ; Argument = Given ) ), Open),
     Question =.. [Name|Open].
 
 within_bias(Task, Clauses) :-

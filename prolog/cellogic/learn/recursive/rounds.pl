@@ -7,7 +7,7 @@
 :- use_module('../coverage', [program_size/2]).
 :- use_module(assembly, [assemble/3]).
 :- use_module(interpreter, [interpret/2]).
-:- use_module(referee, [best/1, cost_to_beat/1]).
+:- use_module(referee, [best/1, cost_to_beat/1, seeks_a_function/0]).
 :- use_module(steps, [step_sets/3]).
 :- use_module(vocabulary, [scope_values/3]).
 :- use_module(work, [still_working/0, within_work/2, work_done/1]).
@@ -53,7 +53,8 @@ round(Problems, Start, Effort) :-
     ->  invent(First, Start, Effort)
     ;   forall(job(Problems, Effort, Problem, Steps, Reach),
                (   patiently(Problem, Start, Allowance, assemble(Problem, Steps, Reach), Finished),
-                   ( Finished == true -> true ; get_dict(modes, Problem, Modes), assertz(put_off(Effort, Modes, Steps, Reach)) )
+                   get_dict(modes, Problem, Modes),
+                   ( Finished == true -> true ; assertz(put_off(Effort, Modes, Steps, Reach)) )
                )),
         ( get_dict(invention, Task, true) -> invent(First, Start, Effort) ; true )
     ).
@@ -76,17 +77,21 @@ patience_left(Problem, Start, Left) :-
     ->  Noise > 0,
         length(Task.pos, Count),
         Doubt is 2 + 40 * Errors // Count
-    ;   Cost - Size > 1.5 -> Doubt = 6
+    ;   seeks_a_function -> Doubt = 6
+    ;   Cost - Size > 1.5 -> Doubt = 2
     ;   Problem.outputs \== [], get_dict(tables, Problem, false) -> Doubt = 1
     ;   Doubt is max(1, (Size - 8) // 2)
     ),
     findall(Clause, ( member(Clause, Clauses), \+ recursive(Clause) ), Bases),
-    length(Bases, Many),
+    length(Bases, All),
+    Many is min(5, All),
     Since is max(Start, Found),
     work_done(Now),
     Left is 700_000 * (Doubt + Many * Many - 1) + (Since - Start) // 2 - (Now - Since).
 
-recursive((Head :- Body)) :- functor(Head, Name, Arity), sub_term(Goal, Body), compound(Goal), functor(Goal, Name, Arity).
+recursive((Head :- Body)) :-
+    functor(Head, Name, Arity),
+    sub_term(Goal, Body), compound(Goal), functor(Goal, Name, Arity).
 
 % Reading the output as one more input is mostly a detour where the background is code.
 job(Problems, Effort, Problem, Steps, Reach) :-

@@ -32,7 +32,8 @@ What a base clause must prove is then known before any base clause is tried.
 %   From now on, subgoal/2 follows Steps.
 use_steps(Problem, Steps) :-
     retractall(reduces(_, _)),
-    forall(member(Step, Steps), ( step_goal(Problem, Step, Head-Child, Goal), assertz((reduces(Head, Child) :- Goal)) )).
+    forall(member(Step, Steps),
+           ( step_goal(Problem, Step, Head-Child, Goal), assertz((reduces(Head, Child) :- Goal)) )).
 
 %!  subgoal(+Goal, -Subgoal) is multi.
 %   Goal, and then once each the goals that would prove it.
@@ -60,7 +61,7 @@ subgoals(Problem, Goal, Subgoals) :-
 
 %!  step_sets(+Problem, +Size, -Sets) is det.
 %   The sets of steps to try in round Size: roughly, those with as many literals in their descents and ascents. Steps
-%   that go together either share their descent, as when an element is kept or skipped, or have no ascent, as on a graph.
+%   that go together either share their descent, as when an element is kept or skipped, or have no ascent.
 step_sets(Problem, Size, Sets) :-
     get_dict(modes, Problem, Modes),
     memo(step_sets(Modes, Size), Sets, findall(Set, step_set(Problem, Size, Set), Sets)).
@@ -72,7 +73,8 @@ step_set(Problem, Size, [step(Body1, Call1), step(Body2, Call2)]) :-
     ord_union(Bare1, Test1, Body1),
     ord_union(Bare2, Test2, Body2).
 step_set(Problem, Size, [Step1, Step2]) :-
-    ( Size =:= 2 -> Both = 3 ; Size > 3, Both = Size ),
+    % In tables, two ways down are as usual as one: by the mother, and by the father.
+    ( get_dict(tables, Problem, true) -> memberchk(Size-Both, [2-3, 4-4, 5-5]) ; memberchk(Size-Both, [3-3, 6-4]) ),
     step_pair(Problem, Both, Descent1-Step1, Descent2-Step2),
     only_descends(Descent1-Step1),
     only_descends(Descent2-Step2).
@@ -147,7 +149,7 @@ is_new(Problem, Seen, Step) :-
 
 step(Problem, Size, (Descent-Passed)-step(Body, Call)) :-
     problem{inputs: Inputs, outputs: Outputs, input_scope: Scope} :< Problem,
-    ( Outputs == [] -> Down = Size ; between(1, Size, Down) ),
+    ( Outputs == [] -> Down = Size ; between(1, Size, Up), Down is Size + 1 - Up ),
     descents(Problem, Down, Descents),
     Descents \== [],
     Side is max(Down, Size - Down - 1),
@@ -197,8 +199,12 @@ descent(Problem, Size, Body-Passed) :-
     moved(Problem, Size, Body-Passed),
     course(Problem, Body-Passed, Course),
     % On a graph with cycles, a program that may loop is still the best there is.
-    ( Course == ends -> true ; Course == cycles, get_dict(starts, Problem, [Start|_]), \+ ( member(List, Start), is_list(List) ),
-      ( Size =:= 1 -> true ; get_dict(tables, Problem, true) ) ).
+    (   Course == cycles
+    ->  get_dict(starts, Problem, [Start|_]),
+        \+ ( member(List, Start), is_list(List) ),
+        ( Size =:= 1 -> true ; get_dict(tables, Problem, true) )
+    ;   Course == ends
+    ).
 descent(Problem, 2, Body-Passed) :-
     moved(Problem, 1, Endless-Passed),
     course(Problem, Endless-Passed, grows),

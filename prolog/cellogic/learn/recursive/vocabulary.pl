@@ -85,7 +85,9 @@ name_outputs(lit(Name, Arguments, Needs)) :-
     findall(Position, ( nth1(Position, Arguments, Argument), var(Argument) ), Open),
     foldl(name_output(from(Name, Open, Needs)), Arguments, 1, _).
 
-name_output(Call, Argument, Position, Next) :- ( var(Argument) -> Argument = Call/Position ; true ), Next is Position + 1.
+name_output(Call, Argument, Position, Next) :-
+    ( var(Argument) -> Argument = Call/Position ; true ),
+    Next is Position + 1.
 
 %   A value that fails on every sample may still exist deeper in the recursion, so the simplest ones are kept.
 is_new(scope(_, Module, _, Seeds, Samples), Seen, value(Type, Name, Size, Body, _)) :-
