@@ -118,15 +118,19 @@ opening(Space, Literals, Longer, Variable) :-
     literal_variables(Literals, Variables),
     member(Port, Variables),
     arg(2, Port, Type),
-    single_steps(Space, [Type], Steps),
-    member(step([Port], [Literal], _), Steps),
+    remembered(Space, openings(Type), openings(Space, Type), Openings),
+    member(Port-Literal, Openings),
     \+ repeats_a_row(Space, Literal, Literals),
-    runnable(Space, [Literal], [Port]),
     Literal = lit(_, Arguments),
     append(Literals, [Literal], Longer),
     member(Variable, Arguments),
     Variable = v(_, _),
     Variable \== Port.
+
+% Kept without their tables, which would be copied at each use.
+openings(Space, Type, Openings) :-
+    single_steps(Space, [Type], Steps),
+    findall(Port-Literal, ( member(step([Port], [Literal], _), Steps), runnable(Space, [Literal], [Port]) ), Openings).
 
 % Each set of ports takes a pass over the table, so a large table with many variables gets only the small sets.
 ports(Variables, Rows, Ports, Types) :-
