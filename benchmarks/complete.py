@@ -54,8 +54,9 @@ def _tables(quick: bool) -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def miss_forest(holed: pd.DataFrame) -> pd.DataFrame:
-    words = [name for name in holed if not pd.api.types.is_numeric_dtype(holed[name])]
-    coded = holed.assign(**{name: holed[name].astype("category").cat.codes.replace(-1, np.nan) for name in words})
+    words = [str(name) for name in holed.select_dtypes(exclude="number")]
+    codes = {name: holed[name].astype("category").cat.codes.where(holed[name].notna()) for name in words}
+    coded = holed.assign(**codes)
     imputer = IterativeImputer(RandomForestRegressor(30, random_state=0), max_iter=5, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         filled = pd.DataFrame(imputer.fit_transform(coded), columns=holed.columns).assign(**holed[words])
@@ -150,7 +151,7 @@ def _hints(seeds: int) -> Iterator[Row]:
             fills[name] = cl.complete(holed, hints).frame
         for name, filled in fills.items():
             misses = (filled[frame.columns] - frame).abs().where(gaps)
-            errors.setdefault(name, []).extend([np.nanmean(misses), misses.skill7.mean()])
+            errors.setdefault(name, []).extend([float(np.nanmean(misses)), misses.skill7.mean()])
     for name, own in errors.items():
         yield {"scores": name, "mean miss": np.mean(own[::2]), "in the sparse column": np.mean(own[1::2])}
 

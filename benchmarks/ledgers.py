@@ -11,7 +11,7 @@ Random = np.random.Generator
 
 def _cents(amounts: pd.Series) -> pd.Series:
     """As a spreadsheet rounds."""
-    return np.floor(amounts * 100 + 0.5 + 1e-9) / 100
+    return (amounts * 100 + 0.5 + 1e-9) // 1 / 100
 
 
 def _places(random: Random, rows: int) -> np.ndarray:

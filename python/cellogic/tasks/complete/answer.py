@@ -74,7 +74,8 @@ class Outcome:
 
     def workbook(self) -> Workbook:
         book = self.book
-        for slot, values in self.values.items():
+        # A filled cell's row is known by the first columns, so each change to those rewrites the record of the others.
+        for slot, values in reversed(self.values.items()):
             book = editing.with_values(book, slot.table, slot.name, values, VERB)
         return book
 
@@ -102,7 +103,7 @@ class Outcome:
 
     @cached_property
     def cells(self) -> list[FilledCell]:
-        """In the order in which they follow from each other, within each kind."""
+        """In the order in which they follow from each other."""
 
         def derived(steps: Sequence[Step], how: str) -> Iterator[FilledCell]:
             for step in steps:
@@ -110,11 +111,14 @@ class Outcome:
                 yield from (FilledCell(*pair, how, _source(step)) for pair in zip(cells, values, strict=True))
 
         found = list(derived(self.facts.steps, DERIVED))
+        told = len(self.facts.steps)
         for guess in self.guesses:
+            found += derived(self.done.steps[told : guess.after], FOLLOWING)
+            told = guess.after
             at, cells, values = self._written(guess.slot, guess.places)
             rest = zip(cells, values, guess.chance[at].tolist(), *self._ends(guess, at), strict=True)
             found += [FilledCell(cell, value, PREDICTED, _inputs(guess), *more) for cell, value, *more in rest]
-        return [*found, *derived(self.done.steps[len(self.facts.steps) :], FOLLOWING)]
+        return [*found, *derived(self.done.steps[told:], FOLLOWING)]
 
     def doubts(self) -> Iterator[Doubt]:
         yield from self._mistyped()
@@ -159,6 +163,8 @@ class Outcome:
                     "on a prediction that is unsure",
                     np.intersect1d(step.places, np.concatenate([step.places[:0], *unsure])),
                 )
+            elif isinstance(step.tie, Formula) and step.tie.is_thin:
+                reason, places = "which only a few rows bear out", step.places
             elif isinstance(step.tie, Formula) and not step.way:
                 is_open = step.tie.leaves_room(self.facts.known, step.places)
                 reason, places = "but its last digit may be one off", step.places[is_open]

@@ -41,6 +41,7 @@ class Guess:
     breaks_a_rule: Mask
     inputs: tuple[str, ...]
     forecast: Forecast
+    after: int  # how many steps of derivation came before it
 
     @property
     def is_unsure(self) -> Mask:
@@ -163,7 +164,8 @@ class Settling:
             left = np.cumsum(ordered[:, ::-1], axis=1)[:, ::-1]
             low, high, chance = nothing, nothing, ordered[rows, ranks] / left[rows, ranks]
         inputs = tuple(examples.sources[at].english for at in forecast.inputs)
-        self.guesses.append(Guess(slot, places, chance, low, high, faults >= _BROKEN, inputs, forecast))
+        steps = len(self.done.steps)
+        self.guesses.append(Guess(slot, places, chance, low, high, faults >= _BROKEN, inputs, forecast, steps))
         self.done = self._after(slot, places, chosen, is_final=True)
 
     def _after(self, slot: Slot, places: Lines, cells: Cells, is_final: bool = False) -> Derivation:

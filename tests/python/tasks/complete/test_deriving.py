@@ -129,3 +129,9 @@ def test_formulas_are_found_where_few_rows_are_whole(random):
     for name, others in (("c1", ["c2", "c3"]), ("c11", ["c8", "c9", "c10"])):
         rows = holed[name].isna() & holed[others].notna().all(axis=1)
         assert rows.sum() > 5 and filled[name][rows].tolist() == frame[name][rows].tolist()
+
+
+def test_a_formula_with_constants_is_a_doubt_until_enough_rows_bear_it_out(random):
+    frame = without(measures(random).eval("y = 1.25 * a + 3"), y=[2])
+    assert ["few rows" in doubt.reason for doubt in cl.complete(frame[:12]).doubts] == [True]
+    assert not cl.complete(frame).doubts

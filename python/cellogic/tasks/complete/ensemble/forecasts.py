@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
@@ -102,6 +103,10 @@ class Forecaster:
 
     def forecast(self, target: int, rows: Floats, unsure: Mask, readable: Mask, deadline: Deadline) -> Forecast:
         """`unsure` marks the cells of `rows` that are gaps, or were until they were predicted."""
+        with _threads().limit(limits=1):  # on a busy machine, threads make small products several times slower
+            return self._forecast(target, rows, unsure, readable, deadline)
+
+    def _forecast(self, target: int, rows: Floats, unsure: Mask, readable: Mask, deadline: Deadline) -> Forecast:
         points, own = self._points(rows), np.flatnonzero(self._sources == target)
         features = self._features(target, readable[self._sources] & ~np.isnan(points).all(axis=0))
         labelled = np.flatnonzero(np.isfinite(self._examples[:, target]))
@@ -135,6 +140,11 @@ class Forecaster:
         features = np.flatnonzero(usable & ~own)
         strength = (covariance[np.ix_(features, own)] ** 2).sum(axis=1) / np.diag(covariance)[features]
         return np.sort(features[np.argsort(-strength, kind="stable")[:_MOST_FEATURES]])
+
+
+@cache
+def _threads() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def score_columns(examples: Floats, is_number: Mask) -> Mask:

@@ -21,10 +21,11 @@ from cellogic.tasks.complete.slots import Slot, keys_of
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit
-from cellogic.tasks.formulas.expressions import moved
+from cellogic.tasks.formulas.expressions import moved, numbers_in, operators_in
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Rule
 from cellogic.tasks.formulas.search import Search
+from cellogic.tasks.formulas.typed import is_copy
 from cellogic.tasks.formulas.upstream import learn_upstream
 
 View = frozenset[Vector]
@@ -165,6 +166,10 @@ class _Finder:
         holds, breaks = tie.tested(done.known, tie.target.band.records)
         if (len(breaks) or rule.within) and (rounded := self._rounded_either_way(fit, done.known)):
             return rounded
+        is_fitted = (
+            is_copy(tie.expression) or "if" in operators_in(tie.expression) or any(map(abs, numbers_in(tie.expression)))
+        )
+        tie = replace(tie, is_thin=is_fitted and len(holds) < _ENOUGH)
         if not len(breaks) and (fit.doubt == APPROXIMATE or not len(fit.breaks) or len(holds) >= _ENOUGH):
             return tie
         if _has_few_breaks(tie, len(holds), breaks, done.known):
@@ -190,7 +195,9 @@ class _Finder:
 
 
 def _has_few_breaks(tie: Formula, holds: int, breaks: Lines, known: Known) -> bool:
-    """Mistyped cells are few. In a column of few values, a break more likely shows a threshold that is off."""
+    """Mistyped cells are few. Where a copy or a condition breaks, the formula is more likely at fault."""
+    if is_copy(tie.expression) or "if" in operators_in(tie.expression):
+        return False
     counts = pd.Series(keys_of(known.at(tie.target, known.given(tie.target)))).value_counts()
     telling = holds - counts.iloc[0]
     return len(counts) > 10 and 0 < len(breaks) <= min(1 + _WRONG * holds, telling / 12) and not tie.rule.within

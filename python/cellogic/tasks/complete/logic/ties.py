@@ -74,6 +74,7 @@ class Tie(ABC):
 class Formula(Tie):
     rule: Rule
     expression: Expression
+    is_thin: bool = False  # so few records bear it out that others may well differ
 
     @cached_property
     def reads(self) -> frozenset[Vector]:
