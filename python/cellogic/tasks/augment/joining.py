@@ -85,7 +85,7 @@ class Joiner:
         if feature.summary == "count":
             return self._total(join, np.ones(len(column.values)))
         if feature.summary == "count_of":
-            return self._total(join, (self.categories(column) == feature.value).to_numpy(float, na_value=0))
+            return self._total(join, np.asarray(self.categories(column) == feature.value, float))
         numbers = amounts(column)[1]
         if feature.summary in ("min", "max"):
             return self._folded(join, numbers, np.fmin if feature.summary == "min" else np.fmax, np.nan)
