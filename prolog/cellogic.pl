@@ -15,6 +15,7 @@
 :- reexport(cellogic/extract/records, except([numbered_records/3, text_document/3])).
 :- reexport(cellogic/extract/marks, except([mark_step/4])).
 :- reexport(cellogic/learn/learn).
+:- reexport(cellogic/augment/joins).
 :- reexport(cellogic/wrangle/learn).
 :- reexport(cellogic/wrangle/library).
 :- reexport(cellogic/wrangle/loading, except([block_table/2])).
