@@ -19,6 +19,7 @@ from cellogic.tasks.complete.logic.deriving import Derivation, Step
 from cellogic.tasks.complete.logic.ties import Formula
 from cellogic.tasks.complete.settling import Guess
 from cellogic.tasks.complete.slots import Slot
+from cellogic.tasks.formulas.cells import Mask
 
 VERB = "complete"
 DERIVED, PREDICTED, FOLLOWING = "derived", "predicted", "derived from a prediction"
@@ -54,6 +55,7 @@ class Outcome:
     facts: Derivation
     done: Derivation
     guesses: Sequence[Guess]
+    predicted: Mapping[Slot, Lines]  # the cells that `predict` had filled
 
     @cached_property
     def values(self) -> dict[Slot, "pd.Series[Any]"]:
@@ -96,6 +98,14 @@ class Outcome:
         cells = [slot.table.address(position, slot.column) for position in positions[at].tolist()]
         return at, cells, values.reindex(positions[at]).tolist()
 
+    def _follows_predict(self, step: Step) -> Mask:
+        """Which of its records hold a guess of `predict` among the columns that are tied to it."""
+        tied = self.facts.tied_to({step.vector}) if self.predicted else set()
+        own = [
+            at for slot, at in self.predicted.items() if slot.vector in tied and slot.vector.band is step.vector.band
+        ]
+        return np.isin(step.places, np.concatenate([step.places[:0], *own]))
+
     def _ends(self, guess: Guess, at: Lines) -> list[list[object]]:
         if guess.forecast.chances is not None:
             return [[None] * len(at)] * 2
@@ -107,8 +117,9 @@ class Outcome:
 
         def derived(steps: Sequence[Step], how: str) -> Iterator[FilledCell]:
             for step in steps:
-                _, cells, values = self._written(self.done.slots[step.vector], step.places)
-                yield from (FilledCell(*pair, how, _source(step)) for pair in zip(cells, values, strict=True))
+                at, cells, values = self._written(self.done.slots[step.vector], step.places)
+                hows = np.where(self._follows_predict(step)[at], FOLLOWING, how).tolist()
+                yield from (FilledCell(*row, _source(step)) for row in zip(cells, values, hows, strict=True))
 
         found = list(derived(self.facts.steps, DERIVED))
         told = len(self.facts.steps)
@@ -185,7 +196,9 @@ class Outcome:
                 int(np.isin(slot.table.positions(places), self.values[slot].index).sum()) if slot in self.values else 0
             )
 
-        exact = sum(count(self.done.slots[step.vector], step.places) for step in self.facts.steps)
+        exact = sum(
+            count(self.done.slots[step.vector], step.places[~self._follows_predict(step)]) for step in self.facts.steps
+        )
         predicted = sum(count(guess.slot, guess.places) for guess in self.guesses)
         following = sum(map(len, self.values.values())) - exact - predicted
         counts = {DERIVED: exact, PREDICTED: predicted, FOLLOWING: following}

@@ -136,7 +136,8 @@ class Completion(Model):
     def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Completed[Self]:
         """Fill the gaps of other data. No formula or predictor is learned from it."""
         deadline, given = Deadline(timeout), as_workbook(data)
-        book, tables = self._with_targets(without_answers(given, VERB)[0], table)
+        book, _, predicted = without_answers(given, VERB)
+        book, tables = self._with_targets(book, table)
         slots = dict(self._slots(book, tables))
         directory = Directory(list(dict.fromkeys(slot.vector.band for slot in slots.values())), tables)
         bound, notes = bind_all(self.rules, directory)
@@ -153,7 +154,8 @@ class Completion(Model):
         settling = Settling(facts, slots, learned, Limits(self.constraints, slots), readable.__contains__, deadline)
         wanted = {slots[name]: slots[name].gaps for name in self.targets if name in slots}
         settling.fill(wanted)
-        outcome = Outcome(given, book, wanted, facts, settling.done, settling.guesses)
+        guesses = {slot: predicted[name] for slot in found if (name := (slot.table.name, slot.name)) in predicted}
+        outcome = Outcome(given, book, wanted, facts, settling.done, settling.guesses, guesses)
         first = next(iter(tables.values()))
         return Completed(self, outcome, first, (), notes, "cut short" if deadline.passed else "finished")
 

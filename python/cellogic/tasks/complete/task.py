@@ -84,7 +84,7 @@ def complete(
     if hinted.stronger:
         settling.heed(main.name, hinted.stronger)
     settling.fill(wanted)
-    outcome = Outcome(given, book, wanted, facts, settling.done, settling.guesses)
+    outcome = Outcome(given, book, wanted, facts, settling.done, settling.guesses, guesses)
     if deadline.passed and not outcome.values and any(map(len, wanted.values())):
         raise deadline.refusal()
     model = _model(outcome, constraints, examples.values(), [name for name, slot in slots.items() if may_read(slot)])

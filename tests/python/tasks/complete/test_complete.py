@@ -189,3 +189,11 @@ def test_hints_that_cannot_hold_are_named(hints, error, words):
     frame.loc[0], frame.loc[4], frame.loc[5] = 40, 30, 55
     with pytest.raises(error, match=words):
         cl.complete(late(frame, [0, 1], ["skill1", "skill2"]), hints)
+
+
+def test_what_predict_filled_stays_and_its_total_follows():
+    predicted = cl.predict(late(season()), target="August")
+    result = cl.complete(predicted.workbook)
+    assert result.frame.August.equals(predicted.frame.August)
+    assert result.cells.cell.tolist() == ["data!E5", "data!E10"]
+    assert set(result.cells.how) == {"derived from a prediction"}
