@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -16,12 +17,28 @@ from cellogic.cli.commands import COMMANDS
 REFUSED, INTERRUPTED = 1, 130
 
 
-@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class Commands(click.Group):
+    def resolve_command(
+        self, context: click.Context, arguments: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """`cellogic FILE` is `cellogic suggest --run FILE`. A name with a suffix is no mistyped command."""
+        first = Path(arguments[0])
+        if arguments[0] not in self.commands and arguments[0] and (first.suffix or os.path.lexists(first)):
+            arguments = ["suggest", "--run", *arguments]
+        return super().resolve_command(context, arguments)
+
+
+@click.group(
+    cls=Commands,
+    commands=COMMANDS,
+    subcommand_metavar="FILE | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="cellogic", message="cellogic %(version)s")
 def app() -> None:
     """Color a few cells of a spreadsheet, and get a short logic program that does the rest.
 
-    Start with `cellogic demo`.
+    Start with `cellogic demo`. `cellogic FILE` runs what the file and its colors call for, or asks.
     """
 
 

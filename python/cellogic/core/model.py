@@ -6,6 +6,7 @@ from pathlib import Path as FilePath
 from typing import ClassVar, Self
 
 from cellogic.cells.errors import BadInput
+from cellogic.core import display
 from cellogic.core.grammar import Grammar
 from cellogic.core.result import Result
 from cellogic.core.workbook import Data, Path
@@ -53,6 +54,9 @@ class Model(ABC):
 
     def __repr__(self) -> str:
         return f"<{self.verb} model: {self.explain()}>"
+
+    def _repr_html_(self) -> str:
+        return display.model_html(self)
 
 
 def read_model_file(path: Path) -> tuple[str, list[object]]:

@@ -8,6 +8,7 @@ from typing import Generic, Literal, TypeVar
 import pandas as pd
 
 from cellogic.cells.table import Table
+from cellogic.core import display
 from cellogic.core.workbook import Workbook
 
 Status = Literal["optimal", "finished", "cut short"]
@@ -69,3 +70,6 @@ class Result(Generic[ModelType]):
 
     def __repr__(self) -> str:
         return f"<Result: {len(self.frame):,} rows, {self.status}>"
+
+    def _repr_html_(self) -> str:
+        return display.result_html(self)

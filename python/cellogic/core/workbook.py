@@ -20,6 +20,7 @@ from cellogic.cells.grid import Grid, Lines
 from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import REPORT_PREFIX, Sheet, Structure
 from cellogic.cells.table import Table, find_name
+from cellogic.core import display
 from cellogic.schema import Corrections, Schema, find_schema
 
 Path = str | os.PathLike[str]
@@ -200,6 +201,9 @@ class Workbook:
 
     def __repr__(self) -> str:
         return f"<Workbook of {', '.join(map(repr, self.sheets)) or 'no sheets'}>"
+
+    def _repr_html_(self) -> str:
+        return display.workbook_html(self)
 
 
 Data = Workbook | Path | pd.DataFrame
