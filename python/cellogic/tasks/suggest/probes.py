@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from difflib import Callable, SequenceMatcher
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
