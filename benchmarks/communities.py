@@ -3,7 +3,8 @@
 Errors are counted on the nodes that are not colored. The peer gets the adjacency matrix and k, cannot use the colors,
 and has its clusters matched to the planted ones in the best way. It runs with LOBPCG and each of its roundings
 `kmeans` and `cluster_qr`, and the better one on each graph counts. Times are CPU seconds, and ours include reading
-the edge table.
+the edge table. The floor is the error of a vote among a node's neighbors when the true community of every other node
+is given, which no method can be expected to beat.
 """
 
 import time
@@ -19,7 +20,15 @@ from sklearn.cluster import SpectralClustering
 import cellogic as cl
 
 # Nodes, communities, mean degree, and the share of ties that ignore the communities.
-MODELS = [(1000, 2, 6, 0.45), (1000, 4, 8, 0.5), (1000, 4, 16, 0.68), (1000, 4, 16, 0.6), (300, 3, 30, 0.75)]
+MODELS = [
+    (1000, 2, 4, 0.35),
+    (1000, 3, 5, 0.4),
+    (1000, 2, 6, 0.45),
+    (1000, 4, 8, 0.5),
+    (1000, 4, 16, 0.68),
+    (1000, 4, 16, 0.6),
+    (300, 3, 30, 0.75),
+]
 LARGE = (100_000, 4, 10, 0.5)
 
 
@@ -57,15 +66,18 @@ def measured(nodes: int, k: int, degree: float, noise: float, seed: int) -> list
         with warnings.catch_warnings(action="ignore"):
             labels = peer.fit_predict(matrix)
         peers.append((errors(labels[np.isin(present, free)], truth[free]) / len(free), time.process_time() - start))
-    return [ours, seconds, *min(peers)]
+    votes = ((half + half.T) @ np.eye(k)[truth])[free]
+    winners = votes == votes.max(axis=1, keepdims=True)
+    floor = 1 - (winners[np.arange(len(free)), truth[free]] / winners.sum(axis=1)).mean()
+    return [ours, seconds, *min(peers), floor]
 
 
 def run(quick: bool) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for model in MODELS[:2] if quick else [*MODELS, LARGE]:
         seeds = range(1 if quick or model == LARGE else 5)
-        ours, seconds, peer, peer_seconds = np.mean([measured(*model, seed) for seed in seeds], axis=0).tolist()
+        ours, seconds, peer, peer_seconds, floor = np.mean([measured(*model, s) for s in seeds], axis=0).tolist()
         row: dict[str, object] = dict(zip(("nodes", "k", "degree", "noise"), model, strict=True))
-        figures = {"errors": ours, "peer errors": peer, "ratio": ours / peer, "s": seconds, "peer s": peer_seconds}
-        rows.append(row | figures)
+        figures = {"errors": ours, "peer errors": peer, "ratio": ours / peer, "floor": floor}
+        rows.append(row | figures | {"s": seconds, "peer s": peer_seconds})
     return rows

@@ -25,6 +25,7 @@ class Problem:
     known: Lines  # each node's colored group, or -1
     borders: Weights | None = None  # the pairs of nodes that are next to each other in space
     border_cost: float = 0.0  # of such a pair in two blocks
+    link_cost: float = 0.0  # of a link, in a shape whose number of links is not fixed
 
     @cached_property
     def squares(self) -> float:
@@ -73,6 +74,7 @@ class Fit:
         if problem.borders is not None:
             self.border_costs = problem.border_cost * (problem.borders @ (1 - self.members))
         self.loss = self.error + float((self.border_costs * self.members).sum()) / 2
+        self.loss += problem.link_cost * int(np.triu(links).sum())
 
     @classmethod
     def free(cls, problem: Problem, labels: Lines, k: int) -> "Fit":

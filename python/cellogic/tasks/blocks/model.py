@@ -77,7 +77,7 @@ class Blocks(GraphModel):
         if len(own) != 1 or not own[0][2] > 0:
             raise BadInput("it needs one statement blocks/4, with a variance above 0.")
         shape, links = None if own[0][0] == "any" else own[0][0], [link.args for link in own[0][1]]
-        image = nx.Graph(links)
+        image: nx.Graph[str] = nx.Graph(links)
         if shape and not (set(image) == set(members.colors) and nx.is_connected(image)):
             raise BadInput("its links do not join its blocks.")
         return cls(members, shape, links, *own[0][2:])

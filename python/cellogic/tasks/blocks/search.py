@@ -12,7 +12,7 @@ from cellogic.cells.errors import OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.blocks.fit import Fit, Problem, descended
-from cellogic.tasks.blocks.shapes import shaped
+from cellogic.tasks.blocks.shapes import CORE, shaped
 from cellogic.tasks.blocks.space import borders_of, contiguous
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Graph
@@ -50,12 +50,21 @@ class Search:
 
     def best(self, counts: range) -> Fit:
         """Among several counts, more blocks are taken while they explain more than they cost to write down."""
-        fits, misses = self._free(counts[0]), 0
+        levels, misses = [self._free(counts[0])], 0
         for k in counts[1:]:
             if misses == 2 or self.deadline.passed:
                 break
             more = self._free(k)
-            fits, misses = (more, 0) if _is_worth(more[0], fits[0]) else (fits, misses + 1)
+            levels, misses = ([*levels, more], 0) if _is_worth(more[0], levels[-1][0]) else (levels, misses + 1)
+        best = self._required(levels.pop())
+        # A shape may suit fewer blocks than the graph has.
+        while self.shape and levels and not self.deadline.passed:
+            fewer = self._required(levels.pop())
+            if best.missing.any() or not (fewer.missing.any() or _is_worth(best, fewer)):
+                best = fewer
+        return best
+
+    def _required(self, fits: list[Fit]) -> Fit:
         if self.borders is not None:
             fits = self._in_space(fits, self.borders)
         return self._with_shape(fits, self.shape) if self.shape else fits[0]
@@ -71,6 +80,9 @@ class Search:
         return self._improved([self._settled(Fit.free(problem, labels, k)) for labels in starts])
 
     def _with_shape(self, fits: list[Fit], shape: str) -> Fit:
+        if shape == CORE:  # each link must explain more than chance would
+            problem = replace(fits[0].problem, link_cost=2 * fits[0].noise * np.log(self.problem.pairs))
+            fits = [Fit.free(problem, fit.labels, fit.k) for fit in fits[:_SHAPED]]
         found: list[Fit] = []
         try:
             for fit in fits[: min(_SHAPED, self.tries // 2)]:

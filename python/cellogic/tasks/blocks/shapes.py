@@ -56,9 +56,7 @@ def shaped(fit: Fit, shape: str, deadline: Deadline) -> Fit:
     floor = fit.background if fit.links.any() else float(own[~inner & (fit.pairs > 0)].min())
     excess = own - floor
     gains = fit.pairs * excess * np.abs(excess) * (2 - np.eye(fit.k))
-    if shape == CORE:  # its number of links is not fixed, so each must explain more than chance would
-        gains -= fit.noise * np.log(fit.problem.pairs) * 2
-    links = best_links(gains, shape, deadline)
+    links = best_links(gains - fit.problem.link_cost, shape, deadline)
     return Fit(fit.problem, fit.labels, links | inner, links)
 
 

@@ -11,7 +11,7 @@ from cellogic.engines import Deadline, warm_up
 from cellogic.tasks.blocks.fit import Fit, chances_of
 from cellogic.tasks.blocks.model import Blocks
 from cellogic.tasks.blocks.search import Search
-from cellogic.tasks.blocks.shapes import FEWEST_BLOCKS, MOST_BLOCKS, shape_named, spoken
+from cellogic.tasks.blocks.shapes import CORE, FEWEST_BLOCKS, MOST_BLOCKS, shape_named, spoken
 from cellogic.tasks.blocks.space import pieces, places_of
 from cellogic.tasks.cluster.answer import Clustered
 from cellogic.tasks.cluster.sketch import completed
@@ -60,6 +60,7 @@ def blocks(
     known, counts = known_labels(given, len(graph)), cluster_counts(k, graph, given, FEWEST_BLOCKS.get(shape or "", 2))
     if shape and not (counts := range(counts[0], min(counts[-1], MOST_BLOCKS) + 1)):
         raise BadInput(f"A shape has at most {MOST_BLOCKS} blocks. Lower k, or leave out the shape.")
+    counts = counts[:1] if shape == CORE else counts  # one core and one periphery, unless the user asks for more
     places = places_of(graph, positions) if positions else None
     with threadpool_limits(1):  # on matrices this thin, threads only wait for each other
         fit = Search(graph, known, shape, places, contiguity, deadline).best(counts)

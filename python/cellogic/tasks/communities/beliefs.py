@@ -38,7 +38,7 @@ class Beliefs:
 
     @property
     def units(self) -> Lines:
-        return np.rint(_UNITS * np.abs(self.degrees)).clip(1).astype(np.int64)
+        return np.asarray(np.rint(_UNITS * np.abs(self.degrees)).clip(1), np.int64)
 
     @property
     def needed(self) -> int:

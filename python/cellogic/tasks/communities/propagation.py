@@ -4,7 +4,10 @@ Rounding eigenvectors weighs every neighbor alike. This weighs each by how sure 
 puts many nodes right, and says which remain unsure.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from cellogic.cells.grid import Lines
@@ -17,7 +20,8 @@ from cellogic.tasks.graphs.means import indicator
 _STEPS = 60
 _SETTLED = 1e-3  # the mean change in a node's chances
 _KEPT = 0.3  # the share of a message that a step keeps, without which the messages swing
-_ANCHOR = 0.2  # the log odds for the starting cluster, which decide where ties alone cannot, as along a path
+_ANCHOR = 0.05  # the log odds for the starting cluster, which decide where ties alone cannot, as along a path
+_SMALL_ANCHOR = 8.0  # more of them, divided by the nodes: a small graph has too few ties to learn its model from
 _FULL_BELIEF = 2.0  # the log odds that a link of belief 1 gives
 _HEAVIEST = 5.0  # a tie counts as at most this many mean ones
 _CONTRASTS = (1.5, 500.0)  # how many times likelier a tie is inside a community than between two
@@ -36,7 +40,8 @@ def propagated(weights: Weights, start: Lines, known: Lines, k: int, beliefs: Be
         (np.ones(len(receivers), np.float32), (receivers, np.arange(len(receivers)))), (count, len(receivers))
     )
     started = indicator(start, k).T.astype(np.float32)
-    fixed = np.where((known >= 0) & (indicator(known, k).T == 0), -1e30, _ANCHOR * started).astype(np.float32)
+    anchor = _ANCHOR + min(_SMALL_ANCHOR / count, 0.3)
+    fixed = np.where((known >= 0) & (indicator(known, k).T == 0), -1e30, anchor * started).astype(np.float32)
     chances = _normalized(fixed + 3 * started)
     messages = chances.take(senders, axis=1)
     boosts = np.empty((k, len(first)), np.float32)  # how much likelier a tie is, less 1, with both ends in a cluster
@@ -74,14 +79,14 @@ def propagated(weights: Weights, start: Lines, known: Lines, k: int, beliefs: Be
 def _ties(weights: Weights) -> tuple[Lines, Lines, Floats]:
     half = sparse.coo_array(sparse.triu(weights))
     most = max(_MOST_TIES * weights.shape[0], 200_000)
-    kept = slice(None)
+    kept = np.arange(half.nnz)
     if half.nnz > most:
-        kept = np.sort(np.lexsort((np.random.default_rng(0).random(half.nnz), -half.data))[:most])  # type: ignore[assignment]
+        kept = np.sort(np.lexsort((np.random.default_rng(0).random(half.nnz), -half.data))[:most])
     strengths = half.data[kept] / half.data[kept].mean()
     return half.row[kept], half.col[kept], np.minimum(strengths, _HEAVIEST).astype(np.float32)
 
 
-def _normalized(logs: Floats) -> Floats:
+def _normalized(logs: NDArray[Any]) -> NDArray[Any]:
     """Softmax over the first axis, in place."""
     logs -= logs.max(axis=0)
     np.maximum(logs, -40, out=logs)  # numbers that underflow are slow

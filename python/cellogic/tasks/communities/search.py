@@ -1,12 +1,15 @@
 """From a graph to communities: the relaxation, its rounding, and the number of communities."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.communities.beliefs import Beliefs
-from cellogic.tasks.communities.spectral import Wishes, relax
+from cellogic.tasks.communities.patches import is_map_like, patches_of
+from cellogic.tasks.communities.spectral import Relaxed, Wishes, relax
 from cellogic.tasks.graphs.graph import Graph, Weights
 from cellogic.tasks.graphs.means import indicator, seeded_means
 
@@ -23,11 +26,20 @@ def modularity(weights: Weights, labels: Lines) -> float:
     return float(shares.trace() - (shares.sum(axis=0) ** 2).sum())
 
 
+def _relaxations(graph: Graph, wishes: Wishes, width: int, deadline: Deadline) -> Iterator[Relaxed]:
+    """Strong ties among all suit a noisy graph, and faint ones a map-like graph. A small one gets both, in turn."""
+    is_small = len(graph) <= _MOST_TRIED_TWICE
+    patches = None if is_small else patches_of(graph.weights)
+    is_map = bool(graph.space) or (patches is not None and is_map_like(graph.weights, patches))
+    if not is_map:
+        yield relax(graph.weights, wishes, width, _STRONG, deadline)
+    if is_map or is_small:
+        yield relax(graph.weights, wishes, width, min(_FAINT, 2 / len(graph)), deadline, patches)
+
+
 def rounded(graph: Graph, known: Lines, beliefs: Beliefs, k: int, deadline: Deadline) -> Lines:
-    """Strong ties among all suit a noisy graph, and faint ones a graph with long, thin communities."""
-    wishes = Wishes.of(known, beliefs, k)
-    levels = [_FAINT] if graph.space else [_STRONG, _FAINT][: 1 + (len(graph) <= _MOST_TRIED_TWICE)]
-    found = [_labels(relax(graph.weights, wishes, k - 1, faint, deadline).points, known, k) for faint in levels]
+    relaxations = _relaxations(graph, Wishes.of(known, beliefs, k), k - 1, deadline)
+    found = [_labels(relaxed.points, known, k) for relaxed in relaxations]
     return max(found, key=lambda labels: (beliefs.hold(labels), modularity(graph.weights, labels)))
 
 
@@ -44,7 +56,7 @@ def chosen_count(graph: Graph, counts: range, deadline: Deadline) -> int:
     while len(counts) > 1:
         tried = range(counts[0], min(most, counts[-1]) + 1)
         width, wishes = min(tried[-1], len(graph) - 1), Wishes.of(free, Beliefs.none(), 2)
-        points, cuts, _ = relax(graph.weights, wishes, width, _FAINT if graph.space else _STRONG, deadline)
+        points, cuts, _ = next(_relaxations(graph, wishes, width, deadline))
         if graph.space:
             scores = [cuts[min(k, width) - 1] / cuts[k - 2] for k in tried]
         else:

@@ -18,6 +18,7 @@ from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.communities.beliefs import Beliefs
+from cellogic.tasks.communities.patches import coarse_solution
 from cellogic.tasks.graphs.graph import Weights
 from cellogic.tasks.graphs.means import indicator
 
@@ -25,6 +26,7 @@ _MOST_DENSE = 120  # nodes
 _ROUNDS, _STEPS = 14, 12
 _SETTLED = 0.03  # a residual, as a share of the vector's cut
 _HIGHEST_PRICE = 1e4
+_COLOR_PULL = 3.0  # a bound on a sum can be met with some colored nodes on the wrong side, so colors ask for more
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +39,14 @@ class Wishes:
 
     @classmethod
     def of(cls, known: Lines, beliefs: Beliefs, k: int) -> "Wishes":
-        """The bound is what k even clusters reach if they meet every color, and the threshold's share of belief."""
+        """The bound comes from what k even clusters reach if they meet every color, and the threshold's share of belief."""
         members = indicator(known, int(known.max()) + 1)
         counts = members.sum(axis=0)
         corners = np.eye(k)[: len(counts)] - 1 / k
         # Each color weighs the same, and each colored node about as much as one link.
         mean = counts.mean() if len(counts) else 1.0
         colors = members / counts @ corners * np.sqrt(mean)
-        of_colors = mean * k * ((corners.T @ corners) ** 2).sum()
+        of_colors = _COLOR_PULL * mean * k * ((corners.T @ corners) ** 2).sum()
         met = 2 * np.where(beliefs.degrees > 0, (k - 1) * beliefs.degrees, -beliefs.degrees).sum()
         bound = of_colors + met - 2 * k * (1 - beliefs.threshold) * np.abs(beliefs.degrees).sum()
         return cls(beliefs.matrix(len(known)), colors, float(bound))
@@ -56,7 +58,9 @@ class Relaxed(NamedTuple):
     price: float
 
 
-def relax(weights: Weights, wishes: Wishes, width: int, faint: float, deadline: Deadline) -> Relaxed:
+def relax(
+    weights: Weights, wishes: Wishes, width: int, faint: float, deadline: Deadline, patches: Lines | None = None
+) -> Relaxed:
     """Every node also has ties of `faint` times the mean degree, spread over all, so a stray twig is no community."""
     count = weights.shape[0]
     extra = faint * weights.sum() / count
@@ -92,13 +96,13 @@ def relax(weights: Weights, wishes: Wishes, width: int, faint: float, deadline: 
         vectors, price = best_within(np.eye(count), 0)
     else:
         start = np.random.default_rng(0).standard_normal((count, width + 1))
-        vectors, price = best_within(np.c_[start, colors, links @ start], 1)
+        smooth, quicken = (start[:, :0], None) if patches is None else coarse_solution(walk, degrees, patches, width)
         # At first the graph has its say alone: a price that is set on rough vectors is far too high.
-        price = 0.0
+        vectors, price = best_within(np.c_[start, smooth, colors, links @ start], 1)[0], 0.0
         for _ in range(_ROUNDS):
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # that it has not converged, which is checked below
-                better = lobpcg(priced(price), vectors, largest=False, maxiter=_STEPS, tol=1e-7)[1]
+                better = lobpcg(priced(price), vectors, M=quicken, largest=False, maxiter=_STEPS, tol=1e-7)[1]
             pull = [pulled := agreement(better), walk @ pulled] if is_guided else []
             vectors, price = best_within(np.hstack([better, vectors, *pull]), 1)
             wanted = vectors[:, :width]

@@ -56,7 +56,8 @@ def _hold_ends(first: Column, second: Column, columns: Sequence[Column]) -> bool
     one, other = (set(texts(c.values.drop_duplicates()[:_SAMPLE]).str.lower()) - {""} for c in (first, second))
     if len(one & other) > 0.05 * min(len(one), len(other)):
         return is_narrow or len(one | other) >= _FEW_VALUES
-    return are_texts and is_narrow  # two kinds of node, such as people and the events that they went to
+    # Two kinds of node, such as people and the events that they went to. Names that never repeat head records.
+    return are_texts and is_narrow and not first.values.is_unique
 
 
 def edge_graph(book: Workbook, table: Table, columns: Sequence[Column]) -> Graph:

@@ -41,6 +41,7 @@ class Graph:
     notes: tuple[str, ...]
     ends: tuple[Table, Lines, Lines] | None = None  # an edge table, and the nodes of each of its rows
     space: tuple[Encoding, Floats] | None = None  # the points of a neighbor graph
+    series: Floats | None = None  # what was correlated: a row of length 1 for each node, in any order
 
     def __len__(self) -> int:
         return len(self.names)
@@ -64,7 +65,8 @@ def texts(values: "pd.Series[Any]") -> "pd.Index[str]":
     """Values as names: 7.0 is "7", outer spaces are dropped, and a blank is ""."""
     codes, distinct = pd.factorize(values)
     names = [str(int(v) if isinstance(v, float) and v.is_integer() else v).strip() for v in distinct.tolist()]
-    return pd.Index(np.array([*names, ""], object)[codes], dtype="str")
+    found: pd.Index[str] = pd.Index(np.array([*names, ""], object)[codes], dtype="str")
+    return found
 
 
 def positions_among(wanted: "pd.Index[str]", names: "pd.Index[str]") -> Lines:

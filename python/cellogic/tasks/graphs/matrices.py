@@ -122,11 +122,12 @@ def _own(table: Table, names: Sequence[str]) -> list[str]:
 
 def column_series(book: Workbook, table: Table) -> Graph:
     columns = [column for column in _numeric(table, ()) if not (column is table.columns[0] and _is_time(column))]
-    weights = _correlations(table, columns, by_row=False)
+    weights, units = _correlations(table, columns, by_row=False)
     cells = {column.name: np.full(len(table), node) for node, column in enumerate(columns)}
     own = Mentions(table, cells, {column.name: node for node, column in enumerate(columns)})
     note = f"{table.name}: each of {len(columns):,} columns is a series, and a tie is the size of a correlation."
-    return _described(book, "columns", weights, pd.Series(list(cells), dtype="str"), own, [note], in_place=False)
+    names = pd.Series(list(cells), dtype="str")
+    return replace(_described(book, "columns", weights, names, own, [note], in_place=False), series=units)
 
 
 def row_series(book: Workbook, table: Table, positions: Sequence[str]) -> Graph:
@@ -137,13 +138,13 @@ def row_series(book: Workbook, table: Table, positions: Sequence[str]) -> Graph:
         columns = [column for column in columns if column is not key]
     else:
         names = texts(pd.Series(table.lines))
-    weights, own = _correlations(table, columns, by_row=True), whole_rows(table, np.arange(len(table)))
+    (weights, units), own = _correlations(table, columns, by_row=True), whole_rows(table, np.arange(len(table)))
     span = f"{columns[0].name!r} to {columns[-1].name!r}"
     note = f"{table.name}: each row is a series from {span}, and a tie is the size of a correlation."
-    return Graph(book, "rows", weights, names, table, table.frame, (own,), (note,))
+    return Graph(book, "rows", weights, names, table, table.frame, (own,), (note,), series=units)
 
 
-def _correlations(table: Table, columns: Sequence[Column], by_row: bool) -> Weights:
+def _correlations(table: Table, columns: Sequence[Column], by_row: bool) -> tuple[Weights, Floats]:
     count, moments = (len(table), len(columns)) if by_row else (len(columns), len(table))
     if not 2 <= count <= MOST_SERIES or moments < 3:
         raise BadInput(
@@ -160,7 +161,15 @@ def _correlations(table: Table, columns: Sequence[Column], by_row: bool) -> Weig
     units = centered / np.where(is_flat, np.inf, lengths)
     matrix = np.abs(units @ units.T)
     np.fill_diagonal(matrix, 0)
-    return sparse.csr_array(matrix)
+    return sparse.csr_array(matrix), units
+
+
+def signal_count(series: Floats) -> int:
+    """The eigenvalues of the correlations that noise of the remaining variance would not reach (Marchenko-Pastur)."""
+    count, moments = series.shape
+    values = np.linalg.eigvalsh(series @ series.T if count < moments else series.T @ series)[::-1]
+    rest = np.cumsum(values[::-1])[::-1] / (count - np.arange(len(values)))
+    return int(np.argmin(values > 1.05 * rest * (1 + np.sqrt(count / moments)) ** 2 + 1e-9))
 
 
 def neighbor_graph(book: Workbook, table: Table) -> Graph:

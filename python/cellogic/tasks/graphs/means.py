@@ -12,7 +12,7 @@ _STEPS = 20
 
 def indicator(labels: Lines, k: int) -> Floats:
     """Nodes by clusters. A node that is -1 is in none."""
-    return (labels[:, None] == np.arange(k)).astype(float)
+    return np.asarray(labels[:, None] == np.arange(k), float)
 
 
 def seeded_means(points: Floats, known: Lines, k: int, rng: np.random.Generator, tries: int = 1) -> Lines:

@@ -36,7 +36,7 @@ def read_graph(
         raise BadInput("edges names the columns of an edge table: the two ends and, if it has one, the weight.")
     if not isinstance(data, pd.DataFrame) and hasattr(data, "adjacency"):
         return _from_networkx(data)
-    book = as_workbook(data)  # type: ignore[arg-type]
+    book = as_workbook(data)
     found = _table(book, table)
     if not len(found) or not own_columns(found):
         raise BadInput(f"Table {found.name!r} has no rows.")

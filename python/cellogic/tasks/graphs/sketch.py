@@ -11,6 +11,7 @@ from cellogic.cells.grid import Lines
 from cellogic.core.sketch import strokes
 from cellogic.tasks.cluster.sketch import Group, completed
 from cellogic.tasks.graphs.graph import Graph
+from cellogic.tasks.graphs.matrices import signal_count
 
 MOST_CLUSTERS = 64
 
@@ -77,7 +78,11 @@ def cluster_counts(k: int | None, graph: Graph, groups: Sequence[Group], fewest:
         raise BadInput(f"A graph is split into at most {MOST_CLUSTERS} clusters, not {least:,}.")
     if least > room:
         raise Conflict(f"{len(graph):,} nodes{', as they are colored,' * bool(groups)} cannot fill {least} clusters.")
-    return range(least, (least if k or len(groups) >= fewest else min(room, MOST_CLUSTERS)) + 1)
+    if k or len(groups) >= fewest:
+        return range(least, least + 1)
+    # Chance correlations have a pattern too, which more clusters would fit.
+    signals = room if graph.series is None else signal_count(graph.series)
+    return range(least, max(least, min(room, signals, MOST_CLUSTERS)) + 1)
 
 
 def in_order(labels: Lines, k: int, fixed: int) -> Lines:
