@@ -98,8 +98,8 @@ class Fit:
 
     @property
     def missing(self) -> Image:
-        """The links that are no stronger than the background."""
-        return self.links & (self.mixing <= self.background * (1 + 1e-9))
+        """The links that are no stronger than the background. A core of one node needs none to itself."""
+        return self.links & (self.pairs > 0) & (self.mixing <= self.background * (1 + 1e-9))
 
     @property
     def costs(self) -> Floats:

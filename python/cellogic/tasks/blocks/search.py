@@ -25,6 +25,7 @@ _TRIES = (3, 24)
 _SHAPED = 4  # of the best free fits, those that are given a shape
 _LOSS = attrgetter("loss")
 _TINY = 30  # nodes, among which eigenvectors say little and random starts are cheap
+_LEAST_KEPT = 0.5  # a fit with every link of the shape must explain this share of what the best fit does
 _GRACE = 3.0  # seconds
 _LEAST_GAIN = 0.02  # the share of what is explained that one more block must add
 
@@ -89,12 +90,25 @@ class Search:
                 found.append(self._settled(shaped(fit, shape, self.deadline)))
                 found.append(self._reshaped(found[-1], shape))
             # The best blocks of this shape need not be near the best of any shape.
-            found.append(self._improved(found, shuffled=True)[0])
-            found.append(self._reshaped(found[-1], shape))
+            for start in self._by_degree(fits[0]) if shape == CORE else ():
+                found += [start := shaped(start, shape, self.deadline), self._settled(start)]
+            found = self._improved(found, shuffled=True)
+            found.append(self._reshaped(found[0], shape))
         except OutOfTime:
             if not found:  # a moment's grace, since blocks with no shape are no answer
                 found.append(shaped(fits[0], shape, Deadline(_GRACE)))
-        return min(found, key=_LOSS)
+        best = min(found, key=_LOSS)
+        whole = [fit for fit in found if not fit.missing.any() and fit.share >= _LEAST_KEPT * best.share]
+        return min(whole, key=_LOSS, default=best)
+
+    def _by_degree(self, fit: Fit) -> Iterator[Fit]:
+        """The nodes with the most ties as the core, at a few sizes."""
+        ranks = np.argsort(np.argsort(-fit.ties.sum(axis=1), kind="stable")) / len(fit.labels)
+        known = self.problem.known
+        core = max(int(known[np.where(known >= 0, ranks, 1).argmin()]), 0)  # the color of the most tied colored node
+        for share in (0.1, 0.2, 0.4):
+            tiers = np.ceil((ranks - share).clip(0) / (1 - share) * (fit.k - 1)).astype(int)
+            yield contiguous(fit.with_labels(cheapest(-indicator((tiers + core) % fit.k, fit.k), known)))
 
     def _reshaped(self, fit: Fit, shape: str) -> Fit:
         while (again := shaped(fit, shape, self.deadline)).is_better_than(fit):

@@ -101,7 +101,7 @@ def _misfits(fit: Fit, names: Sequence[str], shape: str | None) -> Iterator[tupl
         return
     own = fit.sums / fit.pairs.clip(1)
     scores = (own - fit.background) * np.sqrt(fit.pairs / fit.noise)
-    weakest = own[fit.links].min()
+    weakest = own[fit.links & (fit.pairs > 0)].min()
     for one, other in np.argwhere(np.triu(fit.pairs > 0)).tolist():
         node, pair = int(np.argmax(fit.labels == one)), f"Blocks {names[one]} and {names[other]}"
         if fit.links[one, other] and scores[one, other] < _CLEAR:

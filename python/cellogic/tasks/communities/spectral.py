@@ -39,7 +39,7 @@ class Wishes:
 
     @classmethod
     def of(cls, known: Lines, beliefs: Beliefs, k: int) -> "Wishes":
-        """The bound comes from what k even clusters reach if they meet every color, and the threshold's share of belief."""
+        """The bound comes from what k even clusters reach if they meet the colors and the threshold."""
         members = indicator(known, int(known.max()) + 1)
         counts = members.sum(axis=0)
         corners = np.eye(k)[: len(counts)] - 1 / k

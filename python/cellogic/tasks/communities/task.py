@@ -68,7 +68,7 @@ def communities(
 
     if hard or len(beliefs):
         allowed = (known[:, None] < 0) | (indicator(known, k) > 0)
-        problem = Problem(-np.log(chances.clip(1e-20)), allowed, hard)
+        problem = Problem(-np.log(chances.clip(1e-20)), allowed, [_narrowed(hint, len(graph), k) for hint in hard])
         labels, was_cut = _under_hints(problem, beliefs, deadline)
         is_cut_short |= was_cut
     if hard:
@@ -102,6 +102,14 @@ def _fitting(counts: range, hints: Sequence[Hint], nodes: int) -> range:
     sizes = [hint for hint in hints if isinstance(hint, Size)]
     fitting = [k for k in counts if all(size.has_room(nodes, k) for size in sizes)] or [counts[0]]
     return range(fitting[0], fitting[-1] + 1)
+
+
+def _narrowed(hint: Hint, nodes: int, k: int) -> Hint:
+    """The sizes that the other clusters leave possible. The assignment is slow to find out that there is no slack."""
+    if not isinstance(hint, Size) or not hint.has_room(nodes, k):
+        return hint
+    least, most = max(hint.least, nodes - (k - 1) * hint.most), min(hint.most, nodes - (k - 1) * hint.least)
+    return replace(hint, least=least, most=most)
 
 
 def _likeliest(graph: Graph, known: Lines, beliefs: Beliefs, k: int, deadline: Deadline) -> tuple[Lines, Floats]:

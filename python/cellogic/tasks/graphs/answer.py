@@ -83,7 +83,7 @@ def answer(
     sizes = ", ".join(f"{name} has {(labels == number).sum():,}" for number, name in enumerate(names))
     result = Clustered(
         model,
-        graph.frame.assign(**{column: values}),
+        graph.frame.copy().assign(**{column: values}),  # pandas warns of a wide frame that is not in one block
         workbook=workbook,
         table=nodes,
         changes=changes,

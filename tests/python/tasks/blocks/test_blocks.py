@@ -99,6 +99,13 @@ def test_a_shape_that_cannot_be_met_is_refused_and_one_that_fits_badly_is_a_doub
     assert "not linked in the stick, but are clearly tied" in cl.blocks(ring, 5, "stick").doubts[0].reason
 
 
+def test_the_core_of_a_club_is_its_leaders_and_not_its_tightest_clique():
+    result = cl.blocks(nx.karate_club_graph(), shape="core and periphery")
+    assert "The core is 1." in result.model.explain()
+    assert result.frame["cluster"][[0, 33, 11]].tolist() == ["1", "1", "2"]
+    assert "".join(cl.blocks(nx.star_graph(4), shape="core-periphery").frame["cluster"]) == "12222"
+
+
 def test_a_time_out_gives_blocks_of_the_shape():
     result = cl.blocks(planted("ring", NOISE["clear"], 0)[0], 5, "ring", timeout=1e-6)
     assert result.status == "cut short"
