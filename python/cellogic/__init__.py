@@ -13,12 +13,22 @@ if TYPE_CHECKING:
     from cellogic.core.model import Model
     from cellogic.core.result import Change, Doubt, Result
     from cellogic.core.workbook import Workbook, read
+    from cellogic.tasks.augment.task import augment
+    from cellogic.tasks.blocks.task import blocks
     from cellogic.tasks.cluster.task import cluster
+    from cellogic.tasks.communities.task import communities
+    from cellogic.tasks.complete.task import complete
     from cellogic.tasks.extract import extract
     from cellogic.tasks.formulas.checking import check
     from cellogic.tasks.formulas.task import formulas
+    from cellogic.tasks.learn.task import learn
     from cellogic.tasks.loading import load
+    from cellogic.tasks.outliers.task import outliers
+    from cellogic.tasks.patterns.task import patterns
+    from cellogic.tasks.predict.task import predict
+    from cellogic.tasks.recipe.model import Recipe
     from cellogic.tasks.select import select
+    from cellogic.tasks.suggest.task import suggest
     from cellogic.tasks.transform import transform
     from cellogic.tasks.wrangle import wrangle
 
@@ -27,25 +37,25 @@ _HOMES = {
     "Doubt": "core.result",
     "Model": "core.model",
     "Recipe": "tasks.recipe.model",
-    "suggest": "tasks.suggest.task",
     "Result": "core.result",
     "Workbook": "core.workbook",
     "augment": "tasks.augment.task",
     "blocks": "tasks.blocks.task",
-    "communities": "tasks.communities.task",
-    "complete": "tasks.complete.task",
-    "learn": "tasks.learn.task",
-    "outliers": "tasks.outliers.task",
-    "patterns": "tasks.patterns.task",
-    "predict": "tasks.predict.task",
     "check": "tasks.formulas.checking",
     "cluster": "tasks.cluster.task",
+    "communities": "tasks.communities.task",
+    "complete": "tasks.complete.task",
     "extract": "tasks.extract",
     "formulas": "tasks.formulas.task",
     "kb": "core.kb",
+    "learn": "tasks.learn.task",
     "load": "tasks.loading",
+    "outliers": "tasks.outliers.task",
+    "patterns": "tasks.patterns.task",
+    "predict": "tasks.predict.task",
     "read": "core.workbook",
     "select": "tasks.select",
+    "suggest": "tasks.suggest.task",
     "transform": "tasks.transform",
     "wrangle": "tasks.wrangle",
 }
@@ -60,16 +70,26 @@ __all__ = [
     "Model",
     "NoProgram",
     "OutOfTime",
+    "Recipe",
     "Result",
     "Workbook",
+    "augment",
+    "blocks",
     "check",
     "cluster",
+    "communities",
+    "complete",
     "extract",
     "formulas",
     "kb",
+    "learn",
     "load",
+    "outliers",
+    "patterns",
+    "predict",
     "read",
     "select",
+    "suggest",
     "transform",
     "wrangle",
 ]
