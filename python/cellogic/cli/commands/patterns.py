@@ -1,0 +1,48 @@
+from typing import Any
+
+import click
+
+import cellogic as cl
+from cellogic.cli import options
+from cellogic.cli.reading import Input
+from cellogic.cli.verbs import gives_result, run_verb, saves_model
+from cellogic.cli.writing import Output
+
+
+@click.command("patterns")
+@options.table
+@click.option("-k", type=click.IntRange(1), required=True, help="How many clusters.")
+@click.option("--coverage", default=0.9, show_default=True, metavar="SHARE", help="The least share of rows to cover.")
+@click.option("--overlap", default=0.0, show_default=True, metavar="SHARE", help="The most that may meet two rules.")
+@options.names("--inputs", "The columns that rules may read, in place of green.")
+@options.names("--targets", "The columns in which a cluster's rows are to be alike, in place of blue.")
+@options.rows("--leave-out", "The rows that take no part, in place of red.")
+@click.option("--min-size", type=click.IntRange(1), metavar="N", help="The fewest rows in a cluster.")
+@click.option("--max-columns", default=3, show_default=True, metavar="N", help="The most columns in a rule.")
+@click.option("--plot", metavar="FILE", help="Draw the clusters in a .png, .svg or .pdf file.")
+@saves_model
+@gives_result
+def command(
+    source: Input,
+    output: Output,
+    inputs: list[str],
+    targets: list[str],
+    leave_out: list[Any],
+    plot: str | None,
+    save_model: str | None,
+    **given: Any,
+) -> None:
+    """Find clusters that are each a short rule.
+
+    If columns of FILE are green, the rules read only those.
+    """
+
+    def patterns(book: "cl.Workbook") -> "cl.Result[object]":
+        sketch: dict[str, Any] = {"inputs": inputs or None, "targets": targets or None, "leave_out": leave_out or None}
+        result = cl.patterns(book, **sketch, **given)
+        if plot:
+            result.plot(plot)
+            output.written.append(plot)
+        return result
+
+    run_verb(patterns, source, output, save_model=save_model)

@@ -1,0 +1,123 @@
+"""The flagged rows as a result: the frame, the tints, the report and the doubts."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Protocol, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from cellogic.cells.colors import NAMED
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Column, Table
+from cellogic.core import editing
+from cellogic.core.changes import fill_changes
+from cellogic.core.report import doubt_lines, report_rows, with_rest
+from cellogic.core.result import Doubt, ModelType, Result, Status
+from cellogic.core.workbook import Path, Workbook
+from cellogic.tasks.cluster.features import Floats
+from cellogic.tasks.outliers.picture import draw
+from cellogic.tasks.outliers.rule import Neighborhood, listed
+
+VERB = "outliers"
+_MOST_REPORTED = 1000
+
+
+class Flagged(Result[ModelType]):
+    plot: Callable[[Path], None]  # draws the subspaces in a .png, .svg or .pdf file
+
+
+class Described(Protocol):
+    @property
+    def neighborhoods(self) -> Sequence[Neighborhood]: ...
+    @property
+    def few(self) -> int: ...
+    @property
+    def many(self) -> int: ...
+    @property
+    def limit(self) -> int: ...
+    @property
+    def prolog(self) -> str: ...
+    def explain(self) -> str: ...
+
+
+Rule = TypeVar("Rule", bound=Described)
+
+
+def answer(
+    model: Rule,
+    book: Workbook,
+    table: Table,
+    columns: Mapping[str, Column],
+    *,
+    red: Lines | None = None,
+    notes: Sequence[str] = (),
+    status: Status = "finished",
+) -> Flagged[Rule]:
+    """A row for each outlier. `red` holds the examples, and is None for data that the model did not learn from."""
+    parts = model.neighborhoods
+    points = [part.points(columns) for part in parts]
+    counts = np.array([part.neighbors(own, model.many) for part, own in zip(parts, points, strict=True)])
+    known = np.nan_to_num(counts, nan=model.many).astype(np.int64)
+    worst, fewest = known.argmin(axis=0), known.min(axis=0)
+    flagged = np.flatnonzero(fewest <= model.limit)
+    names = [listed(part.columns) for part in parts]
+
+    def reason(position: int) -> str:
+        count = fewest[position]
+        return f"{count or 'No'} normal row{'s are' if count > 1 else ' is'} near it in {names[worst[position]]}."
+
+    def doubts() -> Iterator[Doubt]:
+        is_open = fewest > model.few if red is None else ~np.isin(np.arange(len(table)), red)
+        for position in sorted(np.flatnonzero(is_open & (fewest < model.many)).tolist(), key=fewest.__getitem__):
+            verdict = "flagged" if fewest[position] <= model.limit else "not flagged"
+            why = f"That is between the red rows and the normal ones, and it is {verdict}."
+            if red is not None:
+                why = f"It was set aside, and is {verdict}. Color it red if it is abnormal."
+            cell = table.address(position, columns[parts[worst[position]].columns[0]])
+            yield Doubt(cell, f"{reason(position)} {why}")
+        yield from _unjudged(table, columns, parts, points, fewest > model.limit)
+
+    def marked() -> Workbook:
+        shown = editing.sketch_used(editing.untinted(book, VERB), VERB, [] if red is None else [table])
+        shown = editing.tinted(shown, table, flagged, [column.name for column in table.columns], NAMED["red"], VERB)
+        rows = [f"Row {table.lines[position]}: {reason(position)}" for position in flagged[:_MOST_REPORTED]]
+        sections = {
+            "Rule": model.explain().splitlines(),
+            "Prolog": model.prolog.splitlines(),
+            "Notes": result.notes,
+            "Worth a look": doubt_lines(result.doubts),
+            "Outliers": with_rest(rows, len(flagged)),
+        }
+        return editing.with_report(shown, VERB, list(report_rows(sections)))
+
+    frame = table.frame.iloc[flagged]
+    for name, values in {"apart in": pd.Series(names).to_numpy()[worst], "neighbors": fewest}.items():
+        free = next(
+            each for each in (name, *(f"{name} {n}" for n in range(2, frame.shape[1] + 2))) if each not in frame
+        )
+        frame = frame.assign(**{free: values[flagged]})
+    result = Flagged(
+        model,
+        frame,
+        workbook=marked,
+        table=table,
+        changes=lambda: fill_changes(book, result.workbook),
+        doubts=doubts,
+        notes=[*notes, f"{table.name}: outliers are {len(flagged):,} of {len(table):,} rows."],
+        status=status,
+    )
+    result.plot = lambda path: draw(path, parts, points, known <= model.limit, known < model.many)
+    return result
+
+
+def _unjudged(
+    table: Table,
+    columns: Mapping[str, Column],
+    parts: Sequence[Neighborhood],
+    points: Sequence[Floats],
+    passes: "np.typing.NDArray[np.bool_]",
+) -> Iterator[Doubt]:
+    names, blanks = [name for part in parts for name in part.columns], np.isnan(np.hstack(points))
+    for position in np.flatnonzero(passes & blanks.any(axis=1)).tolist():
+        name = names[blanks[position].argmax()]
+        yield Doubt(table.address(position, columns[name]), f"The row cannot be judged without a value for {name}.")

@@ -1,0 +1,1 @@
+"""`patterns`: clusters that are each a short rule."""

@@ -1,0 +1,100 @@
+"""The covered rows as a result: the column, the tints, the report and the doubts."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from cellogic.cells.table import Column, Table
+from cellogic.core import editing
+from cellogic.core.changes import fill_changes
+from cellogic.core.report import doubt_lines, report_rows
+from cellogic.core.result import Change, Doubt, ModelType, Result, Status
+from cellogic.core.workbook import Path, Workbook
+from cellogic.tasks.cluster.answer import Clusters, result_column
+from cellogic.tasks.cluster.plot import draw
+from cellogic.tasks.cluster.space import encoding_of
+from cellogic.tasks.patterns.conditions import Mask
+
+VERB = "patterns"
+_NO_CLUSTER = {"no cluster": "#D9D9D9"}
+
+
+class Covered(Result[ModelType]):
+    members: pd.DataFrame  # whether each row meets each cluster's rule
+    plot: Callable[[Path], None]  # draws the clusters in a .png, .svg or .pdf file
+
+
+def answer(
+    model: Clusters,
+    book: Workbook,
+    table: Table,
+    columns: Mapping[str, Column],
+    members: Mask,
+    *,
+    taking_part: Mask | None = None,
+    notes: Sequence[str] = (),
+    status: Status = "finished",
+) -> Covered[Clusters]:
+    """The table with the first cluster whose rule each row meets. `taking_part` is None for a model that is applied."""
+    names, column = list(model.colors), result_column(book, table)
+    counted = np.ones(len(table), bool) if taking_part is None else taking_part
+    members = members & counted
+    times = members.sum(axis=0)
+    labels = np.where(times > 0, members.argmax(axis=0), len(names))
+    values = pd.Series(np.array([*names, None], object)[labels], dtype="str")
+
+    def doubts() -> Iterator[Doubt]:
+        for position in [*np.flatnonzero(times > 1).tolist(), *np.flatnonzero(counted & (times == 0)).tolist()]:
+            own = [name for name, is_met in zip(names, members[:, position], strict=True) if is_met]
+            reason = (
+                f"It meets the rules of {' and '.join(own)}, and is put in the first." if own else "No rule covers it."
+            )
+            yield Doubt(table.address(position, table.columns[0]), reason)
+
+    def marked() -> Workbook:
+        used = editing.sketch_used(editing.untinted(book, VERB), VERB, [] if taking_part is None else [table])
+        shown = np.array([*model.colors.values(), ""])[labels]
+        tints = {color: np.flatnonzero(shown == color) for color in model.colors.values()}
+        tinted = editing.tinted_groups(used, table, tints, [c.name for c in table.columns], VERB)
+        sections = {
+            "Clusters": model.explain().splitlines(),
+            "Prolog": model.prolog.splitlines(),
+            "Notes": result.notes,
+            "Worth a look": doubt_lines(result.doubts),
+        }
+        filled = editing.with_values(tinted, table, column, values, VERB)
+        return editing.with_report(filled, VERB, list(report_rows(sections)))
+
+    def changes() -> Iterator[Change]:
+        after = next(c for t in result.workbook.tables_on(table.sheet) for c in t.columns if c.name == column)
+        for position, cells in enumerate(zip(table.frame.get(column, [None] * len(table)), values, strict=True)):
+            old, new = (None if pd.isna(cell) else cell for cell in cells)
+            if str(old) != str(new):
+                yield Change(table.address(position, after), old, new)
+        yield from fill_changes(book, result.workbook)
+
+    def plot(path: Path) -> None:
+        read = {each.name: each for each in columns.values() or table.columns}
+        points = encoding_of(replace(table, columns=tuple(read.values())), list(read)).points(read)
+        draw(path, points, labels, model.colors | (_NO_CLUSTER if (times == 0).any() else {}))
+
+    sizes = ", ".join(f"{name} has {count:,}" for name, count in zip(names, members.sum(axis=1), strict=True))
+    shared = f", and {(times > 1).sum():,} are in more than one" if (times > 1).any() else ""
+    counts = [
+        f"The rules cover {(times > 0).sum():,} of {counted.sum():,} rows{shared}.",
+        f"Rows in each cluster: {sizes}.",
+    ]
+    result = Covered(
+        model,
+        table.frame.assign(**{column: values}),
+        workbook=marked,
+        table=table,
+        changes=changes,
+        doubts=doubts,
+        notes=[*notes, *counts],
+        status=status,
+    )
+    result.members, result.plot = pd.DataFrame(members.T, columns=names), plot
+    return result

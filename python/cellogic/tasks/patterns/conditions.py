@@ -1,0 +1,161 @@
+"""The conditions that a rule may put on one column, and the cuts that give them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from math import ceil, floor, log10
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cellogic.cells.grid import Lines
+from cellogic.cells.table import Column
+from cellogic.engines import Term
+from cellogic.tasks.cluster.features import Feature, Floats, Quantity, amounts, labels
+
+Mask = NDArray[np.bool_]
+Cut = tuple[float, Mask, Mask]  # what it explains, and the codes on each side
+
+_MOST_VALUES = 50  # of a text column; the rarer ones go together
+_SHORT_LIST = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """An ordered column. Code 0 is a blank, and the others are its distinct values, ascending."""
+
+    column: Column
+    codes: Lines
+    rows: Lines  # for each code from 1, a row of the table that has it
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) + 1
+
+    def cuts(self, rows: Lines, points: Floats, least: int) -> Iterator[Cut]:
+        """The best threshold and, where there are blanks, these against the rest."""
+        codes, every = self.codes[rows], np.arange(self.size)
+        order = np.argsort(codes, kind="stable")
+        blanks = int((codes == 0).sum())
+        if least <= blanks <= len(rows) - least:
+            yield _gain(points[order[:blanks]]) + _gain(points[order[blanks:]]), every == 0, every > 0
+        codes = codes[order[blanks:]]
+        gains = _gains(points[order[blanks:]].cumsum(axis=0), np.arange(1, len(codes) + 1), least)
+        if (gains := np.where(codes[:-1] < codes[1:], gains, -1)).max(initial=-1) >= 0:
+            # The threshold goes in the widest stretch that no row of the table has.
+            low, high = codes[gains.argmax()], codes[gains.argmax() + 1]
+            first = low + 1 + np.diff(self._line[low - 1 : high]).argmax()
+            yield float(gains.max()), (every > 0) & (every < first), every >= first
+
+    def condition(self, allowed: Mask) -> Term:
+        low, high = np.flatnonzero(allowed)[[0, -1]].tolist()
+        tests = [Term("at_least", self._below(low))] if low > 1 else []
+        tests += [Term("less_than", self._below(high + 1))] if 0 < high < self.size - 1 else []
+        test = Term("both", *tests) if len(tests) > 1 else tests[0] if tests else "filled" if high else "blank"
+        return Term("value", self.column.name, test)
+
+    @cached_property
+    def _line(self) -> Floats:
+        return amounts(self.column)[1][self.rows]
+
+    def _below(self, code: int) -> Any:
+        """A threshold that this value meets and the one before does not."""
+        if self.column.kind in ("integer", "number", "mixed"):
+            return roundest(*self._line[code - 2 : code].tolist())
+        value = self.column.values.iloc[self.rows[code - 1]]
+        if isinstance(value, pd.Timestamp):
+            return value.date() if self.column.kind == "date" else value.floor("s").to_pydatetime()
+        return value.to_pytimedelta() if isinstance(value, pd.Timedelta) else value
+
+
+@dataclass(frozen=True, eq=False)
+class Kinds:
+    """A column of categories. Code 0 is a blank, and the last one is every rare value."""
+
+    column: Column
+    codes: Lines
+    spellings: list[list[object]]  # for each code between those
+
+    @property
+    def size(self) -> int:
+        return len(self.spellings) + 2
+
+    def cuts(self, rows: Lines, points: Floats, least: int) -> Iterator[Cut]:
+        """The best value against the rest, and the best two groups of values."""
+        present, codes, counts = np.unique(self.codes[rows], return_inverse=True, return_counts=True)
+        if len(present) < 2:
+            return
+        sums = np.column_stack([np.bincount(codes, column) for column in points.T])
+        alone = (sums**2).sum(axis=1) / counts + ((sums.sum(axis=0) - sums) ** 2).sum(axis=1) / (len(rows) - counts)
+        means = sums / counts[:, None] - points.mean(axis=0)
+        order = np.argsort(means @ np.linalg.svd(means * np.sqrt(counts)[:, None], full_matrices=False)[2][0])
+        grouped = _gains(sums[order].cumsum(axis=0), counts[order].cumsum(), least)
+        alone[(counts < least) | (len(rows) - counts < least)] = -1
+        for gains, side in ((alone, [alone.argmax()]), (grouped, order[: grouped.argmax() + 1])):
+            if gains.max() >= 0:
+                inside = np.isin(np.arange(self.size), present[side])
+                outside = np.isin(np.arange(self.size), present) & ~inside
+                # A short list is named. Of two long ones, the longer is "the others".
+                shorter, longer = sorted((inside, outside), key=np.sum)
+                yield float(gains.max()), shorter, longer if longer.sum() <= _SHORT_LIST else ~shorter
+
+    def condition(self, allowed: Mask) -> Term:
+        if not allowed[1:].any() or (allowed[1:].all() and not allowed[0]):
+            return Term("value", self.column.name, "blank" if allowed[0] else "filled")
+        named = ~allowed if allowed[-1] else allowed
+        values = [value for code in np.flatnonzero(named[1:-1]) for value in self.spellings[code]]
+        values += [""] * int(named[0])
+        test = Term("value", self.column.name, Term("one_of", values) if len(values) > 1 else Term("equal", *values))
+        return Term("not", test) if allowed[-1] else test
+
+
+Attribute = Scale | Kinds
+
+
+def attribute_of(feature: Feature, column: Column) -> Attribute:
+    if isinstance(feature, Quantity):
+        line = amounts(column)[1]
+        filled = np.flatnonzero(np.isfinite(line))
+        _, first, ranks = np.unique(line[filled], return_index=True, return_inverse=True)
+        codes = np.zeros(len(line), np.int64)
+        codes[filled] = ranks + 1
+        return Scale(column, codes, filled[first])
+    texts = labels(column)
+    common = texts.value_counts().sort_index().sort_values(ascending=False, kind="stable").index[:_MOST_VALUES]
+    places = common.sort_values().get_indexer(pd.Index(texts))
+    codes = np.where(texts.isna(), 0, np.where(places < 0, len(common), places) + 1)
+    return Kinds(column, codes, [column.values[codes == n + 1].drop_duplicates().tolist() for n in range(len(common))])
+
+
+def roundest(low: float, high: float) -> float:
+    """A short number above `low` and at most `high`: near their middle, unless they are whole numbers in a row.
+
+    >>> roundest(1.9, 3.0), roundest(3, 4), roundest(0.121, 0.139), roundest(1020, 4990)
+    (2.5, 4, 0.13, 3000)
+    """
+    if high - low == 1 and high % 1 == 0:
+        return int(high)
+    margin = (high - low) / 4
+    for digits in count(-ceil(log10(high - low)) - 1):
+        if low + margin <= (short := round(low / 2 + high / 2, digits)) <= high - margin and short > low:
+            return int(short) if short == floor(short) and abs(short) < 2**53 else short
+        if digits > 330:
+            break
+    return high
+
+
+def _gain(points: Floats) -> float:
+    return float((points.sum(axis=0) ** 2).sum() / len(points))
+
+
+def _gains(sums: Floats, counts: Lines, least: int) -> Floats:
+    """The squares that each cut explains, from running totals, or -1 where a side is too small."""
+    if len(counts) < 2:
+        return np.empty(0)
+    below, above = counts[:-1], counts[-1] - counts[:-1]
+    rest = sums[-1] - sums[:-1]
+    gains = np.einsum("ij,ij->i", sums[:-1], sums[:-1]) / below + np.einsum("ij,ij->i", rest, rest) / above
+    return np.where((below >= least) & (above >= least), gains, -1)
