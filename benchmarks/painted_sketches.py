@@ -24,7 +24,7 @@ MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun"
 
 
 def one_of(rng: Generator, items: Sequence[Item]) -> Item:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def records(rng: Generator, count: int = 0) -> pd.DataFrame:
@@ -201,7 +201,7 @@ def _graph(rng: Generator, mixing: np.ndarray) -> Workbook:
 
 
 def communities(rng: Generator, _: Path) -> Workbook:
-    return _graph(rng, 0.04 + np.eye(rng.integers(2, 5)) * rng.uniform(0.3, 0.6))
+    return _graph(rng, 0.04 + np.eye(int(rng.integers(2, 5))) * rng.uniform(0.3, 0.6))
 
 
 def blocks(rng: Generator, _: Path) -> Workbook:

@@ -121,7 +121,7 @@ def _pick(rng: Generator, chosen: Any, least: int, most: int) -> list[int]:
 
 def select(rng: Generator, folder: Path) -> cl.Workbook:
     frame = one_of(rng, [public, ledger, _computed])(rng)
-    name = one_of(rng, list(frame.select_dtypes("number")))
+    name = one_of(rng, list(frame.select_dtypes("number").columns))
     page, wanted = Page(rng, frame), frame[name] >= frame[name].quantile(0.7)
     only = name if rng.random() < 0.3 else None
     page.rows(one_of(rng, ("blue", "yellow", "green")), _pick(rng, wanted, 2, 7), rng.random() < 0.2, only)
@@ -139,7 +139,7 @@ def cluster(rng: Generator, folder: Path) -> cl.Workbook:
 
 def outliers(rng: Generator, folder: Path) -> cl.Workbook:
     frame = one_of(rng, [public, ledger])(rng)
-    name = one_of(rng, list(frame.select_dtypes("number")))
+    name = one_of(rng, list(frame.select_dtypes("number").columns))
     page = Page(rng, frame)
     page.rows("red", frame[name].nlargest(int(rng.integers(1, 5))).index, rng.random() < 0.2, one_of(rng, (name, None)))
     return page.saved(folder)
@@ -147,7 +147,7 @@ def outliers(rng: Generator, folder: Path) -> cl.Workbook:
 
 def patterns(rng: Generator, folder: Path) -> cl.Workbook:
     page = Page(rng, public(rng))
-    page.columns("green", rng.permutation(list(page.frame))[: rng.integers(2, 5)], int(rng.integers(4)))
+    page.columns("green", rng.permutation(list(page.frame.columns))[: rng.integers(2, 5)], int(rng.integers(4)))
     return page.saved(folder)
 
 
@@ -167,7 +167,7 @@ def predict(rng: Generator, folder: Path) -> cl.Workbook:
     if rng.random() < 0.2:
         frame.to_csv(folder / "sketch.csv", index=False, sep=";", decimal=",")
         return cl.read(folder / "sketch.csv")
-    page = Page(rng, frame).roles(["outcome"], list(frame)[:3])
+    page = Page(rng, frame).roles(["outcome"], list(frame.columns)[:3])
     if rng.random() < 0.2:
         page.fill("BDD7EE", np.flatnonzero(hidden).tolist(), [len(frame.columns) - 1])
     return page.saved(folder)
@@ -175,7 +175,7 @@ def predict(rng: Generator, folder: Path) -> cl.Workbook:
 
 def complete(rng: Generator, folder: Path) -> cl.Workbook:
     frame = one_of(rng, [public, _computed])(rng)
-    holed = list(frame.select_dtypes("number"))[-4:]
+    holed = list(frame.select_dtypes("number").columns)[-4:]
     frame[holed] = frame[holed].mask(rng.random((len(frame), len(holed))) < one_of(rng, (0.05, 0.15)))
     return Page(rng, frame).roles(holed, [], 0.3).saved(folder)
 
@@ -189,7 +189,7 @@ def formulas(rng: Generator, folder: Path) -> cl.Workbook:
 
 def check(rng: Generator, folder: Path) -> cl.Workbook:
     frame = _computed(rng)
-    frame.loc[rng.integers(1, len(frame)), one_of(rng, ("Due", "Hours"))] *= 10
+    frame.loc[int(rng.integers(1, len(frame))), one_of(rng, ("Due", "Hours"))] *= 10
     return Page(rng, frame).roles(["Due"], ["Hours", "Rate"], 0.2).saved(folder)
 
 
@@ -205,14 +205,14 @@ def augment(rng: Generator, folder: Path) -> cl.Workbook:
 
 
 def wrangle(rng: Generator, folder: Path) -> cl.Workbook:
-    frame, style = ledger(rng), rng.integers(4)
+    frame, style = ledger(rng), int(rng.integers(4))
     if style == 3:  # a form for each record
         cards = frame[["Invoice", "Client", "Hours"]].head(8).stack().reset_index(level=1).to_numpy(object)
         page = Page(rng, pd.DataFrame(cards[1:], columns=[str(cell) for cell in cards[0]]))
         groups = [[(-1, 1), (0, 1), (1, 1)], [(2, 1), (3, 1), (4, 1)]]
     else:
         heads = [frame.Date.dt.strftime("%b-%y"), rng.choice(["North", "South", "East", "West"], len(frame))][style % 2]
-        wide = frame.pivot_table("Hours", ["Client", "Rate"], np.asarray(heads), "sum").reset_index()
+        wide = frame.pivot_table("Hours", ["Client", "Rate"], pd.Series(np.asarray(heads)), "sum").reset_index()
         wide["Client"] = wide.Client.mask(wide.Client.duplicated() & (style == 2))
         page, groups = Page(rng, wide), [[(0, 0), (0, 1), (0, 2), (-1, 2)], [(1, 1), (1, 3), (-1, 3)]]
         for row, column in (place for group in groups for place in group if page.cell(*place).value is None):

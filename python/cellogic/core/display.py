@@ -11,6 +11,7 @@ from cellogic.cells.address import column_letters
 from cellogic.cells.fills import Origin, top_layers
 from cellogic.cells.grid import Lines
 from cellogic.cells.sheet import Sheet
+from cellogic.cells.table import Table
 from cellogic.layout.names import cell_text
 
 if TYPE_CHECKING:
@@ -37,10 +38,10 @@ def model_html(model: "Model") -> str:
 
 
 def result_html(result: "Result[Any]") -> str:
-    frame, table = result.frame.iloc[:_TOP_ROWS, :_COLUMNS], result.table
-    labels = table.lines[frame.index].tolist() if table is not None else frame.index.tolist()
+    frame, marked = result.frame.iloc[:_TOP_ROWS, :_COLUMNS], _marked_table(result)
+    labels = marked.lines[frame.index].tolist() if marked else frame.index.tolist()
     styles = [[""] * len(frame) for _ in frame.columns]
-    if table is not None and (marked := result.workbook.tables.get(table.name)) and not marked.by_row:
+    if marked:
         sheet, lines = result.workbook.sheets[marked.sheet], {column.name: column.line for column in marked.columns}
         rows, order = np.unique(np.array(labels, np.int64), return_inverse=True)
         for place, name in enumerate(frame.columns):
@@ -56,6 +57,16 @@ def result_html(result: "Result[Any]") -> str:
         _list("Worth a look", [f"{each.cell}: {each.reason}" for each in result.doubts[:_LISTED]], len(result.doubts)),
         _list("Notes", result.notes[:_LISTED], len(result.notes)),
     )
+
+
+def _marked_table(result: "Result[Any]") -> Table | None:
+    """The table of the marked workbook whose rows the frame holds, if there is just one."""
+    tables, names = result.workbook.tables.values(), set(result.frame.columns)
+    if result.table is not None:
+        found = [each for each in tables if each.name == result.table.name and len(each) == len(result.table)]
+    else:
+        found = [each for each in tables if each.frame.index.equals(result.frame.index) and names <= set(each.frame)]
+    return found[0] if len(found) == 1 and not found[0].by_row else None
 
 
 def _sheet(sheet: Sheet) -> str:

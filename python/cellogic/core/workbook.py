@@ -18,10 +18,10 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin, top_layers
 from cellogic.cells.grid import Grid, Lines
 from cellogic.cells.options import ReadOptions
-from cellogic.cells.sheet import REPORT_PREFIX, Sheet, Structure
+from cellogic.cells.sheet import REPORT_PREFIX, DeclaredKey, Sheet, Structure
 from cellogic.cells.table import Table, find_name
 from cellogic.core import display
-from cellogic.schema import Corrections, Schema, find_schema
+from cellogic.schema import THRESHOLD, Corrections, Relationships, Schema, find_schema, relationships
 
 Path = str | os.PathLike[str]
 Derived = TypeVar("Derived")
@@ -146,6 +146,10 @@ class Workbook:
         """The keys of the tables and the foreign keys between them."""
         return self.derived(_schema)
 
+    def relationships(self, threshold: float = THRESHOLD) -> Relationships:
+        """Every way to join two tables, each with a score. Declared keys, `link` and `unlink` count."""
+        return relationships(self.tables, threshold, _declared(self), self._corrections)
+
     def link(self, child: str, parent: str) -> "Workbook":
         """A workbook in which columns such as "Orders.ShipVia" or "provider.Type,City" refer to the parent's."""
         return self._corrected(self._corrections.link(self.tables, child, parent))
@@ -233,9 +237,12 @@ def as_workbook(data: Data) -> Workbook:
     raise BadInput(f"Expected a Workbook, a path or a DataFrame, not {type(data).__name__}.")
 
 
+def _declared(book: Workbook) -> dict[str, Sequence[DeclaredKey]]:
+    return {name: book.sheets[table.sheet].structure.keys for name, table in book.tables.items()}
+
+
 def _schema(book: Workbook) -> Schema:
-    declared = {name: book.sheets[table.sheet].structure.keys for name, table in book.tables.items()}
-    return find_schema(book.tables, declared, book._corrections)
+    return find_schema(book.tables, _declared(book), book._corrections)
 
 
 def _given_sheet(name: str, content: object) -> tuple[Sheet, list[Table] | None]:

@@ -145,14 +145,9 @@ class Augment(_Step):
 
 
 def _giveaways(book: Workbook, base: str, y: Any) -> list[str]:
-    """A table with every column of X is where X came from. Joining it would hand each test row its own answer."""
-    own = {column.name for column in book.tables[base].columns} - {_TARGET}
-    target, found = getattr(y, "name", None), []
-    for name, table in book.tables.items():
-        names = {column.name for column in table.columns}
-        if name != base and own <= names and (target in names or len(own) > 1):
-            found.append(name)
-    return found
+    """A table with y and every column of X is where they came from, and holds the answers of the test rows too."""
+    own = {column.name for column in book.tables[base].columns} - {_TARGET} | {getattr(y, "name", None)}
+    return [name for name, table in book.tables.items() if own <= {column.name for column in table.columns}]
 
 
 def _checked(frame: object, name: str = "X") -> pd.DataFrame:

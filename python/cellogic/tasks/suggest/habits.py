@@ -13,7 +13,7 @@ from cellogic.files.atomic import atomic_write
 
 _VERSION = 1
 _MOST_CHOICES = 20  # in one situation; past that the counts are halved, so that a habit can change
-_MOST_WEIGHT = 0.4  # of a score, which leaves strong evidence on top
+_MOST_WEIGHT = 0.4  # of a score; the rest is the evidence
 
 
 def location() -> Path:

@@ -28,7 +28,7 @@ class Finding(NamedTuple):
 class Ties(NamedTuple):
     score: float
     reason: str
-    are_across: bool | None  # whether ties run between groups rather than within them, if that was probed
+    are_across: bool | None  # whether ties run between groups rather than within them, if a probe could tell
 
 
 def mess(book: Workbook, table: Table) -> Finding | None:
@@ -49,7 +49,8 @@ def mess(book: Workbook, table: Table) -> Finding | None:
         return Finding(0.8, f"The same few labels come round again and again down {table.name}")
     periods = [name for name in names if _PERIOD.search(name)]
     if len(periods) >= 3 and 2 * len(periods) >= len(names):
-        return Finding(0.62, f"The headers from {periods[0]} to {periods[-1]} are data")
+        is_sparse = filled[:, [name in periods for name in names]].mean() < 0.7  # a blank there means none
+        return Finding(0.8 if is_sparse else 0.62, f"The headers from {periods[0]} to {periods[-1]} are data")
     if len(table.total_lines) > 1:
         return Finding(0.62, f"{table.name} has subtotals among its rows")
     if table.by_row:
@@ -125,7 +126,7 @@ def _are_across(book: Workbook, table: Table) -> bool | None:
             scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)  # or loose ends would stand out most
             start = np.random.default_rng(0).random(len(degrees))
             lowest, second, _ = np.sort(eigsh(scale @ weights @ scale, 3, which="BE", v0=start, tol=1e-2)[0])
-            return bool(-lowest > 1.25 * second)
+            return None if 0.95 * second < -lowest < 1.25 * second else bool(-lowest > second)
     return None
 
 

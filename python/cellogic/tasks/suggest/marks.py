@@ -6,13 +6,14 @@ import numpy as np
 
 from cellogic.cells.colors import family
 from cellogic.cells.grid import Lines
-from cellogic.cells.table import Table
+from cellogic.cells.table import Column, Table
 from cellogic.core.strokes import Stroke, strokes, union
 from cellogic.core.workbook import Workbook
 
 READER = "suggest"  # a verb that has used no colors, and so sees just those that are still free
 
 _MOST_OF_A_COLUMN = 0.8
+_DRAGGED = 12  # cells in a run from the top, which are more than anyone gives as examples
 
 
 @dataclass
@@ -65,9 +66,16 @@ def _is_column(table: Table, stroke: Stroke, name: str, every: list[Stroke]) -> 
     if len(cells) >= max(3, _MOST_OF_A_COLUMN * len(table)):
         return True
     is_alone = not any(name in other.cells for other in every if other is not stroke)
+    if is_alone and len(cells) >= _DRAGGED and cells[-1] < len(cells) and len(stroke.positions) == len(cells):
+        return not _is_sorted(table.column(name))  # or they are the rows up to some value
     # The blanks of a column, or its few typed cells, are colored for the column's sake.
     is_about_gaps = is_blank[cells].mean() >= 0.5 or 2 * is_blank.sum() >= len(table)
     return bool(is_alone and is_about_gaps and all(table.column(each).values.hasnans for each in stroke.cells))
+
+
+def _is_sorted(column: Column) -> bool:
+    """As people sort before they color the top rows. A running total only ever rises."""
+    return column.kind in ("integer", "number") and column.values.is_monotonic_decreasing
 
 
 def _are_roles(found: list[Stroke]) -> bool:
@@ -77,4 +85,4 @@ def _are_roles(found: list[Stroke]) -> bool:
         return False
     names = [{name for stroke in side for name in (*stroke.cells, *stroke.headers)} for side in (blue, green)]
     rows = [union([stroke.positions for stroke in side]) for side in (blue, green)]
-    return not names[0] & names[1] and bool(len(np.intersect1d(*rows)) or not len(rows[1]))
+    return not names[0] & names[1] and bool(len(np.intersect1d(rows[0], rows[1])) or not len(rows[1]))

@@ -20,12 +20,15 @@ _ROLELESS = "yellow", "orange", "purple", "gray"
 
 def for_records(scene: Scene) -> Offers:
     """Colors that gather cells from several rows."""
-    count = looks.colored_records(scene.book, scene.table.sheet)
     rows = [row for own in scene.marks.rows.values() for row in own.tolist()]
     on_top = {name for names in scene.marks.columns.values() for name in names}
     # A colored header may also choose a column for `select`, so one such color alone is weak.
     is_shown = bool(on_top and rows) or len(set(rows)) < len(rows)
-    if count and (scene.mess or (count > 1 and is_shown)):
+    count = looks.colored_records(scene.book, scene.table.sheet) if is_shown or scene.mess else 0
+    colors = len({*scene.marks.rows, *scene.marks.columns})
+    if colors > 1 and rows and scene.mess and scene.mess.score > 0.7:  # no other verb has a table to work on
+        yield scene.offer("wrangle", 0.97, f"{scene.mess.reason}, and each color can be a row of the tidy table.")
+    elif count and (scene.mess or (count > 1 and is_shown)):
         yield scene.offer("wrangle", 0.97, f"Each color {_GATHERS}")
     elif count and is_shown:
         yield scene.offer("wrangle", 0.55, f"A color {_GATHERS}")
@@ -171,7 +174,7 @@ def _is_made(typed: probes.Typed) -> bool:
     """Text cut from the row, or too few values to be anything but examples."""
     if typed.source:
         return not (typed.repeats and typed.size > 5)
-    return not typed.repeats and typed.size <= (2 if typed.is_number else 5)
+    return typed.is_on_top and not typed.repeats and typed.size <= (2 if typed.is_number else 5)
 
 
 def _typed_reason(typed: list[probes.Typed]) -> str:

@@ -22,6 +22,7 @@ _SAMPLE, _WIDEST = 200, 25  # rows and columns
 _SEARCHED, _VERIFIED = 60, 20_000  # rows in which formulas are looked for, and on which they are then tried
 _SMALL_BOOK = 3000  # cells, which are searched as they lie, with their totals and other tables
 _LONGEST_TEXT = 200
+_REMARK = re.compile(r"\b(note|remark|comment)s?\b", re.IGNORECASE)
 
 
 class Typed(NamedTuple):
@@ -32,6 +33,7 @@ class Typed(NamedTuple):
     source: str | None  # the column that its text is mostly cut from
     repeats: bool
     is_number: bool
+    is_on_top: bool
 
 
 class Law(NamedTuple):
@@ -54,18 +56,23 @@ def typed_examples(book: Workbook, table: Table) -> list[Typed]:
     targets = [target for target in sketch.targets if target.column and len(target.examples) <= target.open.sum()]
     inputs = [c for c in table.columns if all(c is not target.column for target in targets)][:_WIDEST]
     found = []
-    for target in targets[:_WIDEST]:
+    for target in targets[:_WIDEST] if inputs else ():
         assert target.column
         values, is_number = target.column.values.take(target.examples), target.column.kind in ("integer", "number")
         repeats = 3 * values.nunique() <= 2 * len(values)
         source = _source(target.column, inputs, target.examples[:5])
-        found.append(Typed(target.name, len(values), source, repeats, is_number))
+        is_on_top = bool(target.examples[-1] <= len(values))
+        found.append(Typed(target.name, len(values), source, repeats, is_number, is_on_top))
     return found
 
 
 def _source(target: Column, inputs: Sequence[Column], positions: Lines) -> str | None:
     def texts(column: Column) -> list[str]:
-        return [cell_text(cell)[:_LONGEST_TEXT].casefold() for cell in column.raw.take(positions).dropna()]
+        cells = [cell_text(cell)[:_LONGEST_TEXT] for cell in column.raw.take(positions).dropna()]
+        if column is not target and column.kind in ("date", "datetime"):
+            days = column.values.take(positions).dropna()
+            cells = [f"{cell} {day:%A %B}" for cell, day in zip(cells, days, strict=False)]
+        return [cell.casefold() for cell in cells]
 
     answers = [re.findall(r"[^\W_]+", text) for text in texts(target)]
     rows = {column.name: cells for column in inputs if len(cells := texts(column)) == len(answers)}
@@ -98,14 +105,25 @@ def fillable_gaps(book: Workbook, table: Table) -> dict[str, int]:
     """As `predict` reads them: not in ids, remarks or ticks."""
     if not any(c.kind == "mixed" or c.values.hasnans or _has_question(c) for c in table.columns):
         return {}
+    if len(table) > _VERIFIED:  # the top, and the first gaps of each column
+        is_gap, kept = table.frame.isna(), np.arange(_VERIFIED // 4)
+        first_gaps = [np.flatnonzero(is_gap[name])[:_SAMPLE] for name in is_gap]
+        part = Workbook({table.name: table.frame.iloc[np.unique(np.concatenate([kept, *first_gaps]))[:_VERIFIED]]})
+        return {name: max(count, int(is_gap[name].sum())) for name, count in fillable_gaps(part, part.table()).items()}
     from cellogic.tasks.predict.sketch import read_request
 
     try:
         request = read_request(book, table.name, (), (), None)
     except Error:
         return {}
-    counts = {gaps.column.name: int(gaps.column.values.isna().sum()) for gaps in request.targets}
-    return {c.name: n for c in table.columns if (n := counts.get(c.name)) and (c.values.hasnans or c.kind != "integer")}
+    return {gaps.column.name: int(gaps.empty.sum()) for gaps in request.targets if not _holds_remarks(gaps.column)}
+
+
+def _holds_remarks(column: Column) -> bool:
+    """Text here and there, where a blank means that there was nothing to say."""
+    filled = np.flatnonzero(column.values.notna())
+    is_sparse = 3 * len(filled) < len(column.values) and filled[-1] >= 2 * len(filled)
+    return column.kind == "text" and bool(is_sparse or _REMARK.search(column.name))
 
 
 def _has_question(column: Column) -> bool:
@@ -138,12 +156,14 @@ def laws(book: Workbook, table: Table) -> list[Law]:
             repairs = blame(formulas)
         live = book.sheets[table.sheet].structure.formulas
         computed = {column.name for column in table.columns if not table.by_row and column.line in live}
-        found = []
+        labels, found = {column.name for column in columns if column.kind in ("text", "boolean")}, []
         for each in formulas:
             name, read = each.target.name, {vector.name for vector, _ in references(each.expression)}
             breaks = sum(len(fault.places) for fault in repairs.faults if fault.formula is each)
             english = each.rule.english.removeprefix(f"In {table.name}, ")
-            if breaks <= 2 + len(whole) // 10:  # or it held only at the top
+            # Thresholds that nearly give a label, or give the few known ones, are a classifier and no formula.
+            is_label = name in labels and (breaks or table.column(name).values.hasnans) and " if " in english
+            if not is_label and breaks <= 2 + len(whole) // 10:  # with more, it held only at the top
                 is_live = name in computed or bool(len(each.target.live))
                 found.append(Law(name, english, frozenset({name, *read}), breaks, is_live))
         return found

@@ -1,6 +1,6 @@
 """One thing to do with a workbook."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -28,16 +28,14 @@ class Suggestion:
 
     def run(self, data: Data, **options: Any) -> Result[Any]:
         """Paint the sketch on the data, and call the verb. `options` are more keywords for it, such as `timeout`."""
-        verb, arguments = getattr(import_module("cellogic"), self.verb), {**self.arguments, **options}
-        result: Result[Any]
+        verb: Callable[..., Result[Any]] = getattr(import_module("cellogic"), self.verb)
+        arguments = {**self.arguments, **options}
         if self.verb == "extract":
-            result = verb(lines.text_of(data, arguments.pop("table", None)), **arguments)
-            return result
+            return verb(lines.text_of(data, arguments.pop("table", None)), **arguments)
         book = as_workbook(data)
         for color, cells in self.sketch.items():
             book = book.paint(color, *cells)
-        result = verb(book, **arguments)
-        return result
+        return verb(book, **arguments)
 
     def taken(self) -> None:
         """Count this choice, on this machine only, so that it ranks higher in the same situation."""
