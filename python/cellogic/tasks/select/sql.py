@@ -1,10 +1,10 @@
 """A query as SQL that SQLite and DuckDB read alike."""
 
 import datetime
-import math
 from collections.abc import Mapping, Sequence
 from itertools import count
 
+from cellogic.cells.sql import literal, quoted
 from cellogic.core.signature import Signature
 from cellogic.engines import Term
 from cellogic.tasks.select.query import TEXT_TESTS, end_of
@@ -28,7 +28,7 @@ class Sql:
             path = next(path for path in shown if end_of(root, path) == table)
             where = self._referred_to(root, alternatives, path, alias)
         whole = list(columns) == list(self._signatures[table].kinds)
-        listed = "*" if whole else ", ".join(map(_name, columns))
+        listed = "*" if whole else ", ".join(map(quoted, columns))
         return f"SELECT {listed}\nFROM {self._source(table, alias)}\nWHERE {where}"
 
     def _referred_to(self, root: str, alternatives: Sequence[Sequence[Term]], path: Sequence[Term], alias: str) -> str:
@@ -50,7 +50,7 @@ class Sql:
     def _condition(self, condition: Term, table: str, alias: str) -> str:
         match condition.name, condition.args:
             case "value", (header, test):
-                return _test(test, f"{alias}.{_name(header)}", self._signatures[table].kinds[header])
+                return _test(test, f"{alias}.{quoted(header)}", self._signatures[table].kinds[header])
             case "not", (inner,):
                 # A blank is NULL, and a test on it is neither true nor false.
                 return f"({self._condition(inner, table, alias)}) IS NOT TRUE"
@@ -63,7 +63,7 @@ class Sql:
                 return _test(test, f"(SELECT COUNT(*) {joined})", "integer")
             case _, (path, header, test):
                 joined, end = self._joined(path, alias)
-                return _test(test, f"(SELECT ROUND(COALESCE(SUM({end}.{_name(header)}), 0), 6) {joined})", "number")
+                return _test(test, f"(SELECT ROUND(COALESCE(SUM({end}.{quoted(header)}), 0), 6) {joined})", "number")
         raise ValueError(condition)
 
     def _exists(
@@ -90,16 +90,16 @@ class Sql:
         return f"FROM {', '.join(sources)} WHERE {' AND '.join(joins)}", alias
 
     def _source(self, table: str, alias: str) -> str:
-        return f"{_name(self._signatures[table].name)} AS {alias}"
+        return f"{quoted(self._signatures[table].name)} AS {alias}"
 
 
 def _columns(alias: str, headers: Sequence[str]) -> str:
-    return ", ".join(f"{alias}.{_name(header)}" for header in headers)
+    return ", ".join(f"{alias}.{quoted(header)}" for header in headers)
 
 
 def _equal(alias: str, headers: Sequence[str], other: str, its_headers: Sequence[str]) -> str:
     pairs = zip(headers, its_headers, strict=True)
-    return " AND ".join(f"{alias}.{_name(one)} = {other}.{_name(two)}" for one, two in pairs)
+    return " AND ".join(f"{alias}.{quoted(one)} = {other}.{quoted(two)}" for one, two in pairs)
 
 
 def _test(test: Term | str, value: str, kind: str) -> str:
@@ -111,22 +111,22 @@ def _test(test: Term | str, value: str, kind: str) -> str:
         return _mixed_test(test, f"CAST({value} AS TEXT)")
     match test.name, test.args:
         case "equal", (constant,):
-            return f"{value} = {_literal(constant)}"
+            return f"{value} = {literal(constant)}"
         case "one_of", (constants,):
-            return f"{value} IN ({', '.join(map(_literal, constants))})"
+            return f"{value} IN ({', '.join(map(literal, constants))})"
         case "both", (lower, upper):
             return f"{_test(lower, value, kind)} AND {_test(upper, value, kind)}"
         case "during", (period,):
             return _during(period, f"CAST({value} AS TEXT)")
         case "contains", (text,):
-            return f"instr({value}, {_literal(text)}) > 0"
+            return f"instr({value}, {literal(text)}) > 0"
         case "contains_in_any_case", (text,):
-            return f"instr(lower({value}), {_literal(text)}) > 0"
+            return f"instr(lower({value}), {literal(text)}) > 0"
         case "starts_with", (text,):
-            return f"substr({value}, 1, {len(text)}) = {_literal(text)}"
+            return f"substr({value}, 1, {len(text)}) = {literal(text)}"
         case "ends_with", (text,):
-            return f"substr({value}, -{len(text)}) = {_literal(text)}"
-    return f"{value} {_OPERATORS[test.name]} {_literal(test.args[0])}"
+            return f"substr({value}, -{len(text)}) = {literal(text)}"
+    return f"{value} {_OPERATORS[test.name]} {literal(test.args[0])}"
 
 
 def _mixed_test(test: Term, text: str) -> str:
@@ -167,17 +167,3 @@ def _during(period: Term | datetime.date, text: str) -> str:
         case "month", (month,):
             return f"substr({text}, 6, 2) = '{month:02}'"
     return f"substr({text}, 1, 4) = '{period.args[0]:04}'"
-
-
-def _name(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def _literal(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime.timedelta):
-        value = value.total_seconds()
-    if isinstance(value, int | float):
-        return repr(value) if abs(value) != math.inf else f"{'-' if value < 0 else ''}9e999"
-    return "'" + str(value).replace("'", "''") + "'"
