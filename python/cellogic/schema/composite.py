@@ -1,16 +1,23 @@
 """Keys of several columns, and the references to them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
+from cellogic.cells.table import Table
 from cellogic.schema.graph import ForeignKey, Headers
+from cellogic.schema.joins import Relationship, best_spelled, matches
 from cellogic.schema.profiles import ColumnProfile, TableProfile, identify_rows, joint_match
 
 Columns = tuple[ColumnProfile, ...]
 
 _WIDEST = 3
 _CONSIDERED = 6  # columns per table, which bounds the combinations
+_COMMON = 20  # tables: in a lake, a header that more have is no part of a key
+_SCORE = 0.85
 
 
 def composite_key(table: TableProfile, referring: Collection[str]) -> Headers:
@@ -23,9 +30,7 @@ def composite_key(table: TableProfile, referring: Collection[str]) -> Headers:
 
 def composite_references(tables: Sequence[TableProfile]) -> list[ForeignKey]:
     """References by columns that have the same names in both tables. Two tables get one such link at most."""
-    namesakes: dict[str, dict[TableProfile, ColumnProfile]] = defaultdict(dict)
-    for column in (column for table in tables for column in table.columns.values() if column.name.plain):
-        namesakes[column.name.plain].setdefault(column.table, column)
+    namesakes = _namesakes(tables)
     best: dict[frozenset[str], ForeignKey] = {}
     for parent in tables:
         for key, child in _keys_and_children(parent, namesakes):
@@ -38,6 +43,26 @@ def composite_references(tables: Sequence[TableProfile]) -> list[ForeignKey]:
             if pair not in best or score > best[pair].score:
                 best[pair] = link
     return list(best.values())
+
+
+def composite_relationships(profiles: Sequence[TableProfile], tables: Mapping[str, Table]) -> Iterator[Relationship]:
+    """The same keys, graded: they may be spelled otherwise, and one side may be a sample of the other."""
+    namesakes = {name: homes for name, homes in _namesakes(profiles).items() if len(homes) <= _COMMON}
+    for parent in profiles:
+        for key, (first, *others) in _keys_and_children(parent, namesakes):
+            given = Relationship.between(first.table.name, _headers((first, *others)), parent.name, _headers(key))
+            ours, _ = matches(each := best_spelled(given, tables), tables[each.left], tables[each.right])
+            if (found := len(np.unique(ours[ours >= 0]))) > 1:
+                share, how = float((ours >= 0).mean()), f", {each.spelling}" if each.spelling else ""
+                score = round(_SCORE * max(share, found / parent.size) ** 0.5, 4)
+                yield replace(each, score=score, reasons=("same names", f"{share:.0%} of the rows match{how}"))
+
+
+def _namesakes(tables: Sequence[TableProfile]) -> dict[str, dict[TableProfile, ColumnProfile]]:
+    namesakes: dict[str, dict[TableProfile, ColumnProfile]] = defaultdict(dict)
+    for column in (column for table in tables for column in table.columns.values() if column.name.plain):
+        namesakes[column.name.plain].setdefault(column.table, column)
+    return namesakes
 
 
 def _keys_and_children(

@@ -16,6 +16,11 @@ class Corrections:
     links: tuple[ForeignKey, ...] = ()
     unlinked: frozenset[tuple[str, frozenset[str]]] = frozenset()
 
+    @property
+    def overruled(self) -> frozenset[tuple[str, frozenset[str]]]:
+        """The referring columns for which nothing is to be found."""
+        return self.unlinked | {key.source for key in self.links}
+
     def link(self, tables: Tables, child: str, parent: str) -> "Corrections":
         key = ForeignKey(*parse_columns(tables, child), *parse_columns(tables, parent), reason="linked by you")
         _check(tables, key)

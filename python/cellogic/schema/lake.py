@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 
 from cellogic.cells.table import Table
 from cellogic.schema.candidates import Pair, namesakes, pairs_by_name, pairs_by_value
+from cellogic.schema.composite import composite_relationships
 from cellogic.schema.corrections import Corrections
-from cellogic.schema.discovery import Declared, declared_references
+from cellogic.schema.discovery import Declared, declared_references, find_schema
 from cellogic.schema.evidence import Clue
-from cellogic.schema.joins import THRESHOLD, End, Relationship, Relationships, checked_score
+from cellogic.schema.joins import THRESHOLD, End, Relationship, Relationships, best_spelled, checked_score
 from cellogic.schema.profiles import ColumnProfile, TableProfile
 from cellogic.schema.scoring import clue_for, clue_for_namesakes, graded
 from cellogic.schema.spelling import CASE
@@ -32,39 +33,80 @@ def relationships(
     declared: Declared | None = None,
     corrections: Corrections | None = None,
 ) -> Relationships:
-    """Every way to join two of the tables by one column each. Keys that are declared or linked score 1."""
+    """Every way to join two of the tables. Keys that are declared or linked score 1, and overrule what is found."""
     checked_score(threshold, "threshold")
-    corrections = corrections or Corrections()
-    sure = [
-        Relationship(key.child, key.child_columns[0], key.parent, key.parent_columns[0], 1.0, (key.reason,))
-        for key in corrections.applied(tables, declared_references(tables, declared or {}))
-        if len(key.child_columns) == 1 and key.child != key.parent
+    corrections, declared = corrections or Corrections(), declared or {}
+    keys = corrections.applied(tables, declared_references(tables, declared))
+    given = [
+        Relationship.between(key.child, key.child_columns, key.parent, key.parent_columns, reasons=(key.reason,))
+        for key in keys
+        if key.child != key.parent
     ]
-    found = Relationships(tables, _remembered(list(tables.values())), threshold)
-    sure = [_spelled_as_found(each, found) for each in sure]
-    overruled = corrections.unlinked | {key.source for key in corrections.links}
-    kept = [each for each in found.candidates if (each.left, frozenset([each.left_column])) not in overruled]
-    return Relationships(tables, [*kept, *sure], threshold)
+    found = list(_remembered(tables))
+    if overruled := corrections.overruled:
+        # What is found one to one may stand either way round, but true references to such a column stay.
+        schema = find_schema(tables, declared, corrections)
+        references = {(key.source, key.parent) for key in schema.foreign_keys}
+        found = [
+            each
+            for each in found
+            if _source(each) not in overruled
+            and (_source(each.flipped) not in overruled or (_source(each), each.right) in references)
+        ]
+    parents = {_source(each): _source(each.flipped) for each in given}
+    for number, each in enumerate(found):
+        own, other = parents.get(_source(each)), _source(each.flipped)
+        if own and own not in (other, parents.get(other)):
+            found[number] = _doubted(each, f"it is declared to refer to {own[0]}")
+    found = [*_beside(found, given), *(best_spelled(each, tables) for each in given)]
+    settled = frozenset((table, column) for table, columns in overruled for column in columns)
+    return Relationships(tables, found, threshold, settled)
 
 
-def _spelled_as_found(sure: Relationship, found: Relationships) -> Relationship:
-    same = found.get(sure)
-    return replace(sure, spelling=same.spelling) if same else sure
+def _source(relationship: Relationship) -> tuple[str, frozenset[str]]:
+    return relationship.left, frozenset(relationship.left_columns)
 
 
-def _remembered(tables: Sequence[Table]) -> tuple[Relationship, ...]:
+def _doubted(relationship: Relationship, doubt: str) -> Relationship:
+    return replace(relationship, score=round(relationship.score / 2, 4), reasons=(*relationship.reasons, doubt))
+
+
+def _beside(found: Iterable[Relationship], others: Iterable[Relationship]) -> list[Relationship]:
+    """Where tables join by several columns, one of them alone would join too many rows."""
+    wholes = {
+        frozenset({(whole.left, ours), (whole.right, theirs)}): whole
+        for whole in others
+        if whole.more and whole.score >= THRESHOLD
+        for ours, theirs in whole.pairs
+    }
+    return [_doubted(each, f"a part of {wholes[each.ends]}") if each.ends in wholes else each for each in found]
+
+
+def _remembered(named: Mapping[str, Table]) -> tuple[Relationship, ...]:
     """Keyed by content, so the same files read again, or with other measurements, are not searched again."""
+    tables = list(named.values())
     profiles = {table: TableProfile(table, order) for order, table in enumerate(tables) if table not in _DIGESTS}
     _DIGESTS.update({table: profile.digest for table, profile in profiles.items()})
     key = tuple(_DIGESTS[table] for table in tables)
     if (found := _FOUND.get(key)) is None:
-        found = _search([profiles.get(t) or TableProfile(t, order) for order, t in enumerate(tables) if len(t)])
+        filled = [profiles.get(t) or TableProfile(t, order) for order, t in enumerate(tables) if len(t)]
+        found = _with_composites(_search(filled), composite_relationships(filled, named))
     with _LOCK:
         _FOUND[key] = found
         _FOUND.move_to_end(key)
         if len(_FOUND) > _REMEMBERED:
             _FOUND.popitem(last=False)
     return found
+
+
+def _with_composites(singles: Sequence[Relationship], found: Iterable[Relationship]) -> tuple[Relationship, ...]:
+    """Two tables get one key of several columns at most, and none beside a firm key of other columns."""
+    firmest = {frozenset((each.left, each.right)): each for each in sorted(singles, key=_score)}
+    best = {frozenset((each.left, each.right)): each for each in sorted(found, key=_score)}
+    for between, each in best.items():
+        if (single := firmest.get(between)) and single.score >= each.score and not single.ends <= each.ends:
+            best[between] = _doubted(each, f"a copy beside {single}")
+    return *_beside(singles, best.values()), *best.values()
 
 
 def _search(tables: Sequence[TableProfile]) -> tuple[Relationship, ...]:
@@ -84,7 +126,7 @@ def _search(tables: Sequence[TableProfile]) -> tuple[Relationship, ...]:
     best: dict[frozenset[End], Relationship] = {}
     for (child, parent), each in found.items():
         if doubt := _doubt(child, parent, each, firmest[frozenset((each.left, each.right))], parents, referred):
-            each = replace(each, score=round(each.score / 2, 4), reasons=(*each.reasons, doubt))
+            each = _doubted(each, doubt)
         best[each.ends] = max(best.get(each.ends, each), each, key=_score)
     return tuple(best.values())
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -19,6 +20,7 @@ from cellogic.schema.scoring import clue_for
 LEAST_KEYS = 8  # distinct ones on each side: some to learn from, and more to check on
 _LONGEST = 60  # characters in a key, on average; more is prose
 _PROBES = 16
+_MOST = 0.7  # of the likely twins, some of which are wrong
 _UNTELLING = 20  # a word that more columns hold leads to none of them
 _BY_WORDS = Clue(0.4, "shared words")
 _RUNS = re.compile(r"[^\W\d_]+|[0-9]+").findall
@@ -32,6 +34,7 @@ def near_pairs(tables: Sequence[TableProfile], known: Relationships) -> Iterator
     def is_open(child: ColumnProfile, parent: ColumnProfile) -> bool:
         ends = child.table.name, parent.table.name
         is_free = frozenset(ends) not in related and (child.table.name, child.header) not in referring
+        is_free &= known.settled.isdisjoint((each.table.name, each.header) for each in (child, parent))
         return is_free and child.table.layout != parent.table.layout and _may_be_key(child) and _may_be_key(parent)
 
     texts = [c for table in tables for c in table.columns.values() if c.kind == "text" and _may_be_key(c)]
@@ -97,6 +100,24 @@ def likely_twins(one: ColumnProfile, other: ColumnProfile, clue: Clue) -> list[t
     # Two lists of people share many names. To learn that no format links them takes a second.
     is_likely = clue.score >= AGREED or _recur(twins) or _recur([(twin, key) for key, twin in twins])
     return twins if is_likely else []
+
+
+def may_be_made(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether most twins hold nothing but their key's letters and digits, and a part that they have in common.
+
+    If not, no format turns the one into the other, and a search for it would take seconds to fail.
+    """
+    extras = [_characters(twin) - _characters(key) for key, twin in pairs]
+    counts = Counter(
+        (letter, n) for _, twin in pairs for letter, most in _characters(twin).items() for n in range(most)
+    )
+    common = Counter(letter for (letter, _), count in counts.items() if count >= _MOST * len(pairs))
+    return sum(extra <= common for extra in extras) >= _MOST * len(pairs)
+
+
+def _characters(key: str) -> Counter[str]:
+    """Zeros may be padding."""
+    return Counter(c for c in unicodedata.normalize("NFKD", key.lower()) if c.isalnum() and c != "0")
 
 
 def _recur(twins: Sequence[tuple[str, str]]) -> bool:

@@ -202,7 +202,7 @@ def identify_rows(columns: Sequence[ColumnProfile]) -> bool:
     size = columns[0].table.size
     for rows in sorted({min(size, SAMPLE), size}):
         parts = [column.sample if rows <= SAMPLE else column.values for column in columns]
-        if any(len(part) - part.null_count < rows for part in parts) or not pd.Index(_row_codes(parts)).is_unique:
+        if any(len(part) - part.null_count < rows for part in parts) or not pd.Index(row_codes(parts)).is_unique:
             return False
     return size > 0
 
@@ -210,13 +210,13 @@ def identify_rows(columns: Sequence[ColumnProfile]) -> bool:
 def joint_match(child: Sequence[ColumnProfile], parent: Sequence[ColumnProfile]) -> Match:
     """`ColumnProfile.match` for several columns at once. A row with a blank in one of them refers to nothing."""
     size = parent[0].table.size
-    codes = _row_codes([pa.concat_arrays(alike(p.values, c.values)) for p, c in zip(parent, child, strict=True)])
+    codes = row_codes([pa.concat_arrays(alike(p.values, c.values)) for p, c in zip(parent, child, strict=True)])
     counts = pd.Series(codes[size:][codes[size:] >= 0]).value_counts(sort=False)
     found = counts.index.isin(codes[:size])
     return Match(int(found.sum()), len(counts), float(counts[found].sum() / max(1, counts.sum())))
 
 
-def _row_codes(parts: Sequence[Any]) -> Any:
+def row_codes(parts: Sequence[Any]) -> Any:
     """An integer per row that is equal where all the parts are, and -1 where one is blank."""
     codes, blank = np.zeros(len(parts[0]), dtype=np.int64), np.zeros(len(parts[0]), dtype=bool)
     for count, part in enumerate(parts):

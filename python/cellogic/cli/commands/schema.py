@@ -35,11 +35,11 @@ def command(source: Input, scored: bool, threshold: float | None, timeout: float
 
 def _show_relationships(book: "Workbook", threshold: float | None, timeout: float, as_json: bool) -> None:
     from cellogic.engines import Deadline
-    from cellogic.tasks.augment.formats import book_relationships, reformatted
+    from cellogic.tasks.augment.formats import reformatted
 
     deadline = Deadline(timeout)
     with terminal.progress("Finding relationships"):
-        found = book_relationships(book)
+        found = book.relationships()
         found = found.with_(*reformatted(book.tables, found, deadline))
     found = found if threshold is None else found.at(threshold)
     if as_json:

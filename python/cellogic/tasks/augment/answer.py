@@ -16,6 +16,7 @@ from cellogic.tasks.augment.paths import Feature, Join
 from cellogic.tasks.augment.settings import VERB
 
 _UNMATCHED_SHOWN = 100  # for each join
+_SLIPS = 0.05  # of the rows of a table
 
 
 class Joins(Protocol):
@@ -84,10 +85,16 @@ class Answer(Generic[JoinsType]):
                     yield Change(table.address(position, column), was, now)
 
     def doubts(self) -> Iterator[Doubt]:
-        """Keys of the base table that are written but find no row, where each should find one."""
+        """Keys of the base table that find no row where each should find one, and keys that seem repeated by a slip."""
         for join in (join for join in self._model.joins if join.parent is None and not join.aggregated):
-            key = self._joiner.base.column(join.relationship.left_column)
-            lost = np.flatnonzero(key.values.notna().to_numpy() & ~self._joiner.reached(join))
+            keys = [self._joiner.base.column(name) for name in join.relationship.left_columns]
+            written = np.all([key.values.notna().to_numpy() for key in keys], axis=0)
+            lost = np.flatnonzero(written & ~self._joiner.reached(join))
             for position in lost[:_UNMATCHED_SHOWN].tolist():
-                reason = f"{join.table} has no row for {key.values.iloc[position]}, so its columns are blank here"
-                yield Doubt(self._base.address(position, key), reason)
+                cells = ", ".join(str(key.values.iloc[position]) for key in keys)
+                reason = f"{join.table} has no row for {cells}, so its columns are blank here"
+                yield Doubt(self._base.address(position, keys[0]), reason)
+        for join in self._model.joins:
+            if join.fanout == "many" and 0 < self._joiner.repeating(join.relationship) <= _SLIPS:
+                reason = f"repeats a key, as few rows of {join.table} do, so its columns are aggregated, not looked up"
+                yield Doubt(self._joiner.clash(join.relationship), reason)

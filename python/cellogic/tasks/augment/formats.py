@@ -10,16 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellogic.cells.errors import BadInput, Conflict, NoProgram, OutOfTime
+from cellogic.cells.sql import literal, quoted
 from cellogic.cells.table import Table
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT
-from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline, Term, Text
-from cellogic.schema import THRESHOLD, Relationship, Relationships, Spelling, relationships
+from cellogic.schema import THRESHOLD, Relationship, Relationships, Spelling
 from cellogic.schema import spelling as spellings
 from cellogic.schema.evidence import Clue
-from cellogic.schema.pairing import LEAST_KEYS, key_texts, likely_twins, near_pairs, spread
-from cellogic.schema.profiles import ColumnProfile, TableProfile
+from cellogic.schema.pairing import LEAST_KEYS, key_texts, likely_twins, may_be_made, near_pairs, spread
+from cellogic.schema.profiles import ColumnProfile, TableProfile, key_values
 from cellogic.schema.scoring import graded
 
 _MOST_PAIRS = 20  # of columns, that a format is sought for
@@ -28,7 +28,7 @@ _FITTING = 0.7  # of the other likely twins, which a program must also turn into
 
 SPELLING_GRAMMAR: Grammar = {
     **spellings.SPELLING_GRAMMAR,
-    "<step>": [*spellings.LOOSENINGS, Term("reformat", "<format>", "<string>", [Term("-", "<string>", "<string>")])],
+    "<step>": [*spellings.LOOSENINGS, Term("reformat", "<format>", "<string>")],
     # Prolog checks a program against the declared primitives before it runs any of it.
     "<format>": [Term("call", "<atom>", ["<format>"]), ["<format>"], "<atom>", "<string>", "<number>"],
 }
@@ -36,23 +36,30 @@ SPELLING_GRAMMAR: Grammar = {
 
 @dataclass(frozen=True)
 class Reformat:
-    """A program of `transform`. SQL has none of its primitives, so there it is a list of the keys that it joined."""
+    """A program of `transform`. SQL has none of its primitives, so there it is a list of what it makes of each key."""
 
     program: Term
     english: str = field(compare=False)
-    joined: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    listed: tuple[tuple[str, str], ...] | None = field(default=None, compare=False, repr=False)  # data, never saved
 
     @property
     def term(self) -> Term:
-        pairs = [Term("-", Text(key), Text(twin)) for key, twin in self.joined]
-        return Term("reformat", _as_data(self.program), Text(self.english), pairs)
+        return Term("reformat", _as_data(self.program), Text(self.english))
+
+    def listing(self, keys: Any) -> "Reformat":
+        """With the list for these keys."""
+        keys = pc.unique(keys.cast(pa.large_string())).drop_null()
+        pairs = zip(keys.to_pylist(), self.texts(keys).to_pylist(), strict=True)
+        return replace(self, listed=tuple((key, made) for key, made in pairs if made))
 
     def texts(self, keys: Any) -> Any:
         distinct = pc.unique(keys).drop_null()
         return _run(self.program, distinct, Deadline(DEFAULT_TIMEOUT)).take(pc.index_in(keys, distinct))
 
     def sql(self, key: str) -> str:
-        rows = ", ".join(f"({_literal(written)}, {_literal(twin)})" for written, twin in self.joined) or "(NULL, NULL)"
+        if self.listed is None:
+            return f"{quoted(f'key {self}')}({key})"
+        rows = ", ".join(f"({literal(written)}, {literal(made)})" for written, made in self.listed) or "(NULL, NULL)"
         known = f'WITH "known keys"("as written", "as joined") AS (VALUES {rows})'
         return f'({known} SELECT "as joined" FROM "known keys" WHERE "as written" = {key})'
 
@@ -60,10 +67,18 @@ class Reformat:
         return f"as {self.english}"
 
 
-def book_relationships(book: Workbook, threshold: float = THRESHOLD) -> Relationships:
-    """With the keys that the workbook's source declares, and the user's `link` and `unlink`."""
-    declared = {name: book.sheets[table.sheet].structure.keys for name, table in book.tables.items()}
-    return relationships(book.tables, threshold, declared, book._corrections)
+def with_listed_keys(relationship: Relationship, tables: Mapping[str, Table]) -> Relationship:
+    """Each learned format with its list for the keys of these tables, which SQL needs."""
+
+    def listed(steps: spellings.Steps, table: str, column: str) -> spellings.Steps:
+        return tuple(
+            step.listing(key_values(tables[table].column(column))) if isinstance(step, Reformat) else step
+            for step in steps
+        )
+
+    left = listed(relationship.spelling.left, relationship.left, relationship.left_column)
+    right = listed(relationship.spelling.right, relationship.right, relationship.right_column)
+    return replace(relationship, spelling=Spelling(left, right))
 
 
 def spelling_from_term(term: Term) -> Spelling:
@@ -74,8 +89,7 @@ def spelling_from_term(term: Term) -> Spelling:
 def _step(term: Term | str) -> spellings.Step:
     if isinstance(term, str):
         return spellings.LOOSENINGS[term]
-    program, english, pairs = term.args
-    return Reformat(_as_program(program), str(english), tuple((str(p.args[0]), str(p.args[1])) for p in pairs))
+    return Reformat(_as_program(term.args[0]), str(term.args[1]))
 
 
 def _as_data(part: Any) -> Any:
@@ -89,10 +103,6 @@ def _as_program(part: Any) -> Any:
     if isinstance(part, Term):
         return Term(part.args[0], *_as_program(part.args[1]))
     return list(map(_as_program, part)) if isinstance(part, list | tuple) else part
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
 
 
 def reformatted(tables: Mapping[str, Table], known: Relationships, deadline: Deadline) -> list[Relationship]:
@@ -122,9 +132,9 @@ def _related(child: ColumnProfile, parent: ColumnProfile, clue: Clue, deadline: 
     ways.sort(key=lambda way: -sum(len(key) for key, _ in way[2]))
     for source, target, pairs in ways:
         for step in _programs(source, pairs, deadline):
-            if (whole := _checked(step, source, target, deadline)) is None:
+            if _merges_keys(step, source, target, deadline):
                 continue
-            spelling = Spelling((whole, spellings.CASE), (spellings.CASE,))
+            spelling = Spelling((step, spellings.CASE), (spellings.CASE,))
             each = graded(child, parent, clue, spelling if source is child else spelling.flipped)
             if each and each.score >= THRESHOLD:
                 return each
@@ -135,7 +145,7 @@ def _programs(source: ColumnProfile, pairs: Sequence[tuple[str, str]], deadline:
     """Those learned from a few of the pairs that also fit most others. A pair may be wrong, hence a second try."""
     from cellogic.tasks.transform.task import transform
 
-    if len(pairs) < LEAST_KEYS:
+    if len(pairs) < LEAST_KEYS or not may_be_made(pairs):
         return
     for start in range(0, _TRIES * _EXAMPLES, _EXAMPLES):
         shown = dict(pairs[start : start + _EXAMPLES])
@@ -155,15 +165,13 @@ def _programs(source: ColumnProfile, pairs: Sequence[tuple[str, str]], deadline:
             yield Reformat(program, model.explain().removeprefix("Fill twin with ").removesuffix("."))
 
 
-def _checked(step: Reformat, source: ColumnProfile, target: ColumnProfile, deadline: Deadline) -> Reformat | None:
-    """The step with the keys that it joins, unless it makes one key of two: then it is no mere change of format."""
+def _merges_keys(step: Reformat, source: ColumnProfile, target: ColumnProfile, deadline: Deadline) -> bool:
+    """Whether it makes one key of two, and so is no mere change of format."""
     keys = key_texts(source)
     made = _run(step.program, keys, deadline)
     loose = spellings.CASE.texts(made)
     joins = pc.is_in(loose, target.respelled((spellings.CASE,)).distinct)
-    if len(pc.unique(loose.filter(joins))) < len(pc.unique(spellings.CASE.texts(keys.filter(joins)))):
-        return None
-    return replace(step, joined=tuple(zip(keys.filter(joins).to_pylist(), made.filter(joins).to_pylist(), strict=True)))
+    return len(pc.unique(loose.filter(joins))) < len(pc.unique(spellings.CASE.texts(keys.filter(joins))))
 
 
 def _run(program: Term, keys: Any, deadline: Deadline) -> Any:

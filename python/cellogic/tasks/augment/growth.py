@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from cellogic.schema import Relationship, Relationships
 from cellogic.tasks.augment.joining import Joiner
 from cellogic.tasks.augment.paths import Join
 from cellogic.tasks.augment.settings import Settings
-from cellogic.tasks.augment.sketch import Sketch
+from cellogic.tasks.augment.sketch import Place, Sketch
 
 SURE = 0.7  # paths of relationships that score this much go first, so a weak shortcut does not hide a true path
 _AS_GOOD = 0.9  # of the first path's score, for a second one such as origin and destination
@@ -37,10 +37,16 @@ class Growth:
 
 class Grower:
     def __init__(
-        self, joiner: Joiner, related: Relationships, sketch: Sketch, settings: Settings, removed: Collection[str]
+        self,
+        joiner: Joiner,
+        related: Relationships,
+        sketch: Sketch,
+        settings: Settings,
+        removed: Collection[str],
+        leaking: Mapping[Place, str],
     ) -> None:
         self._joiner, self._related, self._sketch, self._settings = joiner, related, sketch, settings
-        self._removed = removed
+        self._removed, self._leaking = removed, leaking
         self._growth = Growth()
         self._joins: dict[str, list[Join]] = defaultdict(list)
         self._closed = {sketch.base.name}  # a path back to the base table would bring in other rows' targets
@@ -50,7 +56,7 @@ class Grower:
 
     def grow(self, paths: Sequence[Sequence[Relationship]], deadline: Deadline) -> Growth:
         """The user's `paths` are joined first, whatever their scores and match rates."""
-        self._growth.asked = [self._forced(path) for path in paths]
+        self._growth.asked = [self._forced(path) for path in paths if not any(map(self._leak, path))]
         self._expand(None)
         while self._queue:
             if deadline.passed and self._growth.match_rates:
@@ -117,7 +123,7 @@ class Grower:
             self._add(join, rate)
 
     def _refusal(self, parent: Join | None, relationship: Relationship) -> str | None:
-        if reason := self._sketch.against(relationship):
+        if reason := self._sketch.against(relationship) or self._leak(relationship):
             return reason
         if parent and len(parent.path) >= self._settings.depth:
             return f"it is more than {self._settings.depth} join{'s' * (self._settings.depth > 1)} away"
@@ -125,6 +131,10 @@ class Grower:
         if len(earlier) >= _MOST_PATHS or (earlier and relationship.score < _AS_GOOD * earlier[0].relationship.score):
             return f"{earlier[0].relationship} is a better relationship"
         return None
+
+    def _leak(self, relationship: Relationship) -> str | None:
+        keys = ((relationship.left, column) for column in relationship.left_columns)
+        return next((self._leaking[key] for key in keys if key in self._leaking), None)
 
     def _join(self, parent: Join | None, relationship: Relationship) -> Join:
         name = relationship.right

@@ -30,10 +30,14 @@ class Joiner:
     def fanout(self, relationship: Relationship) -> Fanout:
         return self._match(relationship)[2]
 
-    def clash(self, relationship: Relationship) -> int:
-        """The position of a row whose key an earlier row has too."""
-        keys = self._match(relationship)[1]
-        return int(np.argmax(pd.Series(keys).duplicated().to_numpy() & (keys >= 0)))
+    def repeating(self, relationship: Relationship) -> float:
+        """The share of the joined table's rows whose key an earlier row has too."""
+        return float(_repeats(self._match(relationship)[1]).mean())
+
+    def clash(self, relationship: Relationship) -> str:
+        """The address of the first such key."""
+        table, position = self.tables[relationship.right], int(_repeats(self._match(relationship)[1]).argmax())
+        return table.address(position, table.column(relationship.right_column))
 
     def rows(self, join: Join) -> Rows:
         """For each base row, its one row in the joined table, or -1."""
@@ -111,16 +115,21 @@ class Joiner:
             left, right = matches(relationship, self.tables[relationship.left], table)
             fanout: Fanout = "one"
             if np.count_nonzero(right >= 0) > right.max(initial=-1) + 1:
-                again = pd.Series(right).duplicated().to_numpy() & (right >= 0)
-                is_copy = _are_copies(table.frame, again[:_GLANCE]) and _are_copies(table.frame, again)
+                again = _repeats(right)
+                # Rows that hold nothing but a key are events to count, such as the ids of visits.
+                has_more = len(table.columns) > len(relationship.pairs)
+                is_copy = has_more and _are_copies(table.frame, again[:_GLANCE]) and _are_copies(table.frame, again)
                 fanout, right = ("repeated", np.where(again, -1, right)) if is_copy else ("many", right)
             self._matched[relationship] = left, right, fanout
         return self._matched[relationship]
 
 
+def _repeats(keys: Rows) -> NDArray[np.bool_]:
+    return np.asarray(pd.Series(keys).duplicated().to_numpy() & (keys >= 0))
+
+
 def _are_copies(frame: pd.DataFrame, again: NDArray[np.bool_]) -> bool:
-    # Rows that hold nothing but a key are events to count, such as the ids of visits.
-    return frame.shape[1] > 1 and bool(frame.iloc[: len(again)].duplicated().to_numpy()[again].all())
+    return bool(frame.iloc[: len(again)].duplicated().to_numpy()[again].all())
 
 
 def _take(values: NDArray[Any], rows: Rows, missing: float) -> NDArray[Any]:

@@ -14,7 +14,7 @@ from cellogic.tasks.cluster.features import Floats, amounts, labels
 _BINS = 32
 _MOST_CATEGORIES = 200
 _FEWEST_SHARED = 10  # rows in which two columns both have a value, to be compared
-_COMPARED = 2000  # rows: enough to tell a copy or a stand-in
+_COMPARED = 2000  # rows: enough to tell a stand-in
 _SAME_CATEGORIES, _SAME_ORDER = 0.9, 0.995
 
 
@@ -96,21 +96,24 @@ def tells(one: Measured, other: Measured, rows: Any = slice(_COMPARED)) -> float
     return float(np.clip(1 - unexplained / (total - used) / (spread / (total - 1)), 0, 1))
 
 
-def is_copy(one: Measured, other: Measured) -> bool:
-    """Whether each gives the other away, whatever the labels or the unit, and but for a few cells."""
+def is_copy(one: Measured, other: Measured, *, recoded: bool = True) -> bool:
+    """Whether each gives the other away, whatever the labels or the unit, and but for a few cells.
+
+    Without `recoded`, only numbers in the same order count.
+    """
     fewer, more = sorted((one.distinct, other.distinct))
     if more > 2 * fewer + 2 and fewer <= _BINS:
         return False
-    shared = np.flatnonzero((one.bins[:_COMPARED] > 0) & (other.bins[:_COMPARED] > 0))
+    shared = np.flatnonzero((one.bins > 0) & (other.bins > 0))  # all rows, or a rare class might not be among them
     if len(shared) < _FEWEST_SHARED:
         shared = shared[:0]
     if not one.categorical and not other.categorical and len(shared):
         first, second = (each.ranks[shared] - each.ranks[shared].mean() for each in (one, other))
         if float(first @ second) ** 2 > _SAME_ORDER * float(first @ first) * float(second @ second):
             return True
-    if not one.categorical and not other.categorical:
+    if not recoded or (not one.categorical and not other.categorical):
         return False
     # As categories, with the gaps counted (a tick or a blank) and without them (a copy of some rows).
     one, other = (each if each.categorical else Measured(each.numbers, True) for each in (one, other))
-    choices = [slice(_COMPARED), *([shared] if 0 < len(shared) < len(one.bins[:_COMPARED]) else [])]
+    choices = [slice(None), *([shared] if 0 < len(shared) < len(one.bins) else [])]
     return any(min(tells(one, other, rows), tells(other, one, rows)) >= _SAME_CATEGORIES for rows in choices)

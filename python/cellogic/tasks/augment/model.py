@@ -28,6 +28,7 @@ GRAMMAR: Grammar = {
         Term("base", "<signature>"),
         Term("source", "<signature>"),
         Term("join", "<atom>", "<start>", Term("to", "<atom>", "<atom>"), "<spelling>", "<fanout>"),
+        Term("also_on", "<atom>", "<atom>", "<atom>"),
         Term("feature", "<atom>", "<atom>", "<summary>"),
     ],
     "<start>": [Term("from_base", "<atom>"), Term("from", "<atom>", "<atom>")],
@@ -37,7 +38,7 @@ GRAMMAR: Grammar = {
 
 
 class Augmentation(Model):
-    """`tables` are those that it was learned on. They stand in for any that new data lacks, and are not saved."""
+    """`tables` are those that it was learned on or applied to. They stand in for any that new data lacks, unsaved."""
 
     verb = VERB
     grammar = GRAMMAR
@@ -56,7 +57,8 @@ class Augmentation(Model):
     @classmethod
     def of(cls, features: Sequence[Feature], base: Table, tables: Mapping[str, Table]) -> Self:
         used = {join.table: tables[join.table] for join in joins_for(features)}
-        return cls(Signature.of(base), {name: Signature.of(table) for name, table in used.items()}, features, used)
+        sources = {name: Signature.of(table) for name, table in used.items()}
+        return cls(Signature.of(base), sources, features, used | {base.name: base})
 
     @property
     def prolog(self) -> str:
@@ -77,7 +79,7 @@ class Augmentation(Model):
         """The statement that returns `result.frame`, in SQLite and DuckDB."""
         from cellogic.tasks.augment.sql import statement
 
-        return statement(self.base, self.sources, self.joins, self.features)
+        return statement(self.base, self.sources, self.joins, self.features, self._tables)
 
     def explain(self) -> str:
         if not self.features:
@@ -103,13 +105,11 @@ class Augmentation(Model):
         joiner = Joiner(views, views[self.base.name])
         for join in self.joins:
             if join.fanout != "many" and joiner.fanout(join.relationship) == "many":
-                source = views[join.table]
-                cell = source.address(joiner.clash(join.relationship), source.column(join.relationship.right_column))
                 raise BadInput(
-                    f"{cell} repeats a key, and the model takes one row of {join.table} for each key. "
-                    "Remove the repeats, or learn the model again."
+                    f"{joiner.clash(join.relationship)} repeats a key, and the model takes one row of {join.table} "
+                    "for each key. Remove the repeats, or learn the model again."
                 )
-        return Answer(self, book, base, joiner).result()
+        return Answer(type(self)(self.base, self.sources, self.features, views), book, base, joiner).result()
 
     def _find(self, name: str, base: Table, *books: Workbook) -> Table:
         for book in books:
@@ -141,6 +141,7 @@ class Augmentation(Model):
             start = Term("from", join.parent.name, link.left_column) if join.parent else None
             start, end = start or Term("from_base", link.left_column), Term("to", link.right, link.right_column)
             terms.append(Term("join", join.name, start, end, link.spelling.term, join.fanout))
+            terms += [Term("also_on", join.name, *pair) for pair in link.more]
         for feature in self.features:
             summary = Term("count_of", feature.value) if feature.summary == "count_of" else feature.summary
             terms.append(Term("feature", feature.path[-1].name, feature.column, summary))
@@ -169,8 +170,12 @@ class Augmentation(Model):
             if name in joins or end.args[0] not in sources or (parent and len(parent.path) >= _DEEPEST):
                 raise BadInput(f"its join {name!r} is made twice, lies too deep, or leads to no source.")
             left = declared(parent.table if parent else bases[0].name, start.args[-1])
-            link = Relationship(*left, *declared(*end.args), spelling=spelling_from_term(spelling))
+            further = (term.args[1:] for term in terms if term.name == "also_on" and term.args[0] == name)
+            more = tuple((declared(left[0], ours)[1], declared(end.args[0], theirs)[1]) for ours, theirs in further)
+            link = Relationship(*left, *declared(*end.args), spelling=spelling_from_term(spelling), more=more)
             joins[name] = Join(name, parent, link, fanout)
+        for name, *_ in (term.args for term in terms if term.name == "also_on"):
+            joined(name)
         for name, column, summary in (term.args for term in terms if term.name == "feature"):
             how: tuple[Any, ...] = (summary.name, *summary.args) if isinstance(summary, Term) else (summary,)
             features.append(Feature(joined(name), declared(joined(name).table, column)[1], *how))

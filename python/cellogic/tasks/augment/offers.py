@@ -22,7 +22,7 @@ def features_from(join: Join, joiner: Joiner) -> Iterator[Feature]:
     key, table = join.relationship.right_column, joiner.tables[join.table]
     if join.fanout == "many":
         yield Feature(join, key, "count")
-    for column in (column for column in table.columns if column.name != key):
+    for column in (column for column in table.columns if column.name not in join.relationship.right_columns):
         if not join.aggregated:
             yield Feature(join, column.name)
         elif column.kind in ("text", "boolean"):

@@ -74,5 +74,6 @@ def depth_first(joins: Iterable[Join], parent: Join | None = None) -> list[Join]
 
 def compares_as_text(join: Join, signatures: Mapping[str, Signature]) -> bool:
     """Whether the keys are respelled, or are text on one side only, as when 7 joins "7"."""
-    kinds = {signatures[table].kinds[column] for table, column in join.relationship.ends}
-    return bool(join.relationship.spelling) or "mixed" in kinds or (len(kinds) > 1 and "text" in kinds)
+    link = join.relationship
+    pairs = [{signatures[link.left].kinds[ours], signatures[link.right].kinds[theirs]} for ours, theirs in link.pairs]
+    return bool(link.spelling) or any("mixed" in kinds or (len(kinds) > 1 and "text" in kinds) for kinds in pairs)

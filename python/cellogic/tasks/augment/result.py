@@ -13,7 +13,7 @@ from cellogic.core.result import Doubt, Result
 from cellogic.core.workbook import Path, Workbook
 from cellogic.engines import Deadline
 from cellogic.schema import Relationship, Relationships
-from cellogic.schema.joins import checked_score, ends_named
+from cellogic.schema.joins import best_spelled, checked_score, relationship_named
 from cellogic.tasks.augment.answer import Answer
 from cellogic.tasks.augment.model import Augmentation
 from cellogic.tasks.augment.paths import Feature
@@ -159,9 +159,9 @@ class Augmented(Result[Augmentation]):
         return self._joining(added=added, removed=self._paths.removed | {join.name})
 
     def add_relationship(self, one: str, other: str, score: float = 1.0) -> "Augmented":
-        """With a relationship between two columns, each written "table.column"."""
+        """With a relationship between two keys, each written "table.column" or "table.one,two"."""
         given = self._relationship(one, other)
-        known = self.relationships.get(given) or given
+        known = self.relationships.get(given) or best_spelled(given, self._study.book.tables)
         added = replace(known, score=checked_score(score), reasons=("added by you",))
         return self._joining(related=self.relationships.with_(self._allowed(added)))
 
@@ -189,10 +189,7 @@ class Augmented(Result[Augmentation]):
         return list(joined.values())[find_name(name, list(joined), "There is no feature")]
 
     def _relationship(self, one: str, other: str) -> Relationship:
-        left, right = ends_named(self._study.book.tables, one, other)
-        if left[0] == right[0]:
-            raise BadInput(f"{one} and {other} are in one table. A relationship joins two.")
-        return Relationship(*left, *right)
+        return relationship_named(self._study.book.tables, one, other)
 
     def _allowed(self, relationship: Relationship) -> Relationship:
         sketch = self._study.sketch

@@ -1,7 +1,7 @@
 """A join tree as a Prolog rule over the facts of the knowledge base, in which a blank cell is ''."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -40,11 +40,11 @@ class _Rule:
         """The row and the new columns are the arguments. Lookups come first, since aggregates start from them."""
         head = ", ".join(["Row", *map(self._result, self._features)])
         lookups = [join for join in self._joins if not join.aggregated]
-        starts = {(j.parent, j.relationship.left_column) for j in self._joins if not (j.parent and j.parent.aggregated)}
+        starts = _starts(join for join in self._joins if not (join.parent and join.parent.aggregated))
         needed = starts | {(feature.join, feature.column) for feature in self._features}
         goals = [self._fact(None, needed, "Row")]
         for join in lookups:
-            found = [self._cell(place) for place in self._places(join) if place in needed - {_key(join)}]
+            found = [self._cell(place) for place in self._places(join) if place in needed - set(_keys(join))]
             goals.append(f"looked_up([{', '.join(found)}],\n              ({self._link(join, needed)}))")
         goals += [self._aggregate(feature) for feature in self._features if feature.summary != "value"]
         name = f"augmented_{self._predicates[self._base.name]}"
@@ -53,7 +53,7 @@ class _Rule:
 
     def _aggregate(self, feature: Feature) -> str:
         steps = [step for step in feature.path if step.aggregated]
-        needed = {(step.parent, step.relationship.left_column) for step in steps}
+        needed = _starts(steps)
         needed |= set() if feature.summary == "count" else {(feature.join, feature.column)}
         links = [self._link(step, needed) for step in steps]
         links = [f"once(({link}))" if s.fanout == "repeated" else link for s, link in zip(steps, links, strict=True)]
@@ -65,21 +65,20 @@ class _Rule:
         )
 
     def _link(self, join: Join, needed: set[Place]) -> str:
-        ours = self._cell((join.parent, join.relationship.left_column))
+        ours = [self._cell(place) for place in _keys(join).values()]
         if not compares_as_text(join, self._signatures):
-            return f"{ours} \\== '', {self._fact(join, needed, '_', ours)}"
-        spelling, theirs = join.relationship.spelling, self._cell(_key(join))
-        key = self._variable(("key", join), f"{join.name} key")
-        return (
-            f"key_text({_steps(spelling.left)}, {ours}, {key}),{_BREAK}{self._fact(join, needed, '_', theirs)},{_BREAK}"
-            f"key_text({_steps(spelling.right)}, {theirs}, {key})"
+            return ", ".join([*(f"{cell} \\== ''" for cell in ours), self._fact(join, needed, "_")])
+        spelling, theirs = join.relationship.spelling, [self._cell(place) for place in _keys(join)]
+        keys = [self._variable(("key", place), f"{join.name} key") for place in _keys(join)]
+        before, after = (
+            [f"key_text({_steps(steps)}, {cell}, {key})" for cell, key in zip(cells, keys, strict=True)]
+            for steps, cells in ((spelling.left, ours), (spelling.right, theirs))
         )
+        return f",{_BREAK}".join([*before, self._fact(join, needed, "_"), *after])
 
-    def _fact(self, join: Join | None, needed: set[Place], row: str, key: str | None = None) -> str:
-        cells = [
-            key if key and join and place == _key(join) else self._cell(place) if place in needed else "_"
-            for place in self._places(join)
-        ]
+    def _fact(self, join: Join | None, needed: set[Place], row: str) -> str:
+        needed = needed | set(_keys(join) if join else ())
+        cells = [self._cell(place) if place in needed else "_" for place in self._places(join)]
         return f"{Term(self._predicates[join.table if join else self._base.name])}({', '.join([row, *cells])})"
 
     def _places(self, join: Join | None) -> list[Place]:
@@ -87,8 +86,8 @@ class _Rule:
 
     def _cell(self, place: Place) -> str:
         join, column = place
-        if join and place == _key(join) and not compares_as_text(join, self._signatures):
-            return self._cell((join.parent, join.relationship.left_column))
+        if join and place in _keys(join) and not compares_as_text(join, self._signatures):
+            return self._cell(_keys(join)[place])
         return self._variable(place, f"{join.name} {column}" if join else column)
 
     def _result(self, feature: Feature) -> str:
@@ -116,8 +115,13 @@ def _empty_table(signature: Signature) -> Table:
     return Table(signature.name, signature.name, columns, np.empty(0, np.int64), range(0))
 
 
-def _key(join: Join) -> Place:
-    return join, join.relationship.right_column
+def _keys(join: Join) -> dict[Place, Place]:
+    """Each column of the joined table's key, with the one that it must agree with."""
+    return {(join, theirs): (join.parent, ours) for ours, theirs in join.relationship.pairs}
+
+
+def _starts(joins: Iterable[Join]) -> set[Place]:
+    return {place for join in joins for place in _keys(join).values()}
 
 
 def _steps(steps: Steps) -> str:

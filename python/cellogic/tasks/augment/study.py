@@ -9,13 +9,13 @@ from cellogic.engines import Deadline
 from cellogic.schema import Relationship, Relationships
 from cellogic.tasks.augment.growth import SURE, Grower, Growth
 from cellogic.tasks.augment.joining import Joiner, Rows
-from cellogic.tasks.augment.measures import is_copy
+from cellogic.tasks.augment.leaks import Leaks
 from cellogic.tasks.augment.offers import features_from, numbers_rows
 from cellogic.tasks.augment.paths import Feature
 from cellogic.tasks.augment.sample import Sample
 from cellogic.tasks.augment.selection import Selection, Selector
 from cellogic.tasks.augment.settings import Settings
-from cellogic.tasks.augment.sketch import Sketch
+from cellogic.tasks.augment.sketch import Place, Sketch
 from cellogic.tasks.augment.trees import within
 from cellogic.tasks.cluster.features import Floats
 
@@ -65,20 +65,15 @@ class Study:
         self.sample = Sample(book, sketch, self.joiner)
         self.guesses: dict[tuple[int, frozenset[Feature]], Floats] = {}  # for each fold's held-out rows
         self._selections: dict[object, Selection] = {}
-        self._copies: dict[tuple[Feature, Feature | None], bool] = {}
+        self._leaks = Leaks(book, sketch, self.joiner, self.sample)
 
     def stock(self, paths: Paths, deadline: Deadline) -> Stock:
-        growth = Grower(self.joiner, paths.related, self.sketch, self.settings, paths.removed).grow(
-            paths.added, deadline
-        )
-        stock, base = Stock(growth), self.sketch.base
-        features = [Feature(None, column.name) for column in base.columns if column is not self.sketch.target]
-        features += [f for join in (*growth.match_rates, *growth.barred) for f in features_from(join, self.joiner)]
-        stock.watched = [feature for feature in features if self._is_barred(feature) and not self._flaw(feature)]
+        stock, features = self._grown(paths, deadline, {})
+        growth, base = stock.growth, self.sketch.base
         links = [join.relationship for join in growth.match_rates]
         links += [each.relationship for each in growth.pruned if each.relationship.score >= SURE]
-        keys = {(link.left, link.left_column) for link in links}
-        computed = self._computed_from_target()
+        keys = {(link.left, link.left_column) for link in links if not link.more}
+        computed = self._leaks.computed
         taken = {column.name for column in base.columns}
         for feature in features:
             is_key = (feature.join.table if feature.join else base.name, feature.column) in keys
@@ -108,12 +103,18 @@ class Study:
             self._selections[key] = selector.select(stock.offered, self.settings, deadline)
         return self._selections[key]
 
-    def _computed_from_target(self) -> dict[str, str]:
-        if not self.book.sheets[self.sketch.base.sheet].structure.formulas:
-            return {}
-        from cellogic.tasks.predict.leaks import by_formulas
-
-        return by_formulas(self.book, self.sketch.base, self.sketch.target.name)
+    def _grown(self, paths: Paths, deadline: Deadline, leaking: dict[Place, str]) -> tuple[Stock, list[Feature]]:
+        """Whether a key copies a barred column shows only once both are joined, and then the tree is grown anew."""
+        grower = Grower(self.joiner, paths.related, self.sketch, self.settings, paths.removed, leaking)
+        stock = Stock(growth := grower.grow(paths.added, deadline))
+        features = [Feature(None, c.name) for c in self.sketch.base.columns if c is not self.sketch.target]
+        features += [f for join in (*growth.match_rates, *growth.barred) for f in features_from(join, self.joiner)]
+        stock.watched = [feature for feature in features if self._is_barred(feature) and not self._flaw(feature)]
+        # A barred table's columns are not watched here: it may well repeat a key of the others.
+        columns = [f for f in stock.watched if not f.join or f.join.table not in self.sketch.barred_tables]
+        if found := self._leaks.keys(growth.match_rates, columns):
+            return self._grown(paths, deadline, leaking | found)
+        return stock, features
 
     def _is_barred(self, feature: Feature) -> bool:
         if feature.join:
@@ -145,10 +146,7 @@ class Study:
 
     def _copying(self, feature: Feature, stock: Stock) -> str | None:
         for other in (*stock.watched, None):
-            if (feature, other) not in self._copies:
-                original = self.sample.measure(other) if other else self.sample.target
-                self._copies[feature, other] = is_copy(self.sample.measure(feature), original)
-            if self._copies[feature, other]:
+            if self._leaks.copies(feature, other):
                 stock.copies[feature] = other
                 return f"it copies the barred {other.name}" if other else "it copies the target"
         return None

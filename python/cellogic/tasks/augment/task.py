@@ -8,7 +8,8 @@ from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
 from cellogic.schema import THRESHOLD
-from cellogic.tasks.augment.formats import book_relationships, reformatted
+from cellogic.tasks.augment.detours import detours
+from cellogic.tasks.augment.formats import reformatted
 from cellogic.tasks.augment.result import Augmented
 from cellogic.tasks.augment.settings import Settings
 from cellogic.tasks.augment.sketch import read_sketch
@@ -56,8 +57,10 @@ def augment(
             "augment needs other tables to take columns from. Give a workbook, folder or database with some."
         )
     study = Study(book, read_sketch(book, table if base is None else base, target, barred), settings)
-    related, limit = book_relationships(book, threshold), deadline.branch(_FORMATS_SHARE)
+    related, limit = book.relationships(threshold), deadline.branch(_FORMATS_SHARE)
     if further := reformatted(book.tables, related, limit):
         related = related.with_(*further)
     study.cut_short = limit.passed
+    if around := detours(related, study.sketch):
+        related = related.with_(*around)
     return Augmented(study, Paths(related), Picks(), deadline)

@@ -12,7 +12,7 @@ import cellogic as cl
 from cellogic.core.grammar import checked
 from cellogic.engines import Deadline, Term
 from cellogic.schema import Relationship, matches, relationships
-from cellogic.tasks.augment.formats import SPELLING_GRAMMAR, book_relationships, reformatted, spelling_from_term
+from cellogic.tasks.augment.formats import SPELLING_GRAMMAR, reformatted, spelling_from_term, with_listed_keys
 
 FIRST = pd.Series(["Ada", "Alan", "Grace", "Edsger", "Frances", "Niklaus"] * 4)
 LAST = pd.Series(
@@ -73,7 +73,7 @@ def test_a_stored_format_replays_on_new_keys():
 
 
 def test_a_stored_format_runs_only_declared_primitives():
-    spelling = spelling_from_term(Term("spelling", [Term("reformat", Term("call", "writeln", ["x"]), "", [])], []))
+    spelling = spelling_from_term(Term("spelling", [Term("reformat", Term("call", "writeln", ["x"]), "")], []))
     tables = lake(NUMBERS, CODES)
     with pytest.raises(cl.BadInput, match="writeln"):
         matches(Relationship("visits", "customer_id", "customers", "id", spelling=spelling), *reversed(tables.values()))
@@ -82,7 +82,8 @@ def test_a_stored_format_runs_only_declared_primitives():
 @pytest.mark.parametrize("connect", [sqlite3.connect, duckdb.connect])
 def test_sql_joins_the_same_rows(connect):
     written = "O'" + CODES
-    [each] = learned(lake(NUMBERS, written))
+    [each] = learned(tables := lake(NUMBERS, written))
+    each = with_listed_keys(each, tables)
     with closing(connect(":memory:")) as database:
         database.execute("CREATE TABLE t (id INTEGER, code TEXT)")
         database.executemany("INSERT INTO t VALUES (?, ?)", list(zip(NUMBERS.tolist(), written, strict=True)))
@@ -100,9 +101,9 @@ def test_declared_keys_and_corrections_count(tmp_path):
             INSERT INTO trips VALUES (1, 2, 4), (1, 2, 4), (2, 1, 6);
         """)
     book = cl.read(path)
-    assert [(each.left_column, each.score == 1) for each in book_relationships(book)] == [
+    assert [(each.left_column, each.score == 1) for each in book.relationships()] == [
         ("how", True),
         ("boat_id", False),
     ]
-    corrected = book_relationships(book.unlink("trips.boat_id").link("trips.crew", "boats.seats"))
+    corrected = book.unlink("trips.boat_id").link("trips.crew", "boats.seats").relationships()
     assert {each.left_column: each.reasons for each in corrected} == {"how": ("declared",), "crew": ("linked by you",)}
