@@ -178,7 +178,7 @@ def by_asking(name: str, case: Case) -> Row:
 
 
 def run(quick: bool) -> list[Row]:
-    sizes = [1_000] if quick else [1_000, 10_000, 100_000]
+    sizes = [300] if quick else [1_000, 10_000, 100_000]
     tables = bundled(quick) | {f"stretched {rows:,}": stretched(rows) for rows in sizes}
     cl.cluster(stretched(100)[0], k=2)  # starts the engines
     figures: list[Row] = []

@@ -82,5 +82,5 @@ def measured(kind: Kind, size: int) -> dict[str, Any]:
 
 def run(quick: bool) -> list[dict[str, Any]]:
     measured(cards, 500)  # starts Prolog
-    sizes = [10**6] if quick else [10**6, 10**7, 10**8]
+    sizes = [10**5] if quick else [10**6, 10**7, 10**8]
     return [measured(kind, 5_000) for kind in BY_HAND] + [measured(errors_in_a_log, size) for size in sizes]

@@ -21,7 +21,7 @@ _COLORS = ("FFFF00", "5B9BD5", "FF6666")
 
 
 def run(quick: bool) -> list[dict[str, Any]]:
-    rows = 10_000 if quick else 100_000
+    rows = 3_000 if quick else 100_000
     figures = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sales.xlsx")

@@ -122,8 +122,8 @@ def replaying(rows: int) -> list[Figures]:
 
 
 def run(quick: bool) -> list[Figures]:
-    most_for_cvc5 = 3 if quick else MOST_FOR_CVC5
-    figures = learning("generated", tasks(12 if quick else 300, SEED, held_out=True), most_for_cvc5)
+    most_for_cvc5 = 1 if quick else MOST_FOR_CVC5
+    figures = learning("generated", tasks(8 if quick else 300, SEED, held_out=True), most_for_cvc5)
     if folder := os.environ.get("CELLOGIC_PROSE"):
         figures += learning("PROSE", prose_tasks(Path(folder))[:: 20 if quick else 1], most_for_cvc5)
-    return figures + replaying(20_000 if quick else 500_000)
+    return figures + replaying(5_000 if quick else 500_000)
