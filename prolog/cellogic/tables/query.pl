@@ -3,26 +3,39 @@
           ]).
 :- use_module(library(apply), [exclude/3, maplist/4]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(rlimit), [rlimit/3]).
 :- use_module(library(sandbox), [safe_goal/1]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../../cellogic', []).
 :- use_module('../support/search', [refuse/3]).
+:- use_module(allowed, [forbidden/3]).
 :- use_module(program_text, [text_goal/3]).
 
 /** <module> Run a user's query on a knowledge base
 
 A query may be any Prolog. One that can be shown to change nothing runs in a
 shared worker, on the tables that are already loaded. Any other is handed back,
-to be run in a worker that is then thrown away.
+to be run in a worker that is then thrown away. A confined query is checked
+against an allow-list first, and its worker gets a limit on its memory.
 */
 
 %!  query(+Db, +Text, +Limit, +Worker, -Answer) is det.
 %   Answer is answers(Names, Rows, Printed), with at most Limit rows (`inf` for
-%   all). If Worker is `shared` and not `own`, it may be `needs_own_worker`.
+%   all). Worker is `shared`, `own` or `confined`. If it is `shared`, Answer may
+%   be `needs_own_worker`. A `confined` one must be thrown away afterwards.
 query(Db, Text, Limit, Worker, Answer) :-
     text_goal(Text, Goal, Bindings),
     catch(answer(Db, Goal, Bindings, Limit, Worker, Answer), Error, explain(Error, Db)).
 
+answer(Db, Goal, Bindings, Limit, confined, Answer) :-
+    !,
+    forall(forbidden(Db, Goal, Culprit), refuse_call(Db, Culprit)),
+    limit_memory,
+    answer(Db, Goal, Bindings, Limit, own, Answer),
+    (   write_length(Answer, _, [max_length(1_000_000)])
+    ->  true
+    ;   refuse(bad_input, "The answers take over a million characters. Start a variable with _ to hide it.", [])
+    ).
 answer(Db, Goal, _, _, shared, needs_own_worker) :-
     \+ changes_nothing(Db, Goal),
     !.
@@ -38,6 +51,22 @@ answer(Db, Goal, Bindings, Limit, _, answers(Names, Rows, Printed)) :-
     ->  true
     ;   refuse(bad_input, "An answer contains itself, so it cannot be shown.", [])
     ).
+
+refuse_call(_, variable) :-
+    !,
+    refuse(bad_input, "A variable is not allowed as a goal here. Spell the goal out.", []).
+refuse_call(Db, Name/Arity) :-
+    (   Db:sheet_table(Name, _, _)
+    ->  unknown_table(Db, Name, Arity)
+    ;   refuse(bad_input, "~q/~d is not allowed here. Use the tables, and predicates on numbers, text and lists.",
+               [Name, Arity])
+    ).
+
+%   Atoms and large integers lie outside the stacks, so the whole process needs a limit too.
+limit_memory :-
+    set_prolog_flag(stack_limit, 268_435_456),
+    rlimit(core, _, 0),
+    rlimit(data, _, 1_073_741_824).
 
 is_hidden(Name = _) :- sub_atom(Name, 0, _, _, '_').
 
@@ -126,8 +155,7 @@ unknown(Db, Name, Arity) :-
            [Name, Arity]).
 unknown(Db, Name, Arity) :-
     (   Db:sheet_table(Name, _, _)
-    ->  signature(Db, Name, Signature),
-        refuse(bad_input, "There is no ~q/~d. That table is ~w.", [Name, Arity, Signature])
+    ->  unknown_table(Db, Name, Arity)
     ;   findall(Signature, limit(20, ( Db:sheet_table(Table, _, _), signature(Db, Table, Signature) )), Signatures),
         atomic_list_concat(Signatures, '; ', Listed),
         (   current_predicate(Db:Name/Other), Other \== Arity
@@ -137,6 +165,10 @@ unknown(Db, Name, Arity) :-
         ;   refuse(bad_input, "There is no ~q/~d. The tables are ~w.", [Name, Arity, Listed])
         )
     ).
+
+unknown_table(Db, Name, Arity) :-
+    signature(Db, Name, Signature),
+    refuse(bad_input, "There is no ~q/~d. That table is ~w.", [Name, Arity, Signature]).
 
 signature(Db, Table, Signature) :-
     findall(Header, Db:table_column(Table, _, Header, _), Headers),

@@ -21,6 +21,7 @@ from cellogic.core.signature import Signature
 from cellogic.core.sketch import row_examples
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Database, Deadline, Term, Text, Variable, ask, database_text, prolog_root, swipl_path
+from cellogic.engines.process import Crashed
 from cellogic.files.atomic import atomic_write
 
 # Without the pack, a saved file still gives its tables, cells and colors.
@@ -50,16 +51,26 @@ class KnowledgeBase:
         """Each table's predicate, by the table's name."""
         return predicate_names(self._book)
 
-    def query(self, goal: str, timeout: float = 60, limit: int | None = None) -> pd.DataFrame:
-        """A row per answer, and a column per variable whose name does not start with an underscore."""
+    def query(
+        self, goal: str, timeout: float = 60, limit: int | None = None, *, confined: bool = False
+    ) -> pd.DataFrame:
+        """A row per answer, and a column per variable whose name does not start with an underscore.
+
+        A `confined` goal may call only the tables and an allow-list of pure predicates, and its memory is limited.
+        """
         if not isinstance(goal, str):
             raise BadInput(f"A query is Prolog text, not {type(goal).__name__}.")
         if limit is not None and (isinstance(limit, bool) or not isinstance(limit, Integral) or limit < 0):
             raise BadInput(f"The limit is a whole number of rows, not {limit!r}.")
         deadline = Deadline(timeout)
-        for worker in ("shared", "own"):
+        for worker in ("confined",) if confined else ("shared", "own"):
             question = Term("query", self._database, Text(goal), "inf" if limit is None else limit, worker)
-            answer = ask("tables/query", question, deadline, disposable=worker == "own")
+            try:
+                answer = ask("tables/query", question, deadline, disposable=worker != "shared")
+            except Crashed:
+                if confined:  # SWI-Prolog aborts when the system refuses it memory
+                    raise EngineError("The query reached the limit on its memory. Ask for less at once.") from None
+                raise
             if answer.cut_short:  # a learner's best program so far is not an answer to the query
                 raise OutOfTime(f"The query did not finish in {timeout:g} s. Give it a longer timeout.")
             if isinstance(answer.value, Term):
