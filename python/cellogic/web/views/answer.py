@@ -1,0 +1,125 @@
+"""The rest of the side panel: the rule, questions and doubts, and the bar that accepts or stops."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import pandas as pd
+from nicegui import ui
+
+import cellogic as cl
+from cellogic.web.desk import Desk
+from cellogic.web.solving import Outcome, Question
+from cellogic.web.views.parts import Section, box, button, counted, frame_table, heading, plain_button, text
+
+_MOST_DOUBTS, _MOST_NOTES, _LONGEST_RULE = 20, 40, 20_000
+
+
+class AnswerView:
+    def __init__(self, desk: Desk, go_to: Callable[[str], None]) -> None:
+        self._desk, self._go_to = desk, go_to
+        self._section = Section("stack answer", self._draw, lambda: desk.outcome)
+
+    def refresh(self) -> None:
+        self._section.refresh()
+        self._section.props(f"aria-busy={str(self._desk.job is not None).lower()}")
+
+    def _draw(self) -> None:
+        if not (outcome := self._desk.outcome):
+            return
+        if outcome.is_stopped:
+            text("Stopped. Your colors and entries are kept.", "notice")
+            button("Run again", self._desk.settle, "outline")
+        elif outcome.message:
+            text(outcome.message, "notice").props("role=alert")
+        if outcome.result is None:
+            if outcome.state.steps:
+                self._doubts(outcome.state.steps[-1].result.doubts, "")
+            return
+        if outcome.question:
+            self._question(outcome.question, outcome.verb)
+        if outcome.result.status == "cut short":
+            text("Time ran out, so this is the best rule so far. You can raise the limit under Options.", "notice")
+        heading("Rule")
+        text(outcome.english[:_LONGEST_RULE], "rule")
+        with ui.expansion("In Prolog", value=True).props("dense dense-toggle duration=0").classes("fold"):
+            text(outcome.prolog[:_LONGEST_RULE].rstrip(), "code prolog").props("tabindex=0")
+        self._doubts(outcome.doubts, outcome.verb)
+        self._alternatives(outcome)
+        if outcome.notes:
+            with ui.expansion("How it was read", value=True).props("dense dense-toggle duration=0").classes("fold"):
+                for note in outcome.notes[:_MOST_NOTES]:
+                    text(note, "muted note")
+
+    def _doubts(self, doubts: Sequence[cl.Doubt], verb: str) -> None:
+        if doubts:
+            heading(f"Worth a look ({len(doubts):,})")
+        for doubt in doubts[:_MOST_DOUBTS]:
+            with box("doubt-card"):
+                with plain_button("jump", partial(self._go_to, doubt.cell)):
+                    text(doubt.cell, "strong")
+                    text(doubt.reason)
+                if verb == "select":
+                    with box("line"):
+                        button("● Wanted", partial(self._settle, doubt.cell, "blue"), "flat dense")
+                        button("✖ Not wanted", partial(self._settle, doubt.cell, "red"), "flat dense")
+        if len(doubts) > _MOST_DOUBTS:
+            text(f"{len(doubts) - _MOST_DOUBTS:,} more are marked with ? in the sheet. F8 goes to the next.", "muted")
+
+    def _settle(self, cell: str, color: str) -> None:
+        self._desk.sheet, area = self._desk.now.book.locate(cell)
+        self._desk.paint(color, area)
+
+    def _question(self, question: Question, verb: str) -> None:
+        desk, (row, others) = self._desk, question
+        lines = others.index.tolist()
+        with box("card question stack"):
+            if verb == "cluster":
+                text(f"Do rows {row.name} and {lines[0]} belong together?", "strong")
+            else:
+                text(f"Which row is closest to row {row.name} in {others.columns[-1]}?", "strong")
+            frame_table(pd.concat([row.to_frame().T, others]), len(lines) + 1, [row.name, *lines])
+            replies = {"Yes": True, "No": False} if verb == "cluster" else {f"Row {n}": [n] for n in lines}
+            with box("line wrap"):
+                for title, reply in replies.items():
+                    button(title, partial(desk.reply, reply), "outline")
+                button("Show in sheet", partial(self._show_row, int(str(row.name))))
+            text(f"{counted(len(desk.now.replies or ()), 'answer')} so far. Accept whenever you like.", "muted")
+
+    def _show_row(self, line: int) -> None:
+        if (table := self._desk.now.table) is not None:
+            self._go_to(table.address(int(table.positions([line])[0]), table.columns[0]))
+
+    def _alternatives(self, outcome: Outcome) -> None:
+        if outcome.options.get("pick"):
+            button("Back to the best table", partial(self._desk.set_option, "pick", None), "outline")
+        elif outcome.verb == "wrangle" and (others := outcome.result.alternatives):
+            with ui.expansion("Other tables that fit").props("dense dense-toggle duration=0").classes("fold"):
+                for number, other in enumerate(others, start=1):
+                    with plain_button("card", partial(self._desk.set_option, "pick", number)):
+                        text(other.model.explain(), "lines")
+
+
+class ActionBar:
+    """Its parts stay in place, so that a click never lands on a button that has just been replaced."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        with box("actions"):
+            self._progress = ui.linear_progress(show_value=False, size="3px").props("indeterminate aria-label=Progress")
+            self._status = text("", "muted grow status").props("role=status")
+            self._cancel = button("Cancel", desk.cancel, "outline")
+            self._accept = button("Accept", lambda: desk.accept(), "unelevated", "check")
+            self._accept.props["title"] = "Keep this answer as a step (Ctrl+Enter)"
+            ui.timer(0.5, self.refresh)
+
+    def refresh(self) -> None:
+        job, answer = self._desk.job, self._desk.answer
+        self._progress.set_visibility(job is not None)
+        self._cancel.set_visibility(job is not None)
+        self._accept.set_enabled(answer is not None)
+        if job:
+            seconds = int(time.monotonic() - job.started)
+            self._status.set_text(f"{job.stage}…" + f" {seconds} s" * (seconds > 0))
+        else:
+            self._status.set_text("This is a preview." if answer else "No answer to accept yet.")

@@ -1,0 +1,100 @@
+"""A sheet as the grid asks for it: its size, and a few rows at a time."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import cellogic as cl
+from cellogic.cells.address import MAX_COLUMN, Area, address
+from cellogic.cells.fills import Origin, stacks
+from cellogic.cells.sheet import Sheet
+from cellogic.web.palette import is_dark, marker
+
+MOST_ROWS = 100  # in a window
+_SPARE_ROWS, _SPARE_COLUMNS = 30, 4
+_FEWEST_COLUMNS = 14
+_NARROWEST, _WIDEST, _LETTER, _MARGINS = 84, 520, 7.4, 44  # pixels
+Cell = dict[str, Any]
+
+
+def text_of(value: Any) -> str:
+    """
+    >>> text_of(0.1 + 0.2), text_of(3.0), text_of(pd.Timestamp("2026-06-01")), text_of(True), text_of(None)
+    ('0.3', '3', '2026-06-01', 'TRUE', '')
+    """
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else str(value)
+
+
+def extent(sheet: Sheet) -> tuple[int, int]:
+    """How many rows and columns the grid has, with some to type in."""
+    used = sheet.grid.area or Area(1, 1, 1, 1)
+    return used.bottom + _SPARE_ROWS, min(MAX_COLUMN, max(_FEWEST_COLUMNS, used.right + _SPARE_COLUMNS))
+
+
+def widths(sheet: Sheet) -> list[int]:
+    """From the first rows. A title or a note, alone in its row, runs over into the next cells."""
+    used, (_, columns) = sheet.grid.area or Area(1, 1, 1, 1), extent(sheet)
+    block = sheet.grid.block(Area(used.top, 1, min(used.bottom, used.top + 40), columns))
+    lengths = np.array([[0 if value is None else len(text_of(value)) for value in row] for row in block])
+    if (is_shared := np.count_nonzero(lengths, axis=1) > 1).any():
+        lengths = lengths[is_shared]
+    return [int(width) for width in (lengths.max(axis=0) * _LETTER + _MARGINS).clip(_NARROWEST, _WIDEST)]
+
+
+def window(book: cl.Workbook, name: str, top: int, count: int, doubts: Mapping[str, str]) -> list[dict[int, Cell]]:
+    """For each row, what its cells show, by sheet column. Empty plain cells are left out."""
+    sheet = book.sheets[name]
+    area = Area(top, 1, top + min(count, MOST_ROWS) - 1, extent(sheet)[1])
+    rows: list[dict[int, Cell]] = [defaultdict(dict) for _ in area.rows]
+    block, lines = sheet.grid.block(area), np.array(area.rows)
+    for offset, column in np.argwhere(np.not_equal(block, np.array(None))).tolist():
+        value = block[offset, column]
+        rows[offset][column + 1] = {"text": text_of(value)} | ({"number": True} if isinstance(value, Real) else {})
+    for column in area.columns:
+        kinds, found = stacks(sheet.fills, lines, column)
+        looks = {kind: _look(found[kind]) for kind in np.unique(kinds).tolist()}
+        for offset, kind in enumerate(kinds.tolist()):
+            if looks[kind]:
+                rows[offset][column] |= looks[kind]
+            if doubts and (reason := doubts.get(address(name, top + offset, column))):
+                rows[offset][column]["doubt"] = reason
+    for (row, column), formula in _formulas(sheet, area).items():
+        rows[row - top][column]["formula"] = formula
+    for table in book.tables_on(name):
+        for row, column in (table.place(line, field) for line in table.header_lines for field in table.columns):
+            if row in area.rows:
+                rows[row - top][column]["header"] = True
+    return rows
+
+
+def _look(stack: tuple[Any, ...]) -> Cell:
+    look: Cell = {"filled": True} if any(fill.origin is Origin.FILLED for fill in stack) else {}
+    top = next((fill for fill in reversed(stack) if fill.origin is not Origin.FILLED), None)
+    if top and top.color:
+        shape, name = marker(top.color, top.origin is Origin.ANSWER)
+        look |= {"color": top.color, "shape": shape, "name": name, "dark": is_dark(top.color)}
+    return look
+
+
+def _formulas(sheet: Sheet, area: Area) -> dict[tuple[int, int], str]:
+    """Those that a task wrote, and that no later entry has replaced."""
+    found: dict[tuple[int, int], str] = {}
+    for strip in sheet.grid.strips:
+        if strip.formulas is not None:
+            texts = strip.formulas.loc[area.top : area.bottom].dropna()
+            found |= {(row, strip.column): text for row, text in zip(texts.index.tolist(), texts, strict=True)}
+        elif found:
+            for row in strip.values.loc[area.top : area.bottom].index.tolist():
+                found.pop((row, strip.column), None)
+    return found
