@@ -18,11 +18,11 @@ from sklearn.tree import DecisionTreeClassifier
 import cellogic as cl
 
 
-def tables(quick: bool) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+def tables(quick: bool) -> Iterator[tuple[str, tuple[np.ndarray, np.ndarray]]]:
     for name in ("iris", "wine", "breast_cancer", *(() if quick else ("digits",))):
-        yield name, *getattr(datasets, f"load_{name}")(return_X_y=True)
+        yield name, getattr(datasets, f"load_{name}")(return_X_y=True)
     for rows, k in [(1000, 4)] if quick else [(1000, 4), (1000, 8), (100_000, 6)]:
-        yield "blobs", *datasets.make_blobs(rows, 10, centers=k, cluster_std=2.5, random_state=rows + k)
+        yield "blobs", datasets.make_blobs(rows, 10, centers=k, cluster_std=2.5, random_state=rows + k)
 
 
 def spread(points: np.ndarray, labels: np.ndarray) -> float:
@@ -32,7 +32,7 @@ def spread(points: np.ndarray, labels: np.ndarray) -> float:
 
 def run(quick: bool) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
-    for name, values, truth in tables(quick):
+    for name, (values, truth) in tables(quick):
         k, points = len(set(truth)), scale(values)
         start = time.perf_counter()
         result = cl.patterns(pd.DataFrame(values).add_prefix("x"), k, max_columns=max(3, k // 2))

@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cellogic.cells.colors import NAMED
 from cellogic.cells.grid import Lines
@@ -50,6 +51,7 @@ def answer(
     columns: Mapping[str, Column],
     *,
     red: Lines | None = None,
+    may_be_chance: bool = False,
     notes: Sequence[str] = (),
     status: Status = "finished",
 ) -> Flagged[Rule]:
@@ -67,6 +69,9 @@ def answer(
         return f"{count or 'No'} normal row{'s are' if count > 1 else ' is'} near it in {names[worst[position]]}."
 
     def doubts() -> Iterator[Doubt]:
+        for position in red.tolist() if red is not None and may_be_chance else ():
+            cell = table.address(position, columns[parts[worst[position]].columns[0]])
+            yield Doubt(cell, f"{reason(position)} That may be chance. Color more rows red, or likely columns green.")
         is_open = fewest > model.few if red is None else ~np.isin(np.arange(len(table)), red)
         for position in sorted(np.flatnonzero(is_open & (fewest < model.many)).tolist(), key=fewest.__getitem__):
             verdict = "flagged" if fewest[position] <= model.limit else "not flagged"
@@ -90,15 +95,11 @@ def answer(
         }
         return editing.with_report(shown, VERB, list(report_rows(sections)))
 
-    frame = table.frame.iloc[flagged]
-    for name, values in {"apart in": pd.Series(names).to_numpy()[worst], "neighbors": fewest}.items():
-        free = next(
-            each for each in (name, *(f"{name} {n}" for n in range(2, frame.shape[1] + 2))) if each not in frame
-        )
-        frame = frame.assign(**{free: values[flagged]})
+    found = {"apart in": np.array(names)[worst[flagged]], "neighbors": fewest[flagged]}
+    added = pd.DataFrame({_free_name(name, table): values for name, values in found.items()}, index=flagged)
     result = Flagged(
         model,
-        frame,
+        pd.concat([table.frame.iloc[flagged], added], axis=1),
         workbook=marked,
         table=table,
         changes=lambda: fill_changes(book, result.workbook),
@@ -115,9 +116,14 @@ def _unjudged(
     columns: Mapping[str, Column],
     parts: Sequence[Neighborhood],
     points: Sequence[Floats],
-    passes: "np.typing.NDArray[np.bool_]",
+    passes: NDArray[np.bool_],
 ) -> Iterator[Doubt]:
     names, blanks = [name for part in parts for name in part.columns], np.isnan(np.hstack(points))
     for position in np.flatnonzero(passes & blanks.any(axis=1)).tolist():
         name = names[blanks[position].argmax()]
         yield Doubt(table.address(position, columns[name]), f"The row cannot be judged without a value for {name}.")
+
+
+def _free_name(name: str, table: Table) -> str:
+    taken = {column.name for column in table.columns}
+    return next(each for each in (name, *(f"{name} {n}" for n in range(2, len(taken) + 2))) if each not in taken)

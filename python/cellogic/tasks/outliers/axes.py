@@ -52,7 +52,7 @@ class Kinds:
     values: tuple[str, ...]
 
     def coordinates(self, column: Column) -> Floats:
-        return pd.Index(self.values).get_indexer(pd.Index(labels(column).fillna(""))) * APART
+        return np.asarray(pd.Index(self.values).get_indexer(pd.Index(labels(column).fillna(""))) * APART, np.float64)
 
     @property
     def term(self) -> Term:

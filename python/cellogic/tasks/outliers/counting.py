@@ -28,7 +28,7 @@ class Crowd:
     @classmethod
     def of(cls, points: Floats) -> Self:
         counts = pd.DataFrame(points).value_counts(sort=False)  # without the rows that have a blank
-        return cls(counts.index.to_frame().to_numpy(float), counts.to_numpy(np.int64))
+        return cls(counts.index.to_frame().to_numpy(float), np.asarray(counts, np.int64))
 
     @cached_property
     def _tree(self) -> Any:

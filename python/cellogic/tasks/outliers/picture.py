@@ -31,7 +31,8 @@ def draw(path: Path, parts: Sequence[Neighborhood], points: Sequence[Floats], fl
         from matplotlib.figure import Figure
     except ImportError:
         raise BadInput("A plot needs matplotlib. Install it with: pip install matplotlib") from None
-    pairs = [list(islice(combinations(range(len(part.axes)), 2), _MOST_PANELS)) or [(0,)] for part in parts]
+    widths = [len(part.axes) for part in parts]
+    pairs = [list(islice(combinations(range(width), min(width, 2)), _MOST_PANELS)) for width in widths]
     across = max(map(len, pairs))
     figure = Figure(figsize=(1 + 5 * across, 5 * len(parts)), layout="constrained")
     for row, part in enumerate(parts):

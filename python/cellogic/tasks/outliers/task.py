@@ -59,7 +59,7 @@ def outliers(
     check_whole("max_columns", max_columns, 1, optional=True)
     check_whole("max_neighbors", max_neighbors, 1, MOST_NEIGHBORS)
     check_share("column_cost", column_cost)
-    request = read_request(book, VERB, table, inputs, None, abnormal)
+    request = read_request(book, VERB, table, inputs, (), abnormal)
     found, red = request.table, request.red
     normal = np.setdiff1d(np.arange(len(found)), red, assume_unique=True)
     if not len(red):
@@ -101,7 +101,8 @@ def outliers(
     model = Outliers(*names, parts, best.few, best.many, found.lines[red].tolist(), len(best.aside))
     notes = [f"{found.name}: {_rows(found, red)} given as abnormal.", *notes, *_notes(problem, best)]
     used = {name: columns[name] for name in model.columns}
-    return answer(model, book, found, used, red=red, notes=notes, status=best.status)
+    is_weak = not is_convincing(problem, best)
+    return answer(model, book, found, used, red=red, may_be_chance=is_weak, notes=notes, status=best.status)
 
 
 def _rows(table: Table, positions: Lines) -> str:
@@ -120,8 +121,6 @@ def _notes(problem: Problem, best: Description) -> Iterator[str]:
         yield f"It is proven that this is the best in {_limits(problem)}, counting up to {problem.most} neighbors."
     if len(problem.normal) > MOST_ROWS_SEARCHED:
         yield f"A sample was searched for {_limits(problem)}. The neighbor counts are those of all rows."
-    if not is_convincing(problem, best):
-        yield "So few red rows may stand apart in some columns by chance. Color more, or make the likely columns green."
 
 
 def _refusal(

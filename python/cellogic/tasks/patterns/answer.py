@@ -88,7 +88,7 @@ def answer(
     ]
     result = Covered(
         model,
-        table.frame.assign(**{column: values}),
+        table.frame.copy().assign(**{column: values}),  # a copy is one block, so pandas does not warn on a wide table
         workbook=marked,
         table=table,
         changes=changes,

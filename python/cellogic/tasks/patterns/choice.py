@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cellogic.cells.errors import OutOfTime
 from cellogic.cells.grid import Lines
@@ -84,7 +85,7 @@ def _least(costs: Floats, count: int) -> Lines:
     return places[costs[places] < 0]
 
 
-def _relaxed(problem: Problem, members: Floats | Lines, prices: Floats | Lines) -> tuple[float, Floats, Lines, Floats]:
+def _relaxed(problem: Problem, members: NDArray[Any], prices: NDArray[Any]) -> tuple[float, Floats, Lines, Floats]:
     """Lagrange's bound, the candidates' reduced costs, the k least, and how often each row is covered too little."""
     reduced = problem.costs - (members @ prices.astype(members.dtype)).astype(float)
     chosen = np.argsort(reduced, kind="stable")[: problem.k]
@@ -118,7 +119,7 @@ def _prices(problem: Problem, ceiling: float, deadline: Deadline) -> tuple[Lines
             stride, stalled = stride * 0.6, 0
         heading = 0.8 * heading + 0.2 * lack
         target = min(ceiling, highest + 0.1 * problem.misses.sum())
-        prices = prices + stride * (target - bound) / max(heading @ heading, 1) * heading * 0.2
+        prices = prices + stride * (target - bound) / max(float(heading @ heading), 1) * heading * 0.2
     # Any prices give a true bound, and these keep every sum within clingo's 32 bits.
     limit = 2**29 // (len(best) * (problem.k + 2))
     return np.rint(best).clip(-limit, limit).astype(np.int64), np.where(picked > 0.05, picked, 0)

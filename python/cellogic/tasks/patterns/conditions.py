@@ -37,18 +37,18 @@ class Scale:
 
     def cuts(self, rows: Lines, points: Floats, least: int) -> Iterator[Cut]:
         """The best threshold and, where there are blanks, these against the rest."""
-        codes, every = self.codes[rows], np.arange(self.size)
-        order = np.argsort(codes, kind="stable")
+        codes = self.codes[rows]
+        order = np.argsort(codes)
         blanks = int((codes == 0).sum())
-        if least <= blanks <= len(rows) - least:
-            yield _gain(points[order[:blanks]]) + _gain(points[order[blanks:]]), every == 0, every > 0
+        if least <= blanks <= len(rows) - least and not self._has_strays:
+            yield _gain(points[order[:blanks]]) + _gain(points[order[blanks:]]), self._span(0, 1), self._span(1)
         codes = codes[order[blanks:]]
         gains = _gains(points[order[blanks:]].cumsum(axis=0), np.arange(1, len(codes) + 1), least)
         if (gains := np.where(codes[:-1] < codes[1:], gains, -1)).max(initial=-1) >= 0:
             # The threshold goes in the widest stretch that no row of the table has.
             low, high = codes[gains.argmax()], codes[gains.argmax() + 1]
             first = low + 1 + np.diff(self._line[low - 1 : high]).argmax()
-            yield float(gains.max()), (every > 0) & (every < first), every >= first
+            yield float(gains.max()), self._span(1, first), self._span(first)
 
     def condition(self, allowed: Mask) -> Term:
         low, high = np.flatnonzero(allowed)[[0, -1]].tolist()
@@ -57,9 +57,19 @@ class Scale:
         test = Term("both", *tests) if len(tests) > 1 else tests[0] if tests else "filled" if high else "blank"
         return Term("value", self.column.name, test)
 
+    def _span(self, start: int, stop: int | None = None) -> Mask:
+        allowed = np.zeros(self.size, bool)
+        allowed[start:stop] = True
+        return allowed
+
+    @cached_property
+    def _has_strays(self) -> bool:
+        """Whether code 0 also stands for words among the numbers, which are not blank."""
+        return bool(self.column.values[self.codes == 0].notna().any())
+
     @cached_property
     def _line(self) -> Floats:
-        return amounts(self.column)[1][self.rows]
+        return _ordered(self.column)[self.rows]
 
     def _below(self, code: int) -> Any:
         """A threshold that this value meets and the one before does not."""
@@ -106,7 +116,7 @@ class Kinds:
         if not allowed[1:].any() or (allowed[1:].all() and not allowed[0]):
             return Term("value", self.column.name, "blank" if allowed[0] else "filled")
         named = ~allowed if allowed[-1] else allowed
-        values = [value for code in np.flatnonzero(named[1:-1]) for value in self.spellings[code]]
+        values = [_as_fact(value) for code in np.flatnonzero(named[1:-1]) for value in self.spellings[code]]
         values += [""] * int(named[0])
         test = Term("value", self.column.name, Term("one_of", values) if len(values) > 1 else Term("equal", *values))
         return Term("not", test) if allowed[-1] else test
@@ -117,7 +127,7 @@ Attribute = Scale | Kinds
 
 def attribute_of(feature: Feature, column: Column) -> Attribute:
     if isinstance(feature, Quantity):
-        line = amounts(column)[1]
+        line = _ordered(column)
         filled = np.flatnonzero(np.isfinite(line))
         _, first, ranks = np.unique(line[filled], return_index=True, return_inverse=True)
         codes = np.zeros(len(line), np.int64)
@@ -145,6 +155,17 @@ def roundest(low: float, high: float) -> float:
         if digits > 330:
             break
     return high
+
+
+def _ordered(column: Column) -> Floats:
+    """As a rule compares the values: an infinite number is no blank."""
+    unit, values = amounts(column)
+    return column.numbers.clip(-1e150, 1e150) if unit == "number" else values
+
+
+def _as_fact(value: object) -> object:
+    """In a table's facts, a whole float is an integer."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**63 else value
 
 
 def _gain(points: Floats) -> float:

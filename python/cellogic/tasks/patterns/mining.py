@@ -24,6 +24,9 @@ class Pattern:
     rows: Mask
 
 
+Split = tuple[float, Pattern, Pattern]  # what it explains, and its sides
+
+
 class Miner:
     def __init__(
         self, attributes: Sequence[Attribute], rows: Lines, points: Floats, least: int, most_conditions: int
@@ -33,7 +36,7 @@ class Miner:
         self._points = points @ np.linalg.eigh(points.T @ points)[1][:, -_DIRECTIONS:]
         self._codes = [attribute.codes[rows] for attribute in attributes]
         self._found: dict[bytes, Pattern] = {}
-        self._splits: dict[Pattern, list[tuple[float, Pattern, Pattern]]] = {}
+        self._splits: dict[Pattern, list[Split]] = {}
 
     def mine(self, k: int, spare: int, deadline: Deadline) -> tuple[list[Pattern], list[int], bool]:
         """The candidates, the places of k that tile the table if such were met, and whether all were mined in time."""
@@ -71,9 +74,10 @@ class Miner:
             spare -= lost
         return leaves if spare >= 0 else []
 
-    def _split(self, pattern: Pattern) -> list[tuple[float, Pattern, Pattern]]:
+    def _split(self, pattern: Pattern) -> list[Split]:
         if pattern not in self._splits:
-            rows, points, splits = self._rows[pattern.rows], self._points[pattern.rows], {}
+            rows, points = self._rows[pattern.rows], self._points[pattern.rows]
+            splits: dict[frozenset[bytes], Split] = {}
             is_full = len(pattern.tests) >= self._most_conditions
             for number in pattern.tests if is_full else range(len(self._attributes)):
                 for gain, *sides in self._attributes[number].cuts(rows, points, self._least):
@@ -83,7 +87,7 @@ class Miner:
         return self._splits[pattern]
 
     def _narrowed(self, pattern: Pattern, number: int, allowed: Mask) -> Pattern:
-        tests = pattern.tests | {number: allowed & pattern.tests.get(number, True)}
+        tests = pattern.tests | {number: allowed & pattern.tests[number] if number in pattern.tests else allowed}
         return Pattern(tests, pattern.rows & allowed[self._codes[number]])
 
     def _kept(self, pattern: Pattern) -> Pattern:

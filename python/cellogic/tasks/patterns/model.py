@@ -27,7 +27,7 @@ from cellogic.tasks.select.query import GRAMMAR, uses
 _HEAD = re.compile(r"^(?:selected_\w+|'selected_.*?')\(Row\)", re.MULTILINE)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Patterns(Model):
     """Each cluster is a conjunction in the language of `select`, which gives it its meaning."""
 
