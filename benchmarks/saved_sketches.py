@@ -111,7 +111,8 @@ def ledger(rng: Generator) -> pd.DataFrame:
 def _computed(rng: Generator) -> pd.DataFrame:
     frame = ledger(rng)
     net = frame.Hours * frame.Rate
-    return frame.assign(Due=one_of(rng, [net, (net * 1.19).round(2), frame.Hours.cumsum(), net + 25]))
+    gross = (net * 1.19 + 1e-7).round(2)  # halves go up, as in a spreadsheet
+    return frame.assign(Due=one_of(rng, [net, gross, frame.Hours.cumsum(), net + 25]))
 
 
 def _pick(rng: Generator, chosen: Any, least: int, most: int) -> list[int]:
@@ -189,7 +190,7 @@ def formulas(rng: Generator, folder: Path) -> cl.Workbook:
 
 def check(rng: Generator, folder: Path) -> cl.Workbook:
     frame = _computed(rng)
-    frame.loc[int(rng.integers(1, len(frame))), one_of(rng, ("Due", "Hours"))] *= 10
+    frame.loc[frame.index == rng.integers(1, len(frame)), one_of(rng, ("Due", "Hours"))] *= 10
     return Page(rng, frame).roles(["Due"], ["Hours", "Rate"], 0.2).saved(folder)
 
 

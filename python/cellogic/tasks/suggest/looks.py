@@ -125,7 +125,9 @@ def _are_across(book: Workbook, table: Table) -> bool | None:
             degrees = weights.sum(axis=1)
             scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)  # or loose ends would stand out most
             start = np.random.default_rng(0).random(len(degrees))
-            lowest, second, _ = np.sort(eigsh(scale @ weights @ scale, 3, which="BE", v0=start, tol=1e-2)[0])
+            lowest, second, first = np.sort(eigsh(scale @ weights @ scale, 3, which="BE", v0=start, tol=1e-2)[0])
+            if -lowest > 1.1 * second and 2 * second < first:  # one dense core, and no second community
+                return True
             return None if 0.95 * second < -lowest < 1.25 * second else bool(-lowest > second)
     return None
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cellogic.cells.colors import family
 from cellogic.cells.grid import Lines
@@ -62,7 +63,7 @@ def read_marks(book: Workbook, table: Table, verb: str = READER) -> Marks:
 
 
 def _is_column(table: Table, stroke: Stroke, name: str, every: list[Stroke]) -> bool:
-    cells, is_blank = stroke.cells[name], table.column(name).values.isna().to_numpy()
+    cells, is_blank = stroke.cells[name], _blanks(table.column(name))
     if len(cells) >= max(3, _MOST_OF_A_COLUMN * len(table)):
         return True
     is_alone = not any(name in other.cells for other in every if other is not stroke)
@@ -70,7 +71,12 @@ def _is_column(table: Table, stroke: Stroke, name: str, every: list[Stroke]) -> 
         return not _is_sorted(table.column(name))  # or they are the rows up to some value
     # The blanks of a column, or its few typed cells, are colored for the column's sake.
     is_about_gaps = is_blank[cells].mean() >= 0.5 or 2 * is_blank.sum() >= len(table)
-    return bool(is_alone and is_about_gaps and all(table.column(each).values.hasnans for each in stroke.cells))
+    return bool(is_alone and is_about_gaps and all(_blanks(table.column(each)).any() for each in stroke.cells))
+
+
+def _blanks(column: Column) -> NDArray[np.bool_]:
+    is_blank = column.values.isna()
+    return (is_blank | (column.values == "?") if column.kind in ("text", "mixed") else is_blank).to_numpy(bool)
 
 
 def _is_sorted(column: Column) -> bool:

@@ -53,12 +53,16 @@ def for_rows(scene: Scene) -> Offers:
         return
     # One color against red, or shades of one, say either thing. Examples of a rule are alike in a column or two only.
     is_tight = probes.spread(scene.table, groups) < _TIGHT
-    against = ", against the red ones" * ("red" in hues)
-    yield offer("select", 0.7 if is_tight else 0.85, f"{said}: find the rule for the {wanting[0]} ones{against}.")
     if is_tight:
-        yield offer("cluster", 0.8, f"{said}, and those of a color are much alike: put every row with one of them.")
+        as_rule, as_groups = 0.7, 0.8
+        grouping = f"{said}, and those of a color are much alike: put every row with one of them."
+    elif "red" in hues and wanting != ["blue"] and min(counts.values()) > 1:  # too close to run unasked
+        as_rule, as_groups = (0.8, 0.65) if wanting[0] in ("green", "yellow") else (0.7, 0.8)
     else:
-        yield offer("cluster", 0.5, grouping)
+        as_rule, as_groups = 0.85, 0.5
+    against = ", against the red ones" * ("red" in hues)
+    yield offer("select", as_rule, f"{said}: find the rule for the {wanting[0]} ones{against}.")
+    yield offer("cluster", as_groups, grouping)
 
 
 def for_columns(scene: Scene) -> Offers:
@@ -95,9 +99,9 @@ def _for_targets(scene: Scene, targets: list[str], named: list[str] | None) -> O
         yield offer("formulas", 0.4, f"Search in full for a formula behind {names}.", targets=named)
     if holed:
         score = 0.6 if shown or laws or len(holed) > 1 else 0.88
-        yield offer("predict", score, f"The colored {listed(holed)} has gaps: predict them.", target=named)
+        yield offer("predict", score, f"Predict the gaps in the colored {listed(holed)}.", target=named)
     else:
-        yield offer("predict", 0.55, f"{names} is colored and has no gaps: learn what predicts it.", target=named)
+        yield offer("predict", 0.55, f"There is no gap in {names}: learn what predicts the values.", target=named)
     if len(targets) == 1 and len(scene.book.tables) > 1 and scene.neighbors:
         is_barring = _bars_other_tables(scene)
         score = 0.95 if is_barring else 0.62 if holed or laws else 0.88

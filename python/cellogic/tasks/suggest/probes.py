@@ -138,6 +138,7 @@ def laws(book: Workbook, table: Table) -> list[Law]:
     from cellogic.tasks.formulas.nearly import is_series, nearly_holding
     from cellogic.tasks.formulas.rules import checked_bands
     from cellogic.tasks.formulas.sketch import Sketch
+    from cellogic.tasks.formulas.typed import is_copy
 
     columns = _to_search(table)
     if len(columns) < 2 or len(table) < 3:
@@ -149,7 +150,7 @@ def laws(book: Workbook, table: Table) -> list[Law]:
     with suppress(Error):
         sketch, directory = Sketch(searched.table(table.name)), Directory(checked_bands(searched))
         formulas, repairs = nearly_holding(sketch, directory, Deadline(DEFAULT_TIMEOUT), rounds=1)
-        formulas = [each for each in formulas if not is_series(each)]
+        formulas = [each for each in formulas if not is_series(each) and not is_copy(each.expression)]
         if formulas and not is_small and len(whole) > _SEARCHED:
             everywhere = Directory(checked_bands(Workbook({table.name: whole})))
             formulas = bind_all([each.rule for each in formulas], everywhere)[0]
