@@ -1,7 +1,7 @@
 % Which constraints of a bias does each candidate clause break? A model describes one candidate, as clause 0, in
 % Popper's vocabulary, and each constraint has been given the head cellogic_broken(Line). Take the brave consequences.
 #defined cellogic_candidate/1.      % Candidate
-#defined cellogic_literal/6.        % Candidate, head or body, Predicate, Arity, Literal, Arguments as a list l(First, Rest)
+#defined cellogic_literal/6.        % Candidate, head or body, Predicate, Arity, Literal, Arguments as l(First, Rest)
 #defined cellogic_variable/3.       % Candidate, Variable, Type
 #defined cellogic_broken/1.
 

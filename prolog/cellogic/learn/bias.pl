@@ -4,7 +4,7 @@
             allowed/3                   % +Task, +Clauses, -Allowed
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, include/3, partition/4]).
-:- use_module(library(lists), [last/2, member/2, nth1/3, numlist/3]).
+:- use_module(library(lists), [append/3, last/2, member/2, nth1/3, numlist/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../support/clingo', [clingo/4]).
 :- use_module('../support/search', [refuse/3]).
@@ -20,6 +20,8 @@ constraint on a clause is checked by clingo, in allowed/3.
 honored(head_pred/2). honored(body_pred/2). honored(type/2). honored(direction/2). honored(constant/2).
 honored(max_vars/1). honored(max_body/1). honored(max_clauses/1). honored(enable_recursion/0). honored(enable_pi/0).
 honored(enable_constants/0). honored(cellogic_broken/1).
+% These lift restrictions of Popper's that the learners never had.
+honored(non_datalog/0). honored(allow_singletons/0).
 
 % What asp/learn/constraints.lp says about a clause.
 vocabulary(["clause(", "head_literal(", "body_literal(", "clause_var(", "var_type(", "body_size("]).
@@ -38,13 +40,16 @@ read_bias(File, bias{directives: Directives, var_counts: Counts, constraints: Co
     ;   refuse(bad_input, "bias.pl has no answer set.", [])
     ),
     include(constraint, Statements, Written),
-    partition(about_a_clause, Written, Checked, Ignored),
+    partition(can_be_checked(Statements), Written, Checked, Ignored),
     var_counts(Rules, Directives, Checked, Counts, Lines),
     ( Lines == [] -> Constraints = none ; Constraints = constraints(Rules, Lines) ),
     findall(Note, unhonored(Directives, Statements, Ignored, Note), Notes).
 
 in_bias(Message) :-
-    ( string_concat("ASP", Rest, Message) -> refuse(bad_input, "bias.pl~w", [Rest]) ; refuse(bad_input, "~w", [Message]) ).
+    (   string_concat("ASP", Rest, Message)
+    ->  refuse(bad_input, "bias.pl~w", [Rest])
+    ;   refuse(bad_input, "~w", [Message])
+    ).
 
 % Targets are learned in the order in which the file names them.
 in_file_order(Text, Atoms, Ordered) :-
@@ -62,6 +67,21 @@ constraint(statement(_, Words)) :- string_concat(":-", _, Words).
 
 mentions(Words, Part) :- once(sub_string(Words, _, _, _, Part)).
 
+can_be_checked(Statements, Constraint) :- about_a_clause(Constraint), \+ foreign_atom(Statements, Constraint, _).
+
+% An atom of Popper's own encoding, such as recursive_clause/3, would never hold here, and its negation always.
+foreign_atom(Statements, statement(_, Words), Name) :-
+    atomic_list_concat(Parts, '(', Words),
+    append(_, [Part, _|_], Parts),
+    split_string(Part, ":-,;{}()=<>!+*/|", "", Tokens),
+    last(Tokens, Token),
+    \+ memberchk(Token, ["", "not"]),
+    ( string_concat("not", Name, Token) -> true ; Name = Token ),
+    \+ ( member(Reading, [Token, Name]), string_concat(Reading, "(", Start), is_known(Statements, Start) ).
+
+is_known(_, Start) :- vocabulary(Names), memberchk(Start, Names).
+is_known(Statements, Start) :- member(statement(_, Words), Statements), string_concat(Start, _, Words).
+
 % One that numbers the clauses, or wants a literal in some clause, is about the whole program.
 about_a_clause(statement(_, Words)) :-
     vocabulary(Names),
@@ -72,9 +92,13 @@ about_a_clause(statement(_, Words)) :-
          ),
          mentions(Words, Part) ).
 
-unhonored(_, _, Ignored, Note) :-
-    member(statement(Line, _), Ignored),
-    format(string(Note), "bias.pl, line ~d: this constraint is not honored, since it is not about one clause.", [Line]).
+unhonored(_, Statements, Ignored, Note) :-
+    member(statement(Line, Words), Ignored),
+    (   foreign_atom(Statements, statement(Line, Words), Name)
+    ->  format(string(Why), "nothing defines ~w", [Name])
+    ;   Why = "it is not about one clause"
+    ),
+    format(string(Note), "bias.pl, line ~d: this constraint is not honored, since ~w.", [Line, Why]).
 unhonored(Directives, Statements, _, Note) :-
     setof(Name/Arity, Atom^( member(Atom, Directives), functor(Atom, Name, Arity) ), Indicators),
     member(Name/Arity, Indicators),
@@ -99,7 +123,8 @@ var_counts(Rules, Directives, Constraints, Counts, Lines) :-
             Counts).
 
 counts_variables(statement(_, Words)) :-
-    mentions(Words, "#count"), mentions(Words, "var_type("), \+ mentions(Words, "_literal("), \+ mentions(Words, "body_size(").
+    mentions(Words, "#count"), mentions(Words, "var_type("),
+    \+ mentions(Words, "_literal("), \+ mentions(Words, "body_size(").
 
 probe(Type, Fact) :-
     most_counted(Most),
@@ -112,8 +137,8 @@ as_range(Types, Breaks, statement(Line, _), Line-(Type-(Min-Max))) :-
     most_counted(Most),
     findall(Each-Counts,
             ( member(Each, Types),
-              findall(Count, ( between(0, Most, Count), \+ memberchk(cellogic_breaks(probe(Each, Count), Line), Breaks) ),
-                      Counts),
+              findall(Count, ( between(0, Most, Count),
+                               \+ memberchk(cellogic_breaks(probe(Each, Count), Line), Breaks) ), Counts),
               Counts \== [], \+ numlist(0, Most, Counts) ),
             [Type-[Min|Rest]]),
     last([Min|Rest], Last),

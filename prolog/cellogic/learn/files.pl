@@ -1,9 +1,11 @@
 :- module(learn_files,
-          [ load_background/2,          % +File, +Module
+          [ load_background/3,          % +File, +Module, -Notes
+            free_background/1,          % +Module
             read_examples/4,            % +File, +Module, -Positives, -Negatives
             file_terms/3                % +File, +Module, -Terms
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(modules), [in_temporary_module/3]).
 :- use_module('../support/search', [refuse/3]).
 
 /** <module> The Prolog files of a task
@@ -12,17 +14,36 @@ Most are long lists of facts, which are asserted several times faster than the c
 directive that matters, or with grammar rules, goes to the compiler.
 */
 
-:- thread_local loading/0, complaint/1.
+:- thread_local loading/0, complaint/1, skipped/1.
 
-%!  load_background(+File, +Module) is det.
-%   Define File's predicates in Module. Its directives are run.
-load_background(File, Module) :-
+%!  load_background(+File, +Module, -Notes) is det.
+%   Define File's predicates in Module. Its directives are run. As consult/1 does, it leaves out the clauses of a
+%   predicate that ISO reserves, and Notes say so.
+load_background(File, Module, Notes) :-
+    retractall(skipped(_)),
     (   reading(File, In, assert_clauses(In, Module))
     ->  true
-    ;   forall(( current_predicate(_, Module:Head), predicate_property(Module:Head, dynamic) ),
-               retractall(Module:Head)),
+    ;   empty(Module),
         compile(File, Module)
-    ).
+    ),
+    findall(Indicator, skipped(Indicator), All),
+    sort(All, Skipped),
+    findall(Note, ( member(Indicator, Skipped),
+                    format(string(Note), "bk.pl: ~q is built into Prolog, so its clauses are left out.", [Indicator]) ),
+            Notes).
+
+%!  free_background(+Module) is det.
+free_background(Module) :-
+    abolish_module_tables(Module),
+    findall(File, ( source_file_property(File, load_context(Module, _, _)),
+                    \+ source_file_property(File, module(_)) ), Consulted),
+    forall(member(File, [Module|Consulted]), unload_file(File)),
+    empty(Module).
+
+empty(Module) :-
+    forall(( current_predicate(_, Module:Head), predicate_property(Module:Head, dynamic),
+             \+ predicate_property(Module:Head, imported_from(_)) ),
+           retractall(Module:Head)).
 
 :- meta_predicate reading(+, -, 0).
 reading(File, In, Goal) :-
@@ -56,8 +77,10 @@ needs_compiler((_ => _)).
 % The compiler lets a file define its own succ/2, though not one of ISO's predicates.
 redefine(Module, Clause) :-
     ( Clause = (Head :- _) -> true ; Head = Clause ),
-    ( predicate_property(system:Head, iso) -> true ; redefine_system_predicate(Module:Head) ),
-    assertz(Module:Clause).
+    (   predicate_property(system:Head, iso)
+    ->  functor(Head, Name, Arity), assertz(skipped(Name/Arity))
+    ;   redefine_system_predicate(Module:Head), assertz(Module:Clause)
+    ).
 
 compile(File, Module) :-
     retractall(complaint(_)),
@@ -73,7 +96,9 @@ compile(File, Module) :-
 
 user:message_hook(Term, Kind, _) :-
     loading,
-    (   Kind == error
+    (   Term = error(permission_error(modify, static_procedure, Indicator), _)
+    ->  strip_module(Indicator, _, Plain), assertz(skipped(Plain))
+    ;   Kind == error
     ->  ( source_location(_, Line) -> true ; Line = 1 ),
         message_to_string(Term, Message),
         assertz(complaint(Line-Message))
@@ -94,13 +119,22 @@ read_examples(File, Module, Positives, Negatives) :-
     file_terms(File, Module, Terms),
     (   signed(Terms, Positives, Negatives)
     ->  true
-    ;   atom_concat(Module, '_examples', Own),
-        add_import_module(Own, Module, start),
-        dynamic([Own:pos/1, Own:neg/1]),
-        forall(( member(Term, Terms), \+ Term = (:- _) ), assertz(Own:Term)),
-        findall(Example, call(Own:pos, Example), Positives),
-        findall(Example, call(Own:neg, Example), Negatives),
-        delete_import_module(Own, Module)
+    ;   catch(in_temporary_module(Own, set_module(Own:base(Module)), derived(Own, Terms, Positives, Negatives)),
+              error(Error, _),
+              faulty_rule(Error))
+    ).
+
+derived(Module, Terms, Positives, Negatives) :-
+    dynamic([Module:pos/1, Module:neg/1]),
+    forall(( member(Term, Terms), Term \= (:- _) ), assertz(Module:Term)),
+    findall(Example, call(Module:pos, Example), Positives),
+    findall(Example, call(Module:neg, Example), Negatives).
+
+faulty_rule(Error) :-
+    (   Error = existence_error(procedure, _:Indicator)
+    ->  refuse(bad_input, "exs.pl calls ~q, which is not defined.", [Indicator])
+    ;   message_to_string(error(Error, _), Message),
+        refuse(bad_input, "exs.pl: ~w", [Message])
     ).
 
 signed([], [], []).

@@ -42,7 +42,8 @@ passes(Task, [Problem|Problems]) :-
     (   ( fits ; get_dict(noisy, Task, true) )
     ->  true
     ;   get_dict(max_body, Task, Most),
-        ( Most == none -> true ; limit_hit(max_body(Most)) ),
+        % The search's own reach is about eight literals.
+        ( Most \== none, Most < 8 -> limit_hit(max_body(Most)) ; true ),
         maplist(put_dict(_{slack: 0.4}), [Problem|Problems], Lenient),
         ignore(rounds(Lenient, 5_000_000))
     ).
@@ -55,7 +56,7 @@ main_pass(Task, Problems) :-
     within(Seconds, (   rounds(Problems, Work) -> true
                     ;   time_left(Spare), Spare =:= 0 -> limit_hit(time)
                     ;   ( fits ; get_dict(noisy, Task, true) ) -> true
-                    ;   limit_hit(inferences(Work))
+                    ;   limit_hit(effort)
                     )).
 
 fits :- best(best(_, _, 0, _)).

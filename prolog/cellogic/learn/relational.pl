@@ -81,7 +81,7 @@ from_sample(Left, Task, Pos, Neg, Clauses) :-
             joined(Wrong, Neg, MoreNeg),
             Fewer is Left - 1,
             from_sample(Fewer, Task, MorePos, MoreNeg, Clauses)
-        ;   limit_hit(search_effort),
+        ;   limit_hit(effort),
             include(is_consistent(Task), Found, Clauses)
         )
     ;   Clauses = Found

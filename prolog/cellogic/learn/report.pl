@@ -73,17 +73,30 @@ summary(target(Indicator, Positives, Negatives, coverage(Missed, Wrong), _), Lin
     format(string(Line), "~q covers ~D of ~D positive examples, and ~D of ~D negative ones.",
            [Indicator, Proved, Positives, Errors, Negatives]).
 
-shortfall(target(_, _, _, coverage([Miss|Missed], _), _), Line) :- examples_line("Left uncovered", [Miss|Missed], Line).
-shortfall(target(_, _, _, coverage(_, [Error|Wrong]), _), Line) :- examples_line("Wrongly covered", [Error|Wrong], Line).
-shortfall(target(_, _, _, coverage([_|_], _), Limits), Line) :-
-    (   Limits == []
-    ->  Line = "No limit was hit: more background predicates may help or, if some examples are wrong, the noisy option."
-    ;   maplist(limit_text, Limits, Texts),
-        atomic_list_concat(Texts, ', ', Joined),
-        format(string(Line), "The search stopped at: ~w.", [Joined])
+shortfall(target(_, _, _, coverage(Missed, Wrong), Limits), Line) :-
+    (   Missed \== [], examples_line("Left uncovered", Missed, Line)
+    ;   Wrong \== [], examples_line("Wrongly covered", Wrong, Line)
+    ;   Missed \== [], reason(Limits, Line)
     ).
 
-limit_text(Limit, Text) :- ( Limit == time -> Text = "the time limit" ; term_text(Limit, Text) ).
+%   Under noise some examples are meant to be left, so a limit of the search's own is no news.
+reason(Limits, "The time ran out.") :- memberchk(time, Limits).
+reason(Limits, Line) :-
+    findall(Text, ( member(Limit, Limits), compound(Limit), Limit \= default(_), term_text(Limit, Text) ), Texts),
+    Texts \== [],
+    atomic_list_concat(Texts, ' and ', Joined),
+    format(string(Line), "The search was held back by ~w in bias.pl.", [Joined]).
+reason(Limits, Line) :-
+    (   memberchk(noise, Limits)
+    ->  Line = "With noise, an example is left out if covering it would cost more than it saves."
+    ;   member(default(Limit), Limits),
+        format(string(Line), "The search went no further than ~w, which bias.pl can raise.", [Limit])
+    ;   \+ memberchk(time, Limits),
+        (   memberchk(effort, Limits),
+            Line = "The search stopped when more of it seemed unlikely to help."
+        ;   Line = "More background predicates may help or, if some examples are wrong, the noisy option."
+        )
+    ).
 
 examples_line(Title, Examples, Line) :-
     shown_examples(Most),

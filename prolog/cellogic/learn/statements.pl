@@ -1,6 +1,8 @@
 :- module(learn_statements,
           [ bias_statements/3           % +Text, -Rules, -Statements
           ]).
+:- use_module(library(apply), [include/3]).
+:- use_module(library(lists), [append/3]).
 
 /** <module> Where the statements of a bias file begin and end
 
@@ -9,8 +11,8 @@ each is first given a head that names it.
 */
 
 %!  bias_statements(+Text, -Rules:string, -Statements) is det.
-%   Rules is Text, line for line, with cellogic_broken(Line) before each constraint. Statements has a
-%   statement(Line, Words) for each, where Words is its text with no comments or white space.
+%   Rules is Text, line for line, with cellogic_broken(Line) before each constraint, and with no #show, which would hide
+%   directives. Statements has a statement(Line, Words) for each, where Words has no comments or white space.
 bias_statements(Text, Rules, Statements) :-
     string_codes(Text, Codes),
     between_statements(Codes, 1, Written, Statements),
@@ -22,7 +24,12 @@ between_statements(Codes0, Line0, Written, Statements) :-
     ;   Codes0 == []
     ->  Written = [], Statements = []
     ;   ( Codes0 = [0':, 0'-|_] -> format(codes(Written, Own), "cellogic_broken(~d) ", [Line0]) ; Own = Written ),
-        statement(Codes0, Codes, Line0, Line, Own, Rest, Kept),
+        (   append(`#show`, _, Codes0)
+        ->  statement(Codes0, Codes, Line0, Line, Hidden, [], Kept),
+            include(==(0'\n), Hidden, Breaks),
+            append(Breaks, Rest, Own)
+        ;   statement(Codes0, Codes, Line0, Line, Own, Rest, Kept)
+        ),
         string_codes(Words, Kept),
         Statements = [statement(Line0, Words)|More],
         between_statements(Codes, Line, Rest, More)

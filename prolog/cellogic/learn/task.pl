@@ -2,12 +2,12 @@
           [ folder_tasks/5              % +Folder, +Module, +Options, -Tasks, -Notes
           ]).
 :- use_module(library(apply), [include/3, maplist/2, maplist/3, partition/4]).
-:- use_module(library(lists), [append/3, list_to_set/2, member/2, subtract/3]).
+:- use_module(library(lists), [append/2, append/3, list_to_set/2, max_member/2, member/2, subtract/3]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../support/search', [refuse/3]).
 :- use_module(bias, [no_bias/1, read_bias/2]).
-:- use_module(files, [file_terms/3, load_background/2, read_examples/4]).
+:- use_module(files, [file_terms/3, load_background/3, read_examples/4]).
 :- use_module(inference, [inferred_types/4, own_predicates/2]).
 
 /** <module> A folder in Popper's layout, as a task for each target
@@ -22,7 +22,7 @@ A task is a dict:
 | `constants`, `open_constants` | Type-Value pairs; and whether any value or threshold may stand in a clause |
 | `var_counts`, `constraints` | Type-(Min-Max) pairs; and the rest, for learn_bias:allowed/3 |
 | `metarules` | `default`, or the terms of metarules.pl |
-| `inferred` | whether there was no bias file |
+| `inferred`, `targets` | whether there was no bias file, and the Name/Arity of every target |
 */
 
 %!  folder_tasks(+Folder, +Module, +Options, -Tasks, -Notes) is det.
@@ -31,7 +31,7 @@ folder_tasks(Folder, Module, Options, Tasks, Notes) :-
     maplist(needed(Folder), ['bk.pl', 'exs.pl'], [Background, Examples]),
     ( file_in(Folder, 'bias.pl', File) -> read_bias(File, Bias), Inferred = false ; no_bias(Bias), Inferred = true ),
     bias{directives: Given, var_counts: Counts, constraints: Constraints, notes: BiasNotes} :< Bias,
-    load_background(Background, Module),
+    load_background(Background, Module, Skipped),
     read_examples(Examples, Module, Positives, Negatives),
     targets(Given, Positives, Negatives, Targets),
     body_predicates(Given, Module, Targets, Body, Missing),
@@ -43,23 +43,46 @@ folder_tasks(Folder, Module, Options, Tasks, Notes) :-
         ( memberchk(type(_, _), Given) -> Directives = Given ; append(Given, Found, Directives) )
     ),
     maplist(setting(Directives), [max_vars, max_body, max_clauses], [Vars, Literals, Clauses]),
-    maplist(switch(Directives, Inferred), [enable_recursion, enable_pi, enable_constants], [Recursion, Invention, Open]),
+    maplist(switch(Directives, Inferred), [enable_recursion, enable_pi, enable_constants],
+            [Recursion, Invention, Open]),
     findall(Type-Value, ( member(constant(Value, Type), Directives), \+ memberchk(Value/1, Body) ), Constants),
     option(noisy(Noisy), Options, false),
     metarules(Folder, Module, Metarules),
     Common = task{module: Module, noisy: Noisy, max_vars: Vars, max_body: Literals, max_clauses: Clauses,
                   recursion: Recursion, invention: Invention, constants: Constants, open_constants: Open,
-                  var_counts: Counts, constraints: Constraints, metarules: Metarules, inferred: Inferred},
+                  var_counts: Counts, constraints: Constraints, metarules: Metarules, inferred: Inferred,
+                  targets: Targets},
     tasks(Targets, Common, Directives, Body, Positives-Negatives, Tasks),
     findall(Note, ( member(Lacking, Missing), format(string(Note), "bk.pl does not define ~q.", [Lacking]) ), Lacks),
-    append(BiasNotes, Lacks, Notes).
+    findall(Note, ( member(head_pred(Name, Arity), Given), \+ memberchk(Name/Arity, Targets),
+                    format(string(Note), "~q has no positive example, and was not learned.", [Name/Arity]) ), Idle),
+    findall(Note, misfit_note(Given, Note), Misfits),
+    append([BiasNotes, Misfits, Skipped, Lacks, Idle], Notes).
+
+% Such a type or direction is left out, as if the bias had none.
+misfit_note(Directives, Note) :-
+    member(Directive, Directives),
+    Directive =.. [Kind, Name, Tuple],
+    memberchk(Kind, [type, direction]),
+    findall(Arity, ( member(Role, [head_pred(Name, Arity), body_pred(Name, Arity)]), member(Role, Directives) ),
+            Arities),
+    Arities \== [],
+    \+ ( member(Arity, Arities), declared(Kind, Tuple, Arity, _) ),
+    ( Kind == type -> Each = "a type" ; Each = "in or out" ),
+    format(string(Note), "bias.pl: the ~w of ~q is not honored. Give ~w for each argument.", [Kind, Name, Each]).
+
+declared(Kind, Tuple, Arity, Values) :-
+    ( Tuple == [] -> Values = [] ; comma_list(Tuple, Values) ),
+    length(Values, Arity),
+    ( Kind == direction -> subtract(Values, [in, out], []) ; true ).
 
 file_in(Folder, Name, File) :- atomic_list_concat([Folder, /, Name], File), exists_file(File).
 
 needed(Folder, Name, File) :-
     (   file_in(Folder, Name, File)
     ->  true
-    ;   refuse(bad_input, "~w has no ~w. A task is a folder with bk.pl, exs.pl and, if you like, bias.pl.", [Folder, Name])
+    ;   refuse(bad_input, "~w has no ~w. A task is a folder with bk.pl, exs.pl and, if you like, bias.pl.",
+               [Folder, Name])
     ).
 
 metarules(Folder, Module, Metarules) :-
@@ -101,10 +124,11 @@ available(Module, Targets, Name/Arity) :-
 
 setting(Directives, Name, Value) :-
     Directive =.. [Name, Number],
-    (   \+ memberchk(Directive, Directives)
+    findall(Number, member(Directive, Directives), Numbers),
+    (   Numbers == []
     ->  Value = none
-    ;   memberchk(Directive, Directives), integer(Number), Number > 0
-    ->  Value = Number
+    ;   max_member(Value, Numbers), integer(Value), Value > 0
+    ->  true
     ;   refuse(bad_input, "bias.pl: ~w takes a whole number above 0.", [Name])
     ).
 
@@ -140,6 +164,8 @@ pred(Directives, Name/Arity, pred(Name, Arity, Types, Directions)) :-
     maplist(per_argument(Directives, Name, Arity), [type, direction], [Types, Directions]).
 
 per_argument(Directives, Name, Arity, Kind, Values) :-
-    length(Values, Arity),
     Directive =.. [Kind, Name, Tuple],
-    ( member(Directive, Directives), comma_list(Tuple, Values) -> true ; maplist(=(any), Values) ).
+    (   member(Directive, Directives), declared(Kind, Tuple, Arity, Values)
+    ->  true
+    ;   length(Values, Arity), maplist(=(any), Values)
+    ).

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../support/sets', [first/3]).
 :- use_module(lgg, [examples_group/2]).
 :- use_module(problem).
 :- use_module(reduction, [best_first/4, reductions/5]).
@@ -57,7 +58,7 @@ clause_rule(item(Cost, Bits, Sampled, Conditions), item(Cost, Bits, Sampled, [Co
 ranked(Problem, Group, Rules, Ranked) :-
     best_first(Problem, Group, Rules, Scored),
     rules_kept(Most),
-    findall(Rule, limit(Most, member(Rule, Scored)), Ranked).
+    first(Most, Scored, Ranked).
 
 with_split_rules(Problem, Positives, Branches, Single, Ranked) :-
     (   worth_splitting(Positives, Single)

@@ -8,7 +8,8 @@
 :- use_module(library(lists), [member/2, memberchk/2, reverse/2]).
 :- use_module(library(pairs), [pairs_keys/2]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module(saturation, [feature_values/3, union_bits/2]).
+:- use_module('../support/sets', [union_bits/2]).
+:- use_module(saturation, [feature_values/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Plotkin's least general generalization of bottom clauses

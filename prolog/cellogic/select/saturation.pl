@@ -7,14 +7,14 @@
             feature_values/3,           % +Scope, +Feature, -Pairs
             feature_spread/4,           % +Scope, +Feature, -Distinct, -Occurrences
             test_bits/4,                % +Scope, +Feature, +Test, -Bits
-            condition_bits/3,           % +Scope, +Condition, -Bits
-            union_bits/2                % +BitSets, -Bits
+            condition_bits/3            % +Scope, +Condition, -Bits
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [last/2, member/2, memberchk/2]).
 :- use_module('../background/aggregates', [sum_of/3]).
 :- use_module('../background/comparisons', [period_bounds/3]).
+:- use_module('../support/sets', [merged/2, union_bits/2]).
 :- use_module(rules, [condition_rows/5, passes/2, path_goal/5, table_tuple/3, tuple_value/4]).
 :- set_prolog_flag(optimise, true).
 
@@ -101,22 +101,6 @@ related(Key, End, Goal, Value-Bits, Next, Tail) :-
 
 with_bits(Bits, End, [End-Bits|Tail], Tail).
 
-merged(Pairs, Merged) :-
-    keysort(Pairs, Sorted),
-    merge_runs(Sorted, Merged).
-
-merge_runs([], []).
-merge_runs([Value-Bits0|Pairs0], [Value-Bits|Merged]) :-
-    same_value(Pairs0, Value, Bits0, Bits, Pairs),
-    merge_runs(Pairs, Merged).
-
-same_value([Other-More|Pairs0], Value, Bits0, Bits, Pairs) :-
-    Other == Value,
-    !,
-    Bits1 is Bits0 \/ More,
-    same_value(Pairs0, Value, Bits1, Bits, Pairs).
-same_value(Pairs, _, Bits, Bits, Pairs).
-
 store(Id, Number, Pairs) :-
     key(Id, Number, Key),
     assertz(scope_key(Id, Key)),
@@ -198,12 +182,6 @@ set_members([Member|Members], Index, Bits, Rows) :-
     (   getbit(Bits, Index) =:= 1 -> Rows = [Member|Rest] ; Rows = Rest ),
     Next is Index + 1,
     set_members(Members, Next, Bits, Rest).
-
-%!  union_bits(+BitSets, -Bits) is det.
-
-union_bits(BitSets, Bits) :- foldl(either, BitSets, 0, Bits).
-
-either(More, Bits0, Bits) :- Bits is Bits0 \/ More.
 
 %!  feature_values(+Scope, +Feature, -Pairs:list(pair)) is det.
 %

@@ -6,7 +6,8 @@
 :- use_module(lgg, [covers/2, examples_group/2]).
 :- use_module(problem, [problem_examples/2, problem_negatives/2, problem_positives/2]).
 :- use_module(rules, [table_tuple/3, tuple_value/4]).
-:- use_module(saturation, [condition_bits/3, scope_all/2, union_bits/2]).
+:- use_module('../support/sets', [union_bits/2]).
+:- use_module(saturation, [condition_bits/3, scope_all/2]).
 
 /** <module> "Oslo" means "oslo" and "OSLO" too, unless the colors say otherwise */
 

@@ -1,7 +1,7 @@
 :- module(cellogic_clingo,
           [ clingo/4                    % +Encodings, +Facts, +Options, -Atoms
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/2, last/2, member/2]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(search, [refuse/3, time_left/1]).
@@ -18,7 +18,7 @@ atoms of the last model, or a message. Each of these is on a line.
 %!  clingo(+Encodings, +Facts, +Options, -Atoms) is semidet.
 %
 %   Atoms are the shown atoms of the best model of asp/Name.lp, for each Name in Encodings, and Facts. Fails if there
-%   is none, or none was found in time. A tuple comes back as a comma list. Options are:
+%   is none, or none was found in time. A tuple comes back as a comma list, or [] if empty. Options are:
 %
 %     - seconds(+Limit), which the deadline shortens
 %     - arguments(+List) for clingo itself
@@ -63,9 +63,10 @@ outcome(error, Lines, _) :-
     refuse(bad_input, "ASP, line ~w", [Message]).
 
 line_atom(Line, Atom) :-
-    atomic_list_concat(Parts, ',)', Line),
-    atomic_list_concat(Parts, ')', Readable),
+    foldl(replaced, [',)'-')', '()'-'[]'], Line, Readable),
     term_string(Atom, Readable).
+
+replaced(Old-New, Text, Changed) :- atomic_list_concat(Parts, Old, Text), atomic_list_concat(Parts, New, Changed).
 
 solve_embedded(Solver, Seconds, Arguments, Program, Status, Lines) :-
     atomic_list_concat(Arguments, ' ', Words),

@@ -6,6 +6,8 @@
 :- use_module(library(lists), [append/2, append/3, member/2, memberchk/2, same_length/2]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../support/effort', [is_before/1, work_done/1, work_end/2]).
+:- use_module('../support/sets', [first/3]).
 :- use_module(bias).
 :- use_module(guards, [branching/7, separating_test/5]).
 :- use_module(pieces, [best_candidates/3, framing_piece/6, group_pieces/5, piece_group/4]).
@@ -42,12 +44,11 @@ framed_effort(1500000).
 %   was found. Unlike a time limit, this gives the same answer on every run.
 
 with_effort(Inferences, Goal) :-
-    statistics(inferences, Now),
-    Limit is Now + Inferences,
+    work_end(Inferences, Limit),
     b_setval(cellogic_effort, Limit),
     once(Goal).
 
-effort_left :- b_getval(cellogic_effort, Limit), statistics(inferences, Now), Now < Limit.
+effort_left :- b_getval(cellogic_effort, Limit), is_before(Limit).
 
 %!  prove(+Scene, +Wanted, +Depth, +Budget, -Candidates) is det.
 %
@@ -97,9 +98,9 @@ framed_candidates(Scene, Wanted, Known, Candidates) :-
     ( Known = [candidate(Score, _, _, _)|_] -> Budget is min(Most, Score) ; Budget = Most ),
     framed_effort(Effort),
     b_getval(cellogic_effort, Limit),
-    statistics(inferences, Before),
+    work_done(Before),
     memo(View, framed, Candidates, with_effort(Effort, findall(Each, framed(Scene, Wanted, Budget, Each), Candidates))),
-    statistics(inferences, After),
+    work_done(After),
     Later is Limit + After - Before,
     b_setval(cellogic_effort, Later).
 
@@ -284,8 +285,8 @@ literal(maplist(Hole, From, _), Wanted, Body, Goal, Cost0, Cost, _) :-
     maplist(same_length, Lists, Wanted),
     append(Lists, EveryPart),
     append(Wanted, EveryResult),
-    few(4, EveryPart, Parts),
-    few(4, EveryResult, Results),
+    first(4, EveryPart, Parts),
+    first(4, EveryResult, Results),
     Parts \== Results,
     findall(Part, limit(8, ( member(List, Others), List \== none, limit(2, member(Part, List)) )), Probes),
     inner_program(Goal, Parts, Results, Probes, Hole, Cost1, Cost).
@@ -328,8 +329,6 @@ kept_marks([], [], []).
 kept_marks([Part|Parts], Kept, [Mark|Marks]) :-
     (   Kept = [Part|Rest] -> Mark = true ; Mark = false, Rest = Kept ),
     kept_marks(Parts, Rest, Marks).
-
-few(Count, Items, Few) :- findall(Item, limit(Count, member(Item, Items)), Few).
 
 % The rest of the program works on what a first step has cut out or cleaned.
 after_first_step(Wanted, Goal, First, Rest, Cost0, Cost) :-

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../outcome', [limit_hit/1]).
 :- use_module(bases, [base_candidates/5, example_bags/4, hit_examples/2, producers/3]).
 :- use_module(guards, [guarded_steps/7]).
@@ -11,7 +12,7 @@
 :- use_module(referee, [cost_to_beat/1, error_cost/2, prefer_a_function/2, submit/3, until_unrefuted/2]).
 :- use_module(steps, [use_steps/2]).
 :- use_module(vocabulary, [scope_tests/3]).
-:- use_module(work, [first/3, memo/3]).
+:- use_module(work, [memo/3]).
 
 /** <module> From a set of steps to whole programs
 

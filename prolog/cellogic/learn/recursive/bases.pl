@@ -8,10 +8,12 @@
 :- use_module(library(lists), [append/3, member/2, sum_list/2]).
 :- use_module(library(ordsets), [ord_union/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
+:- use_module('../../support/effort', [bounded/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module(literals, [head_goal/4, rule_cost/3]).
 :- use_module(steps, [subgoals/3]).
 :- use_module(vocabulary, [scope_producers/4]).
-:- use_module(work, [bounded/2, first/3, memo/3, still_working/0]).
+:- use_module(work, [memo/3, still_working/0]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Base clauses for the subgoals that the steps leave

@@ -6,10 +6,12 @@
 :- use_module(library(ordsets), [ord_union/3]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../../support/effort', [bounded/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module(literals, [head_goal/4, literal_of/2, literals_goal/5]).
 :- use_module(steps, [subgoal/2, use_steps/2]).
 :- use_module(vocabulary, [scope/5, scope_tests/3]).
-:- use_module(work, [bounded/2, first/3, still_working/0]).
+:- use_module(work, [still_working/0]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Tests on recursive clauses

@@ -56,6 +56,7 @@ settings(Task, settings(Names, Recursion, Clauses)) :-
     ( get_dict(metarules, Task, [_|_]) -> Recursion = true ; get_dict(recursion, Task, Recursion) ),
     ( Most == none -> Clauses = 12 ; Clauses = Most ),
     findall(Name, ( between(1, 8, Number), atomic_list_concat([Target, Number], '_', Name),
+                    \+ ( get_dict(targets, Task, Targets), memberchk(Name/_, Targets) ),
                     \+ ( current_predicate(Name, Module:Head),
                          \+ predicate_property(Module:Head, number_of_clauses(0)) ) ),
             Names).

@@ -8,7 +8,8 @@
 :- use_module(library(lists), [append/3, clumped/2, last/2, list_to_set/2, member/2, nextto/3, nth0/3,
                                nth1/3, nth1/4, reverse/2, select/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
-:- use_module(work, [answers/3, first/3, memo/3]).
+:- use_module('../../support/sets', [first/3]).
+:- use_module(work, [answers/3, memo/3]).
 
 /** <module> How each background predicate can be called
 
@@ -110,6 +111,11 @@ mode(_, Declared, Direction, out(Type)) :-
 way_to_call(_, _, pred(Name, _, Types, _), typed(op(Name, Modes))) :-
     \+ memberchk(any, Types),
     maplist(head_mode(in), Types, Modes).
+% A test such as empty/1 may hold of no value in the examples, and only of what they lead to.
+way_to_call(Module, Pool, pred(Name, 1, [any], [in]), typed(op(Name, [in(Type)]))) :-
+    Goal =.. [Name, Value],
+    answers(Value, Module:Goal, [First|_]),
+    type_of(Pool, First, Type).
 way_to_call(Module, Pool, Pred, Call) :-
     Pred = pred(_, Arity, Types, Directions),
     typing(Pool, Pred, Op),

@@ -4,10 +4,10 @@
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, list_to_set/2, member/2, nth0/3, nth1/3, union/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_keys/2, pairs_values/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../coverage', [has_tables_only/1]).
 :- use_module(operators, [head_modes/2, task_operators/3]).
 :- use_module(vocabulary, [scope/5]).
-:- use_module(work, [first/3]).
 
 /** <module> A task as the search sees it
 

@@ -10,14 +10,15 @@
             submit/3,                   % +Problem, +Clauses, +Cost
             until_unrefuted/2           % +Problem, :Search
           ]).
-:- use_module(library(apply), [foldl/5, include/3, maplist/2, maplist/3]).
+:- use_module(library(apply), [foldl/5, include/3, maplist/2]).
 :- use_module(library(lists), [append/3, is_set/1, member/2, nth1/3, subtract/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../../support/effort', [bounded/2, outcome/3, work_done/1]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../bias', [allowed/3]).
-:- use_module('../coverage', [program_coverage/3, program_size/2]).
-:- use_module('../outcome', [better/1, limit_hit/1]).
-:- use_module(work, [bounded/2, first/3, outcome/3, work_done/1]).
+:- use_module('../coverage', [program_coverage/3, program_weight/2, with_program/3]).
+:- use_module('../outcome', [better/1, within_limit/3]).
 
 /** <module> Judging whole programs by running them
 
@@ -27,8 +28,7 @@ run as a user would run it, on every example. What it gets wrong joins the sampl
 
 :- meta_predicate
     prefer_a_function(+, 1),
-    until_unrefuted(+, 1),
-    with_program(+, +, 0).
+    until_unrefuted(+, 1).
 
 :- thread_local
     standing/1,                         % best(Cost, Clauses, Errors, Work)
@@ -52,7 +52,7 @@ enter(Task, Clauses) :-
     program_coverage(Task, Clauses, coverage(Missed, Wrong)),
     append(Missed, Wrong, Mistaken),
     length(Mistaken, Errors),
-    program_size(Clauses, Size),
+    program_weight(Clauses, Size),
     error_cost(Task, Each),
     Cost is Size + Each * Errors,
     stand(Cost, Clauses, Errors).
@@ -144,7 +144,7 @@ judge(Problem, Clauses, Cost0) :-
     length(Wrong, Mistakes),
     Errors is Misses + Mistakes,
     error_cost(Task, Each),
-    ( member(Bad, [endless, error]), memberchk(Bad-_, OnNegatives) -> endless_cost(Problem, Extra) ; Extra = 0 ),
+    ( member(Bad-_, OnNegatives), Bad \== true, Bad \== false -> endless_cost(Problem, Extra) ; Extra = 0 ),
     Cost is Cost0 + Extra + Each * Errors,
     cost_to_beat(Bound),
     (   Cost < Bound, Missed \== Positives, ( Noisy == true ; Wrong == [] )
@@ -173,11 +173,6 @@ news(Sign, Examples, Known, News) :-
     sort(Sized, Sorted),
     first(4, Sorted, Smallest),
     findall(New, member(_-New, Smallest), News).
-
-with_program(Module, Clauses, Goal) :-
-    setup_call_cleanup(maplist(added(Module), Clauses, References), once(Goal), maplist(erase, References)).
-
-added(Module, Clause, Reference) :- assertz(Module:Clause, Reference).
 
 % A program that has looped a few times gets less benefit of the doubt.
 run(Module, Example, Outcome-Example, Loops0, Loops) :-
@@ -212,7 +207,7 @@ question(Example, Outputs, Question) :-
 
 within_bias(Task, Clauses) :-
     length(Clauses, Count),
-    at_most(Task, max_clauses, Count),
+    within_limit(Task, max_clauses, Count),
     forall(member(Clause, Clauses), clause_within_bias(Task, Clause)),
     allowed(Task, Clauses, Allowed),
     length(Allowed, Count).
@@ -220,10 +215,10 @@ within_bias(Task, Clauses) :-
 clause_within_bias(Task, Clause) :-
     ( Clause = (Head :- Body) -> comma_list(Body, Goals) ; Head = Clause, Goals = [] ),
     length(Goals, Literals),
-    at_most(Task, max_body, Literals),
+    within_limit(Task, max_body, Literals),
     term_variables(Clause, Variables),
     length(Variables, Count),
-    at_most(Task, max_vars, Count),
+    within_limit(Task, max_vars, Count),
     task{head: Target, body: Preds, var_counts: Counts} :< Task,
     forall(member(Type-(Least-Most), Counts),
            ( include(has_type([Head|Goals], [Target|Preds], Type), Variables, Typed),
@@ -238,12 +233,3 @@ has_type(Literals, Preds, Type, Variable) :-
     arg(Position, Literal, Argument),
     Argument == Variable,
     !.
-
-at_most(Task, Setting, Count) :-
-    get_dict(Setting, Task, Most),
-    (   ( Most == none ; Count =< Most )
-    ->  true
-    ;   Limit =.. [Setting, Most],
-        limit_hit(Limit),
-        fail
-    ).

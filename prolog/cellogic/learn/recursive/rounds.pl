@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module('../../support/effort', [work_done/1]).
 :- use_module('../../support/search', [time_left/1]).
 :- use_module('../coverage', [program_size/2]).
 :- use_module(assembly, [assemble/3]).
@@ -10,7 +11,7 @@
 :- use_module(referee, [best/1, cost_to_beat/1, seeks_a_function/0]).
 :- use_module(steps, [step_sets/3]).
 :- use_module(vocabulary, [scope_values/3]).
-:- use_module(work, [still_working/0, within_work/2, work_done/1]).
+:- use_module(work, [still_working/0, within_work/2]).
 
 /** <module> The order in which candidates are tried, and when to stop
 

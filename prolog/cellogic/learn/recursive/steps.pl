@@ -9,10 +9,12 @@
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, sum_list/2]).
 :- use_module(library(ordsets), [ord_add_element/3, ord_union/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module('../../support/effort', [bounded/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module(literals, [head_goal/4, literals_goal/5, step_goal/4]).
 :- use_module(operators, [inversion/5]).
 :- use_module(vocabulary, [pick/7, scope_tests/3, scope_values/3]).
-:- use_module(work, [bounded/2, first/3, memo/3, still_working/0]).
+:- use_module(work, [memo/3, still_working/0]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Recursive clauses, and the subgoals that they leave

@@ -9,8 +9,9 @@
 :- use_module(library(lists), [append/3, is_set/1, member/2, nth1/3]).
 :- use_module(library(ordsets), [ord_union/3]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../../support/effort', [bounded/2]).
 :- use_module(literals, [literals_goal/5]).
-:- use_module(work, [bounded/2, memo/3, still_working/0]).
+:- use_module(work, [memo/3, still_working/0]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What can be computed, and asked, about some variables

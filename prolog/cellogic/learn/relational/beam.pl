@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module(candidates).
 :- use_module(clauses, [fits/2]).
 :- use_module(features, [bridges/4, extensions/3]).
@@ -64,9 +65,6 @@ narrowed(Children, Width, Pool) :-
     append(Shorts, Longs, Pool).
 
 is_short(f(Size, _, _)) :- Size =< 2.
-
-first(Most, List, First) :- length(First, Most), append(First, _, List), !.
-first(_, List, List).
 
 levels(_, _, _, _, [], []) :- !.
 levels(Search, End, Pool, Top0, Children, Candidates) :-

@@ -8,11 +8,12 @@
           ]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, max_member/2, member/2, nth1/4, select/3, select/4]).
+:- use_module('../../support/sets', [merged/2]).
 :- use_module('../bias', [allowed/3]).
 :- use_module('../coverage', [program_coverage/3]).
 :- use_module(clauses, [fits/2, prolog_clause/3, unbound_outputs/3]).
 :- use_module(features, [first_features/2, literal_features/3]).
-:- use_module(space, [conjunction_rows/4, head_rows/3, mentions/2, merged/2, remembered/4]).
+:- use_module(space, [conjunction_rows/4, head_rows/3, mentions/2, remembered/4]).
 :- use_module(values, [thresholds/5]).
 :- set_prolog_flag(optimise, true).
 

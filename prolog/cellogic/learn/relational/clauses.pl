@@ -6,10 +6,10 @@
             prolog_clause/3,            % +Space, +Literals, -Clause
             components/2                % +Literals, -Components
           ]).
-:- use_module(library(apply), [include/3, maplist/3, maplist/4, partition/4]).
+:- use_module(library(apply), [exclude/3, include/3, maplist/3, maplist/4, partition/4]).
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, same_length/2]).
 :- use_module(library(prolog_code), [comma_list/2]).
-:- use_module('../outcome', [limit_hit/1]).
+:- use_module('../outcome', [within_limit/3]).
 :- use_module(space, [literal_variables/2, mentions/2]).
 :- set_prolog_flag(optimise, true).
 
@@ -69,16 +69,14 @@ occurrences(Types, Type, Count) :- include(==(Type), Types, Same), length(Same, 
 %   Literals are within the bias's limits on literals and variables.
 fits(Space, Literals) :-
     get_dict(task, Space, Task),
-    task{max_body: MaxBody, max_vars: MaxVars, var_counts: Counts} :< Task,
+    get_dict(var_counts, Task, Counts),
     partition(is_constant(Space), Literals, Constants, Goals),
     length(Goals, Length),
-    at_most(Length, MaxBody, max_body(MaxBody)),
+    within_limit(Task, max_body, Length),
     variable_types(Space, Literals, Constants, Types),
     length(Types, Variables),
-    at_most(Variables, MaxVars, max_vars(MaxVars)),
+    within_limit(Task, max_vars, Variables),
     forall(member(Type-(_-Most), Counts), ( Most == inf -> true ; occurrences(Types, Type, Count), Count =< Most )).
-
-at_most(Count, Most, Limit) :- ( Most == none -> true ; Count =< Most -> true ; limit_hit(Limit), fail ).
 
 variable_types(Space, Literals, Constants, Types) :-
     get_dict(head_types, Space, HeadTypes),
@@ -125,8 +123,11 @@ prolog_clause(Space, Shared, Clause) :-
     same_length(Directions, HeadArguments),
     Head =.. [Name|HeadArguments],
     maplist(argument(Head), Fixed, Values),
-    maplist(goal(Space, Head), Ordered, Goals),
+    maplist(goal(Space, Head), Ordered, All),
+    exclude(solved_equation, All, Goals),
     ( Goals == [] -> Clause = Head ; comma_list(Body, Goals), Clause = (Head :- Body) ).
+
+solved_equation(Value = Value).
 
 % Checks come as soon as they can run, and a chain of variables is finished before the next is begun.
 ordered([], _, _, _, []).
@@ -147,7 +148,8 @@ rank(Outputs, Bound, Literal, Rank) :-
     (   Free == [] -> Rank = 0
     ;   Known == [] -> Rank = 3
     ;   memberchk(v(_, _), Known) -> Rank = 1
-    ;   Rank = 2
+    ;   memberchk(h(1), Known) -> Rank = 2
+    ;   Rank = 2.5
     ).
 
 goal(Space, Head, Literal, Goal) :-
@@ -158,7 +160,7 @@ goal(Space, Head, Literal, Goal) :-
         get_dict(relations, Space, Relations),
         arg(Relation, Relations, relation(Name, _, _, _)),
         maplist(argument(Head), Arguments, Terms),
-        Goal =.. [Name|Terms]
+        ( Name = same(_, _) -> Goal =.. [=|Terms] ; Goal =.. [Name|Terms] )
     ).
 
 argument(Head, Argument, Term) :- ( Argument = h(Place) -> arg(Place, Head, Term) ; arg(1, Argument, Term) ).

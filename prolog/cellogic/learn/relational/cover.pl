@@ -10,7 +10,7 @@
 :- use_module(library(lists), [member/2, nth1/3, select/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../../support/clingo', [clingo/4]).
-:- use_module('../outcome', [limit_hit/1]).
+:- use_module('../outcome', [within_limit/3]).
 :- use_module(candidates, [worth/4]).
 :- set_prolog_flag(optimise, true).
 
@@ -87,9 +87,8 @@ worthiest([Candidate|Candidates], Aim, Bar, Best0, Best) :-
 
 has_room(Space, Program) :-
     get_dict(task, Space, Task),
-    get_dict(max_clauses, Task, Most),
-    length(Program, Count),
-    ( Most == none -> true ; Count < Most -> true ; limit_hit(max_clauses(Most)), fail ).
+    length([_|Program], Count),
+    within_limit(Task, max_clauses, Count).
 
 pruned(Space, Program0, Program) :-
     program_cost(Space, Program0, Cost),

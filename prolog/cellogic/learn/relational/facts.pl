@@ -2,7 +2,7 @@
           [ background_relations/5      % +Task, +Examples, -HeadTypes, -Relations, -Complete
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3, partition/4]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../coverage', [has_tables_only/1]).
 :- use_module('../inference', [only_facts/2]).
@@ -12,7 +12,8 @@
 /** <module> The background as typed relations
 
 A relation is relation(Name, Types, Directions, Tuples), and a tuple is a list of values. A constant that the bias
-declares is a relation of one tuple, named value(Constant).
+declares is a relation of one tuple, named value(Constant). One named same(Place, Other) makes two arguments of the head
+one variable.
 */
 
 %!  background_relations(+Task, +Examples, -HeadTypes, -Relations, -Complete) is det.
@@ -29,7 +30,18 @@ background_relations(Task, Examples, HeadTypes, Relations, Complete) :-
     ( Code == [], has_tables_only(Task) -> Complete = true ; Complete = false ),
     append(Known, Computed, All),
     include(has_tuples, All, Held),
-    typed([relation(head, Declared, [], Examples)|Held], [relation(_, HeadTypes, _, _)|Relations]).
+    typed([relation(head, Declared, [], Examples)|Held], [relation(_, HeadTypes, _, _)|Typed]),
+    findall(Same, sameness(Task, HeadTypes, Examples, Same), Sames),
+    append(Typed, Sames, Relations).
+
+sameness(Task, Types, Examples, relation(same(One, Other), [Type, Type], [any, any], Tuples)) :-
+    nth1(One, Types, Type),
+    nth1(Other, Types, Type),
+    One < Other,
+    get_dict(pos, Task, Positives),
+    \+ \+ ( member(Positive, Positives), arg(One, Positive, Value), arg(Other, Positive, Value) ),
+    findall([Value, Value], ( member(Tuple, Examples), nth1(One, Tuple, Value), nth1(Other, Tuple, Value) ), All),
+    sort(All, Tuples).
 
 is_relation(relation(_, _, _, _)).
 

@@ -9,6 +9,8 @@
 :- use_module(library(apply), [exclude/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, list_to_set/2, member/2, nth1/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
+:- use_module('../../support/effort', [work_end/2]).
+:- use_module('../../support/sets', [merged/2]).
 :- use_module(clauses, [components/2, fits/2, runnable/3]).
 :- use_module(space).
 :- use_module(steps, [applied_steps/3, single_steps/3, step_index/3, step_literals/4]).

@@ -5,12 +5,13 @@
 :- use_module(library(lists), [append/3, select/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../../support/effort', [work_end/2]).
 :- use_module('../outcome', [better/1, limit_hit/1]).
 :- use_module(beam, [best_clauses/6]).
 :- use_module(candidates, [worth/4]).
 :- use_module(cover).
 :- use_module(features, [feature_pool/3]).
-:- use_module(space, [has_time/0, has_work/1, local_space/2, work_end/2]).
+:- use_module(space, [has_time/0, has_work/1, local_space/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Rounds of covering, each with more effort, until more is unlikely to help
@@ -67,7 +68,7 @@ rounds(Number, Space, Cheap, Known0-Program0, Result) :-
     ->  Result = Known-Program
     ;   effort(Next, _, _, _), has_time, is_worth_more(Number, Round, Cheap, Program0, Program)
     ->  rounds(Next, Space, Cheap, Known-Program, Result)
-    ;   ( is_hopeless(Space, Pool, Program) -> true ; limit_hit(search_effort) ),
+    ;   ( is_hopeless(Space, Pool, Program) -> true ; limit_hit(effort) ),
         Result = Known-Program
     ).
 
@@ -138,7 +139,7 @@ found(round(Space, Pool, Width, End), Aim, Known0, Known) :-
     ;   Known = Known0
     ).
 
-% Another round follows one that paid. It also follows two cheap ones that left nothing, or a patchwork of special cases.
+% Another round follows one that paid. It also follows two cheap ones that left nothing, or only special cases.
 is_worth_more(1, _, _, _, _) :- !.
 is_worth_more(_, round(Space, _, _, _), _, Before, Program) :-
     maplist(description_length(Space), [Before, Program], [Length0, Length]),

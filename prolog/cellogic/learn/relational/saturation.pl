@@ -8,6 +8,7 @@
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(library(terms), [term_size/2]).
+:- use_module('../../support/effort', [is_before/1, outcome/3, work_end/2]).
 
 /** <module> Background that is code, run on what each example leads to
 
@@ -27,19 +28,18 @@ total_inferences(4_000_000).
 
 %!  finite_tuples(:Goal, +Inferences, -Tuples) is semidet.
 %   Tuples are the arguments of all solutions. Fails if Goal throws, overruns, or leaves an argument open.
-finite_tuples(Goal, Inferences, Tuples) :-
-    outcome(Goal, Inferences, tuples(Tuples)).
+finite_tuples(Goal, Inferences, Tuples) :- solutions(Goal, Inferences, tuples(Tuples)).
 
-outcome(Module:Goal, Inferences, Outcome) :-
+solutions(Module:Goal, Inferences, Solutions) :-
     Goal =.. [_|Tuple],
     term_size(Tuple, Given),
     Largest is 2 * Given + 200,
-    catch(call_with_inference_limit(findall(Tuple, ( Module:Goal, usable(Tuple, Largest) ), Found), Inferences, Result),
-          Ball,
-          caught(Ball, Result)),
-    (   Result == inference_limit_exceeded -> Outcome = overrun
-    ;   memberchk(Result, [error, unbound, overrun]) -> Outcome = Result
-    ;   sort(Found, Tuples), Outcome = tuples(Tuples)
+    outcome(findall(Tuple, ( Module:Goal, usable(Tuple, Largest) ), Found), Inferences, Outcome),
+    (   Outcome == true -> sort(Found, Tuples), Solutions = tuples(Tuples)
+    ;   Outcome == endless -> Solutions = overrun
+    ;   Outcome = error(unusable(Why)) -> Solutions = Why
+    ;   Outcome = error(error(instantiation_error, _)) -> Solutions = unbound
+    ;   Solutions = error
     ).
 
 % Ever longer answers would fill the memory long before the inferences run out.
@@ -49,12 +49,6 @@ usable(Tuple, Largest) :-
     ;   cyclic_term(Tuple) -> throw(unusable(error))
     ;   true
     ).
-
-caught(unusable(Outcome), Outcome) :- !.
-caught(Ball, _) :-
-    memberchk(Ball, [time_limit_exceeded, time_limit_exceeded(_), '$aborted', unwind(_)]), !, throw(Ball).
-caught(error(instantiation_error, _), unbound) :- !.
-caught(_, error).
 
 %!  saturated(+Module, +Code, +Relations, +Examples:pair, -Computed) is det.
 %   Computed has a relation for each pred/4 of Code. Examples is the head's types, and its tuples.
@@ -82,9 +76,9 @@ settled(Module, Callers, Relations, Examples, Directed) :-
 run_on(Module, Callers, Relations, Types-Examples, Found, Next) :-
     trie_new(Calls),
     findall(Type-Value, ( member(relation(_, [Type], _, [[Value]]), Relations) ), Constants),
-    statistics(inferences, Start),
     total_inferences(Total),
-    forall(( member(Example, Examples), statistics(inferences, Now), Now - Start < Total ),
+    work_end(Total, End),
+    forall(( member(Example, Examples), is_before(End) ),
            ( pairs_keys_values(Own, Types, Example),
              append(Own, Constants, Unsorted),
              sort(Unsorted, Values),
@@ -171,7 +165,7 @@ answers(Calls, Module, Goal, Outcome) :-
     overruns_allowed(Most),
     Count < Most,
     inferences_per_call(Limit),
-    outcome(Module:Goal, Limit, Found),
+    solutions(Module:Goal, Limit, Found),
     trie_insert(Calls, call(Goal), Found),
     ( Found == overrun -> More is Count + 1, trie_update(Calls, overruns(Name/Arity), More) ; true ),
     Outcome = Found.

@@ -4,11 +4,8 @@
             repeats_a_row/3,            % +Space, +Literal, +Literals
             mentions/2,                 % +Variables, +Literal
             remembered/4,               % +Space, +Key, :Goal, -Value
-            bounded/2,                  % +Inferences, :Goal
-            work_end/2,                 % +Inferences, -End
             has_work/1,                 % +End
             has_time/0,
-            merged/2,                   % +Pairs, -Merged
             head_rows/3,                % +Space, +Place, -Rows
             literal_rows/4,             % +Space, +Literal, +Variables, -Rows
             conjunction_rows/4,         % +Space, +Literals, +Variables, -Rows
@@ -17,7 +14,9 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/3, max_member/2, member/2, nth0/3, nth1/3, nth1/4, same_length/2]).
+:- use_module('../../support/effort', [bounded/2, is_before/1]).
 :- use_module('../../support/search', [time_left/1]).
+:- use_module('../../support/sets', [merged/2]).
 :- use_module('../outcome', [limit_hit/1]).
 :- use_module(facts, [background_relations/5]).
 :- use_module(parts, [coded_rows/5, example_parts/4]).
@@ -30,7 +29,7 @@ v(Variable, Type), which only the body has. A table has a row Values-Bits for ea
 bit for each example in which the literal then holds. So the head's arguments take no column, and a join is an AND.
 */
 
-:- meta_predicate remembered(+, +, 1, -), bounded(+, 0).
+:- meta_predicate remembered(+, +, 1, -).
 
 %!  new_space(+Task, +Store, -Space) is det.
 %   Space is a dict of all that the search reads. Store is an empty module, for the tables.
@@ -137,36 +136,12 @@ remembered(Space, Key, Goal, Value) :-
         Value = Found
     ).
 
-%!  bounded(+Inferences, :Goal) is semidet.
-bounded(Inferences, Goal) :-
-    call_with_inference_limit(Goal, Inferences, Result),
-    !,
-    Result \== inference_limit_exceeded.
-
-%!  work_end(+Inferences, -End) is det.
 %!  has_work(+End) is semidet.
 %   Work is counted, so that answers do not depend on load. The clock matters only at the deadline.
-work_end(Inferences, End) :- statistics(inferences, Now), End is Now + Inferences.
-
-has_work(End) :- statistics(inferences, Now), Now < End, has_time.
+has_work(End) :- is_before(End), has_time.
 
 %!  has_time is semidet.
 has_time :- time_left(Seconds), ( Seconds > 0.05 -> true ; limit_hit(time), fail ).
-
-%!  merged(+Pairs, -Merged) is det.
-%   Each key once, in order, with the union of its bits.
-merged(Pairs, Merged) :-
-    keysort(Pairs, Sorted),
-    ( Sorted = [Key-Bits|Rest] -> merged(Rest, Key, Bits, Merged) ; Merged = [] ).
-
-merged([], Key, Bits, [Key-Bits]).
-merged([Next-More|Pairs], Key, Bits, Merged) :-
-    (   Next == Key
-    ->  Union is Bits \/ More,
-        merged(Pairs, Key, Union, Merged)
-    ;   Merged = [Key-Bits|Rest],
-        merged(Pairs, Next, More, Rest)
-    ).
 
 %!  projected(+Variables, +Rows, +Kept, -Projection) is det.
 %   Rows have a column for each of Variables, and Projection for each of Kept.
@@ -243,7 +218,7 @@ conjunction_rows(Space, Literals, Variables, Rows) :-
     join_order(Literals, [], Ordered),
     get_dict(all, Space, All),
     joined(Ordered, Space, All, Bits, Goal),
-    bounded(60_000, findall(Variables-Bits, Goal, Rows)).
+    bounded(findall(Variables-Bits, Goal, Rows), 60_000).
 
 % A literal whose variables are known prunes, and one that shares none multiplies.
 join_order([], _, []).

@@ -7,8 +7,10 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
+:- use_module('../../support/effort', [bounded/2, work_done/1, work_end/2]).
+:- use_module('../../support/sets', [merged/2]).
 :- use_module(clauses, [may_add/2, runnable/3]).
-:- use_module(space, [bounded/2, literal_rows/4, merged/2, remembered/4, work_end/2]).
+:- use_module(space, [literal_rows/4, remembered/4]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The steps by which a clause grows
@@ -30,15 +32,22 @@ found_singles(Space, Types, Steps) :-
     maplist(port, Types, Ports),
     term_variables(Ports, Variables),
     findall(step(Ports, [Literal], Rows),
-            (   arg(Relation, Relations, relation(_, Columns, _, _)),
-                maplist(port, Columns, Slots),
-                placed(Ports, Slots),
-                maplist(filled(Space, Ports), Slots, Arguments),
+            (   arg(Relation, Relations, relation(Name, Columns, _, _)),
+                arguments(Space, Name, Columns, Ports, Arguments),
                 Literal = lit(Relation, Arguments),
                 literal_rows(Space, Literal, Variables, Rows),
                 once(( member(_-Bits, Rows), Bits /\ Pos =\= 0 ))
             ),
             Steps).
+
+arguments(Space, Name, Columns, Ports, Arguments) :-
+    (   Name = same(One, Other)
+    ->  Ports = [], Arguments = [h(One), h(Other)]
+    ;   maplist(port, Columns, Slots),
+        placed(Ports, Slots),
+        maplist(filled(Space, Ports), Slots, Arguments)
+    ;   Ports = [Port], Port = v(_, Type), Columns = [Type, Type], Arguments = [Port, Port]
+    ).
 
 port(Type, v(_, Type)).
 
@@ -157,11 +166,11 @@ tails(Space, Types, Tails) :- remembered(Space, tails(Types), built_tails(Space,
 built_tails(Space, Types, Tails) :- distinct_singles(Space, Types, Steps), indexed(Steps, first, Tails).
 
 chained(Space, End, step([First, Middle], [Link], LinkRows), Tails, Step) :-
-    statistics(inferences, Now),
+    work_done(Now),
     Left is (End - Now) // 2,
     Left > 1000,
     Tails = index(_, Trie),
-    bounded(Left, ( joined_rows(LinkRows, Trie, Pairs), merged(Pairs, Merged), by_tail(Merged, Groups) )),
+    bounded(( joined_rows(LinkRows, Trie, Pairs), merged(Pairs, Merged), by_tail(Merged, Groups) ), Left),
     get_dict(pos, Space, Pos),
     member(Number-Rows, Groups),
     once(( member(_-Bits, Rows), Bits /\ Pos =\= 0 )),

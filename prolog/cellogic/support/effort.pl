@@ -1,0 +1,53 @@
+:- module(cellogic_effort,
+          [ work_done/1,                % -Inferences
+            work_end/2,                 % +Inferences, -End
+            is_before/1,                % +End
+            bounded/2,                  % :Goal, +Inferences
+            outcome/3,                  % :Goal, +Inferences, -Outcome
+            unless_stopped/1            % +Ball
+          ]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Counting a search's work, and calling code that may loop or throw
+
+Work is counted in inferences, so that a search ends at the same place on a busy machine as on an idle one.
+*/
+
+:- meta_predicate
+    bounded(0, +),
+    outcome(0, +, -).
+
+%!  work_done(-Inferences) is det.
+work_done(Inferences) :- statistics(inferences, Inferences).
+
+%!  work_end(+Inferences, -End) is det.
+%!  is_before(+End) is semidet.
+%   is_before(End) holds until Inferences more are spent.
+work_end(Inferences, End) :- statistics(inferences, Now), End is Now + Inferences.
+
+is_before(End) :- statistics(inferences, Now), Now < End.
+
+%!  bounded(:Goal, +Inferences) is semidet.
+%   Goal's first answer. An error, or running out of Inferences, is a failure.
+bounded(Goal, Inferences) :- outcome(Goal, Inferences, Outcome), Outcome == true.
+
+%!  outcome(:Goal, +Inferences, -Outcome) is det.
+%   Outcome is `true`, `false`, error(Ball) or `endless`.
+outcome(Goal, Inferences, Outcome) :-
+    (   catch(call_with_inference_limit(Goal, Inferences, Result), Ball, unless_stopped(Ball))
+    ->  (   nonvar(Ball) -> Outcome = error(Ball)
+        ;   Result == inference_limit_exceeded -> Outcome = endless
+        ;   Outcome = true
+        )
+    ;   Outcome = false
+    ).
+
+%!  unless_stopped(+Ball) is det.
+%   Throw Ball again if it is meant for whoever runs the search, and is no fault of the goal that it came out of.
+unless_stopped(Ball) :- ( stops_the_search(Ball) -> throw(Ball) ; true ).
+
+stops_the_search(time_limit_exceeded).
+stops_the_search(time_limit_exceeded(_)).
+stops_the_search(inference_limit_exceeded).
+stops_the_search('$aborted').
+stops_the_search(unwind(_)).
