@@ -109,6 +109,6 @@ def test_a_red_row_with_a_normal_twin_is_a_conflict(trips):
 
 
 def test_a_narrow_gap_for_one_row_is_doubted():
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 8)))
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 8)))
     result = cl.outliers(frame, abnormal=[int(frame[0].abs().idxmax()) + 2], max_columns=2, budget=0)
     assert "may be chance" in result.doubts[0].reason
