@@ -24,11 +24,17 @@ class Answer(NamedTuple):
 
 
 def _run(command: Sequence[object], folder: Path, noisy: bool, seconds: int) -> Ended:
-    return run_kept([*command, folder, "--timeout", seconds, *(["--noisy"] if noisy else [])], seconds + GRACE)
+    arguments = [folder, "--timeout", seconds, *(["--noisy"] if noisy else [])]
+    # Unbuffered, so that what a learner printed is not lost when it is stopped.
+    return run_kept([*command, *arguments], seconds + GRACE, {"PYTHONUNBUFFERED": "1"})
 
 
 def _unanswered(ended: Ended) -> Answer:
     return Answer("out of time" if ended.code is None else "failed", "", ended, ended.cause)
+
+
+def _gave_up(ended: Ended, seconds: int) -> Status:
+    return "no program" if ended.seconds < seconds else "out of time"
 
 
 def cellogic(folder: Path, noisy: bool, seconds: int) -> Answer:
@@ -38,8 +44,8 @@ def cellogic(folder: Path, noisy: bool, seconds: int) -> Answer:
     except ValueError:
         return _unanswered(ended)
     if error := reply.get("error"):
-        statuses: dict[str, Status] = {"NoProgram": "no program", "OutOfTime": "out of time"}
-        return Answer(statuses.get(error["kind"], "failed"), "", ended, error["message"])
+        gave_up = error["kind"] in ("NoProgram", "OutOfTime")
+        return Answer(_gave_up(ended, seconds) if gave_up else "failed", "", ended, error["message"])
     return Answer(reply["status"], reply["prolog"], ended)
 
 
@@ -53,5 +59,5 @@ def popper(command: Sequence[str], folder: Path, noisy: bool, seconds: int) -> A
     if ended.code != 0:
         return _unanswered(ended)
     if "NO SOLUTION" in printed:
-        return Answer("no program" if ended.seconds < seconds else "out of time", "", ended)
+        return Answer(_gave_up(ended, seconds), "", ended)
     return Answer("failed", "", ended, "It printed neither a SOLUTION block nor NO SOLUTION.")

@@ -39,7 +39,7 @@ def solved_against_time(rows: list[Row]) -> Figure:
         steps = sorted((run["seconds"], 1 / len(task)) for task in tasks for run in task if is_solved(run))
         solved = list(accumulate((share for _, share in steps), initial=0.0))
         moments = [first, *(seconds for seconds, _ in steps), last]
-        axes.step(moments, [*solved, solved[-1]], where="post", label=learner, **LOOKS[learner] | {"marker": ""})
+        axes.step(moments, [*solved, solved[-1]], where="post", label=learner, markersize=0, **LOOKS[learner])
     count = len(grouped(rows, "family", "task"))
     axes.axhline(count, color="gray", linestyle=":", linewidth=1, label="all tasks")
     axes.set(xscale="log", xlim=(first, last), ylim=(-0.02 * count, 1.05 * count), title="Tasks solved against time")

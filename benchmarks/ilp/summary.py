@@ -74,7 +74,7 @@ def _comparison(rows: list[Row]) -> Row:
     differing = [gap for gap in gaps if gap]
     return {
         "tasks ahead": ahead,
-        "level": len(gaps) - ahead - behind,
+        "tied": len(gaps) - ahead - behind,
         "behind": behind,
         "accuracy gained": fmean(gaps),
         "Wilcoxon p": float(wilcoxon(differing).pvalue) if differing else None,
@@ -87,7 +87,8 @@ def tables(rows: list[Row]) -> Iterator[Table]:
     if main := of(rows, "standard", "public"):
         caption = f"Balanced accuracy on unseen examples. A run that reaches {SOLVED} is solved."
         yield caption, _by(main, family="family", task="task")
-        yield "By family.", _by(main, family="family") + _by([row | {"all": "all"} for row in main], all="family")
+        total = _by([row | {"all": "all"} for row in main], all="family") if len(grouped(main, "family")) > 1 else []
+        yield "By family.", _by(main, family="family") + total
     for experiment, varied in VARIED.items():
         if trials := of(rows, experiment):
             yield f"By {varied}.", _by(sorted(trials, key=lambda row: row["level"]), level=experiment)

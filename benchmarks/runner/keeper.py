@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, NamedTuple
 
@@ -71,13 +71,18 @@ def _keep(command: list[str], seconds: float) -> Ended:
             )
         except OSError as error:
             return Ended(127, "", f"Cannot run {command[0]}: {error.strerror}.", 0, 0)
-        threading.Thread(target=lambda: (process.wait(), over.set()), daemon=True).start()
-        threading.Thread(target=lambda: (os.read(0, 1), over.set()), daemon=True).start()
+        for waiting in (process.wait, lambda: os.read(0, 1)):
+            threading.Thread(target=_set_after, args=(over, waiting), daemon=True).start()
         over.wait(min(seconds, threading.TIMEOUT_MAX))
         code, spent = process.returncode, time.perf_counter() - start
         _end_descendants(process.pid)
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return Ended(code, _tail(stdout), _tail(stderr), spent, usage.ru_utime + usage.ru_stime)
+
+
+def _set_after(event: threading.Event, waiting: Callable[[], object]) -> None:
+    waiting()
+    event.set()
 
 
 def _end_descendants(group: int) -> None:

@@ -30,6 +30,7 @@ def on_cluster(jobs: Sequence[Job], address: str) -> Iterator[Spread]:
 
     dask: Any = distributed  # most of it has no annotations
     try:
+        dask.comm.get_address_host_port(address)  # a Client takes half a minute to give up on a misspelt one
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot reach a Dask scheduler at {address}: {error}") from error
@@ -54,7 +55,7 @@ def _machines(client: Any) -> list[Row]:
         raise BadInput(f"The cluster has had no worker for {CONNECT_SECONDS} s.") from error
     try:
         described = client.run(machine)
-    except ImportError as error:
+    except Exception as error:  # Dask passes a worker's ImportError on as a bare Exception
         raise BadInput(
             f"The cluster cannot import the suite ({error}). Its scheduler and workers need cellogic installed, "
             "and the checkout on their PYTHONPATH."

@@ -128,7 +128,7 @@ TRIALS = [
 def test_tasks_weigh_the_same_and_a_crash_is_no_fast_answer():
     assert summary.accuracy([row for row in TRIALS if row["learner"] == "cellogic"]) == pytest.approx((0.95, 0.05))
     *_, (_, [against]), (_, [failure]) = summary.tables(TRIALS)
-    assert (against["tasks ahead"], against["level"], against["behind"]) == (1, 1, 0)
+    assert (against["tasks ahead"], against["tied"], against["behind"]) == (1, 1, 0)
     assert against["accuracy gained"] == pytest.approx(0.075)
     assert against["Popper's time over ours"] == pytest.approx(4)
     assert against["Popper's size over ours"] == pytest.approx(2)
