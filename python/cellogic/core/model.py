@@ -1,13 +1,17 @@
 """What every learned model can do, and the file in which it is saved."""
 
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import wraps
+from importlib import import_module
 from pathlib import Path as FilePath
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from cellogic.cells.errors import BadInput
 from cellogic.core import display
 from cellogic.core.grammar import Grammar
+from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.result import Result
 from cellogic.core.workbook import Data, Path
 from cellogic.engines import Term, read_terms
@@ -24,6 +28,19 @@ class Model(ABC):
     verb: ClassVar[str]
     grammar: ClassVar[Grammar]
 
+    def __init_subclass__(cls) -> None:
+        """A model's `apply` is written for data in memory. On a Dask DataFrame it is run partition by partition."""
+        if in_memory := vars(cls).get("apply"):
+
+            @wraps(in_memory)
+            def apply(self: Model, data: object, **options: Any) -> Any:
+                if not any(map(is_dask_frame, data.values() if isinstance(data, Mapping) else [data])):
+                    return in_memory(self, data, **options)
+                # By name, since Dask is an extra, and the runner builds on the tasks.
+                return import_module("cellogic.tasks.parts.dask_frames").apply_to_dask(self, data, **options)
+
+            cls.apply = apply  # type: ignore[method-assign]
+
     @property
     @abstractmethod
     def prolog(self) -> str:
@@ -36,6 +53,10 @@ class Model(ABC):
     @abstractmethod
     def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Result[Self]:
         """Run the program on other data, whose columns are found by name."""
+
+    def reach(self) -> Reach:
+        """What it reads for one row. Raises NeedsWholeTable where no part of a table can be answered by itself."""
+        raise NeedsWholeTable("it reads the whole table at once.")
 
     @abstractmethod
     def terms(self) -> Sequence[Term]:
@@ -57,6 +78,11 @@ class Model(ABC):
 
     def _repr_html_(self) -> str:
         return display.model_html(self)
+
+
+def is_dask_frame(data: object) -> bool:
+    """Whoever has one has imported Dask already."""
+    return isinstance(data, getattr(sys.modules.get("dask.dataframe"), "DataFrame", ()))
 
 
 def read_model_file(path: Path) -> tuple[str, list[object]]:

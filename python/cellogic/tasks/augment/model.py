@@ -8,6 +8,7 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import Reach
 from cellogic.core.result import Result
 from cellogic.core.signature import SIGNATURE_GRAMMAR, Signature
 from cellogic.core.workbook import Data, Workbook, as_workbook
@@ -133,6 +134,15 @@ class Augmentation(Model):
         # The others stay, since rows that differ in any column are no repeats of each other.
         others = [c for c in table.columns if c.name not in columns and c not in columns.values()]
         return replace(table, columns=(*(replace(column, name=name) for name, column in columns.items()), *others))
+
+    def reach(self) -> Reach:
+        return Reach(
+            self.base.name,
+            tuple(self.sources),
+            paths=tuple(tuple(step.relationship for step in join.path) for join in self.joins),
+            counted=tuple(join.table for join in self.joins if join.fanout == "many"),
+            at_hand={name: self._tables[name] for name in self.sources if name in self._tables},
+        )
 
     def terms(self) -> list[Term]:
         terms = [Term("base", self.base.term), *(Term("source", each.term) for each in self.sources.values())]

@@ -1,6 +1,5 @@
 """The model that `cluster` learns."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,12 +9,13 @@ from cellogic.cells.colors import parse_color
 from cellogic.cells.errors import BadInput
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.cluster.answer import Clustered, answer, hint_notes
 from cellogic.tasks.cluster.constraints.assigning import assign
-from cellogic.tasks.cluster.descriptions import Description
+from cellogic.tasks.cluster.descriptions import Description, headed
 from cellogic.tasks.cluster.hinted import Placement, problem_of
 from cellogic.tasks.cluster.mixture import Mixture
 from cellogic.tasks.cluster.sketch import VERB
@@ -67,10 +67,7 @@ class Clustering(Model):
 
     @property
     def prolog(self) -> str:
-        head = re.compile(r"^(?:selected_\w+|'selected_.*?')\(Row\)", re.MULTILINE)
-        return "".join(
-            f"typical_of(Row, {Term(each.cluster)})".join(head.split(each.rule.prolog)) for each in self.descriptions
-        )
+        return "".join(headed(each.rule, "typical_of", each.cluster) for each in self.descriptions)
 
     def explain(self) -> str:
         count, columns = len(self.colors), ", ".join(self.encoding.columns)
@@ -92,6 +89,11 @@ class Clustering(Model):
         if hints:
             placed = placed.under(assign(replace(problem_of(costs, hints), may_be_empty=True), deadline))
         return answer(self, book, found, points, placed, [*notes, *hint_notes(hints, placed.status)])
+
+    def reach(self) -> Reach:
+        if self.hints.texts:
+            raise NeedsWholeTable(f"it moves rows between clusters until these hold: {'; '.join(self.hints.texts)}.")
+        return Reach(self.signature.name)
 
     def terms(self) -> list[Term]:
         return [

@@ -7,6 +7,7 @@ from typing import Self
 from cellogic.cells.errors import BadInput
 from cellogic.core.grammar import Grammar, checked
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.result import Result, Status
 from cellogic.core.workbook import Data, Path, Workbook
 from cellogic.engines import Deadline, Term, ask
@@ -92,6 +93,9 @@ class Extraction(Model):
             status=status,
             notes=[*document.notes, *([] if len(frame) else ["Nothing in this text fits the rule."])],
         )
+
+    def reach(self) -> Reach:
+        raise NeedsWholeTable("it reads a text, in which a record may cross any border. Run it on each text.")
 
     def terms(self) -> list[Term]:
         return [self.program, Term("required", self.required), *(Term("rival", rival) for rival in self.rivals)]

@@ -6,12 +6,14 @@ from typing import Self
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import Reach
 from cellogic.core.result import Result
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.formulas.constraints import GRAMMAR, Constraint, breaches
 from cellogic.tasks.formulas.model import bind_all, facts, find_tables, formula_facts, table_names
 from cellogic.tasks.formulas.naming import Directory
+from cellogic.tasks.formulas.reach import reach_of
 from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Rule, checked_bands
 from cellogic.tasks.formulas.sketch import Rows, read_sketch
 from cellogic.tasks.formulas.violations import VERB, Violation, find_violations, verdict
@@ -34,6 +36,9 @@ class Audit(Model):
     def explain(self) -> str:
         sentences = [*(rule.english for rule in self.rules), *(each.english for each in self.constraints)]
         return "\n".join(f"{sentence}." for sentence in sentences) or "No rule was found."
+
+    def reach(self) -> Reach:
+        return reach_of(self._table_names, self.rules, self.constraints, "cells")
 
     def terms(self) -> list[Term]:
         constraints = (Term("constraint", each.table, each.condition) for each in self.constraints)
@@ -70,6 +75,10 @@ class Audit(Model):
         return facts("violation", 4, self.apply(book).frame.to_numpy().tolist())
 
     def _tables(self, book: Workbook, chosen: str | None) -> dict[str, Table]:
+        return find_tables(self._table_names, book, chosen)
+
+    @property
+    def _table_names(self) -> list[str]:
         names = [*table_names(self.rules), *(each.table for each in self.constraints)]
         names += [each.parent for each in self.constraints if each.parent is not None]
-        return find_tables(list(dict.fromkeys(names)), book, chosen)
+        return list(dict.fromkeys(names))

@@ -10,6 +10,7 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
 from cellogic.core import editing
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import Reach
 from cellogic.core.result import Change, Doubt, Result
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
@@ -18,6 +19,7 @@ from cellogic.tasks.formulas.evidence import Fit, agrees
 from cellogic.tasks.formulas.expressions import references
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.naming import Directory, Missing, is_torn, names_in
+from cellogic.tasks.formulas.reach import reach_of
 from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Bound, Rule, computed, in_order, sure_bands
 from cellogic.tasks.formulas.writing import Run, cell_address
 
@@ -35,6 +37,9 @@ class Formulas(Model):
 
     def explain(self) -> str:
         return "\n".join(f"{rule.english}." for rule in self.rules) or "No formula was found."
+
+    def reach(self) -> Reach:
+        return reach_of(table_names(self.rules), self.rules, (), "rows")
 
     def terms(self) -> list[Term]:
         return [rule.term for rule in self.rules]

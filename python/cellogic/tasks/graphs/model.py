@@ -13,6 +13,7 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.result import Status
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.cluster.answer import Clustered
@@ -66,6 +67,9 @@ class Members:
     def listed(self, cluster: int, most: int) -> str:
         own = self.names[self.labels == cluster]
         return ", ".join(own[:most]) + (f" and {len(own) - most:,} more" if len(own) > most else "")
+
+    def reach(self) -> Reach:
+        raise NeedsWholeTable("a node's cluster depends on its ties in the whole graph.")
 
     def terms(self) -> Iterator[Term]:
         yield Term("graph", self.form, list(self.edges))

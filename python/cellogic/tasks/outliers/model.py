@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from cellogic.cells.errors import BadInput
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import Reach
 from cellogic.core.signature import SIGNATURE_GRAMMAR, Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline, Term
@@ -83,6 +84,9 @@ class Outliers(Model):
         for column in columns.values():
             column.require_unambiguous()
         return answer(self, book, found, columns)
+
+    def reach(self) -> Reach:
+        return Reach(self.signature.name)
 
     def terms(self) -> list[Term]:
         return [

@@ -1,6 +1,5 @@
 """The model that `patterns` learns."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,9 +12,11 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column, Table
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import Reach
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Database, Deadline, Relation, Term
+from cellogic.tasks.cluster.descriptions import headed
 from cellogic.tasks.cluster.features import labels
 from cellogic.tasks.patterns.answer import VERB, Covered, answer
 from cellogic.tasks.patterns.conditions import Mask
@@ -23,8 +24,6 @@ from cellogic.tasks.select.answer import run_queries
 from cellogic.tasks.select.english import English
 from cellogic.tasks.select.model import Selection
 from cellogic.tasks.select.query import GRAMMAR, uses
-
-_HEAD = re.compile(r"^(?:selected_\w+|'selected_.*?')\(Row\)", re.MULTILINE)
 
 
 @dataclass(eq=False, repr=False)
@@ -61,11 +60,10 @@ class Patterns(Model):
 
     @cached_property
     def prolog(self) -> str:
-        clauses = {
-            name: Selection([query], self.signatures, {self.predicate: ()}).prolog
+        return "".join(
+            headed(Selection([query], self.signatures, {self.predicate: ()}), "in_cluster", name)
             for name, query in self._queries.items()
-        }
-        return "".join(f"in_cluster(Row, {Term(name)})".join(_HEAD.split(text, 1)) for name, text in clauses.items())
+        )
 
     def explain(self) -> str:
         english = English({self.predicate: self.signature.name})
@@ -102,6 +100,9 @@ class Patterns(Model):
         named = [value for test in tests for value in (test.args[0] if test.name == "one_of" else test.args)]
         spellings = {value.strip().lower(): value for value in named if isinstance(value, str) and value}
         return replace(column, values=labels(column).map(spellings).fillna(column.values).astype("str"))
+
+    def reach(self) -> Reach:
+        return Reach(self.signature.name)
 
     def terms(self) -> list[Term]:
         clusters = (Term("cluster", name, self.colors[name], list(rule)) for name, rule in self.rules.items())

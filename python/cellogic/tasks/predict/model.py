@@ -10,6 +10,7 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column, Table
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import Reach
 from cellogic.core.signature import SIGNATURE_GRAMMAR, Signature
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
@@ -77,6 +78,9 @@ class Prediction(Model):
             added = Column(name, 0, "empty", blank, blank)
             return Gaps(added, everywhere, ~everywhere, (), added)
         return gaps_of(book, table, column)
+
+    def reach(self) -> Reach:
+        return Reach(self.signature.name)
 
     def terms(self) -> list[Term]:
         return [self.signature.term, Term("confidence", self.confidence), *(each.term for each in self.columns)]

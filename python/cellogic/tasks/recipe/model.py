@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from cellogic.cells.errors import BadInput, Error
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.result import Doubt, Result
 from cellogic.core.workbook import Data, Path, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
@@ -98,6 +99,41 @@ class Recipe(Model):
             doubts=lambda: [Doubt(d.cell, f"{title}: {d.reason}") for title, one in done.items() for d in one.doubts],
             status="cut short" if any(result.status == "cut short" for result in done.values()) else "finished",
             notes=[f"{title}: {note}" for title, result in done.items() for note in result.notes],
+        )
+
+    @property
+    def background(self) -> str | None:
+        return next(filter(None, (getattr(step.model, "background", None) for step in self.steps)), None)
+
+    def reach(self) -> Reach:
+        """All steps run on one part, so it needs whatever any of them reads."""
+        reaches: list[Reach] = []
+        for title, step in self._titled():
+            try:
+                own = step.model.reach()
+            except NeedsWholeTable as reason:
+                raise NeedsWholeTable(f"of {title.lower()}: {reason}") from None
+            is_reshaped = any(each.gives == "new rows" for each in (*reaches, own))
+            if (own.ordered and reaches) or (is_reshaped and any(each.margin for each in (*reaches, own))):
+                raise NeedsWholeTable(f"{title.lower()} needs rows beyond a part's border as another step leaves them.")
+            reaches.append(own)
+        first, last = reaches[0], reaches[-1]
+        others = tuple(dict.fromkeys(name for each in reaches for name in each.others))
+        if spread := next((each.table for each in reaches if each.table in others), None):
+            raise NeedsWholeTable(f"one step works on the rows of {spread}, and another needs all of them.")
+        if is_reshaped and last.gives == "cells":
+            raise NeedsWholeTable("it names cells of a reshaped table. Check the result in a run of its own.")
+        return Reach(
+            first.table,
+            others,
+            optional=tuple(name for each in reaches for name in each.optional if name not in others),
+            at_hand={name: table for each in reaches for name, table in each.at_hand.items()},
+            paths=() if any(each.others for each in reaches[1:]) else first.paths,
+            counted=first.counted,
+            margin=sum(each.margin for each in reaches),
+            ordered=first.ordered,
+            computed=tuple(name for each in reaches for name in each.computed),
+            gives="new rows" if is_reshaped else last.gives,
         )
 
     def terms(self) -> list[Term]:

@@ -10,13 +10,14 @@ from cellogic.cells.colors import NAMED
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column, Table
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.result import Result
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Database, Deadline, Relation, Term, ask
 from cellogic.tasks.select.answer import Selected, answer, run_queries
 from cellogic.tasks.select.english import English
-from cellogic.tasks.select.query import GRAMMAR, Use, links, selected_tables, uses
+from cellogic.tasks.select.query import GRAMMAR, Use, join_paths, links, selected_tables, uses
 from cellogic.tasks.select.sql import Sql
 
 # A view stays loaded in Prolog for as long as its table lives, so a second rule on the same columns loads nothing.
@@ -76,6 +77,13 @@ class Selection(Model):
             for name in self.outputs
         ]
         return answer(self, book, selected)
+
+    def reach(self) -> Reach:
+        first, titles = next(iter(self.outputs)), {name: each.name for name, each in self.signatures.items()}
+        if any(link.args[1] == first for link in links(self.queries)):
+            raise NeedsWholeTable(f"it follows a join back to {titles[first]}, whose rows may lie in any part.")
+        paths = (path for query in self.queries if query.args[0] == first for path in join_paths(query, titles))
+        return Reach(titles[first], tuple(titles[name] for name in titles if name != first), paths=tuple(paths))
 
     def terms(self) -> list[Term]:
         return [

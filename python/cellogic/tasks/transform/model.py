@@ -11,6 +11,7 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
 from cellogic.core.grammar import Grammar, checked
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import Reach
 from cellogic.core.result import Result
 from cellogic.core.signature import SIGNATURE_GRAMMAR, Signature
 from cellogic.core.workbook import Data, Path, Workbook, as_workbook
@@ -128,6 +129,15 @@ class Transformation(Model):
                 "Learn it again on this file."
             )
         return cell_texts(cells, with_clock="datetime" in (kind, column.kind))
+
+    def reach(self) -> Reach:
+        needed = {self.tables[name].name for rule in self.rules for name, *_ in rule.program.lookups}
+        return Reach(
+            self.source.name,
+            tuple(sorted(needed)),
+            optional=tuple(each.name for each in self.tables.values() if each.name not in needed),
+            computed=tuple(rule.target for rule in self.rules if rule.kind == "number"),
+        )
 
     def terms(self) -> list[Term]:
         terms = [Term("source", self.source.term), Term("typed", self.typed)]

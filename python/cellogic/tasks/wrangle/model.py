@@ -7,6 +7,7 @@ from typing import Self
 from cellogic.cells.errors import BadInput
 from cellogic.core.grammar import Grammar, checked
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.workbook import Data, Path, Workbook, as_workbook
 from cellogic.engines import Deadline, Term, ask
 from cellogic.tasks.wrangle.answer import Wrangled
@@ -24,6 +25,10 @@ _GRAMMAR: Grammar = {
     ]
 }
 _HEADER_STEPS = ("set_header", "stack_blocks", "pivot")
+_ROW_STEPS = (
+    *("keep_columns", "columns_first", "join_columns", "fold_columns", "fold_with_gaps", "fold_groups"),
+    *("explode", "sift_rows", "drop_empty_rows", "drop_placeholder_rows", "drop_repeated_headers"),
+)
 _STACK_CLAUSE = """\
 tidy_sheets(Sheets, Table) :-
     pairs_keys_values(Sheets, Names, Raw),
@@ -94,6 +99,16 @@ class Reshaping(Model):
         if answer.cut_short:
             raise deadline.refusal()
         return Tidy(answer.value, [block, *others], book.options)
+
+    def reach(self) -> Reach:
+        if self.stacks:
+            raise NeedsWholeTable("it stacks sheets.")
+        if self.steps[:1] != [Term("set_header", 1)]:
+            raise NeedsWholeTable("it does not begin with a header of one row, which is all that a part has.")
+        for step, phrase in zip(self.steps[1:], self._description[2:], strict=True):
+            if (step.name if isinstance(step, Term) else step) not in _ROW_STEPS:
+                raise NeedsWholeTable(f"this step looks past the row that it works on: {phrase}")
+        return Reach(self.sheet, gives="new rows")
 
     def terms(self) -> list[Term]:
         steps = [Term("step", step) for step in self.steps]
