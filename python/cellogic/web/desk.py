@@ -13,7 +13,7 @@ from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area
 from cellogic.tasks.suggest.suggestion import Suggestion
 from cellogic.web import edits
 from cellogic.web.jobs import Job
-from cellogic.web.solving import Outcome, question_key, solve
+from cellogic.web.solving import Outcome, solve
 from cellogic.web.state import Edit, Place, State, sheet_names
 
 _REMEMBERED = 6  # answers, so that undo and redo seldom wait
@@ -41,9 +41,18 @@ class Desk:
         twin.job, twin.on_change, twin._recent, twin._tasks = None, None, self._recent.copy(), set()
         return twin
 
-    def close(self) -> None:
-        self.on_change = None
+    def pause(self) -> None:
         self._stop_job()
+
+    def resume(self) -> None:
+        if self.state and not self.job and not (self.outcome and self.outcome.state is self.state):
+            self.settle()
+
+    def close(self) -> None:
+        """The states stay, for a later fork. Answers can be worked out again."""
+        self.pause()
+        self.on_change, self.outcome, self.shown = None, None, self.state.book if self.state else cl.Workbook()
+        self._recent.clear()
 
     @property
     def now(self) -> State:
@@ -73,7 +82,7 @@ class Desk:
         self._changed()
 
     def open(self, state: State) -> None:
-        self.sheet, self.view, self.outcome = state.focus.sheet, "sheet", None
+        self.sheet, self.view, self.outcome, self.queries = state.focus.sheet, "sheet", None, ()
         self._change(state, state.book)
 
     def paint(self, color: str, area: Area) -> None:
@@ -110,7 +119,7 @@ class Desk:
 
     def choose(self, verb: str, options: Mapping[str, Any] | None = None) -> None:
         state = self.now
-        if self.sheet in state.book.sheets and self.sheet != state.focus.sheet and not state.is_sketched:
+        if self.sheet in state.book.sheets and self.sheet != state.focus.sheet:
             state = replace(state, focus=Place(self.sheet))
         self.outcome = None
         self._change(state.with_verb(verb, options or {}), state.book)
@@ -141,7 +150,7 @@ class Desk:
 
     def reply(self, reply: object) -> None:
         if (answer := self.answer) and answer.question:
-            self._change(replace(self.now, replies=(*(self.now.replies or ()), (question_key(answer.question), reply))))
+            self._change(replace(self.now, replies=(*(self.now.replies or ()), (answer.question.key, reply))))
 
     def revise(self, title: str, method: str, *arguments: object) -> None:
         state = self._pinned()
@@ -227,7 +236,8 @@ class Desk:
         self.shown = outcome.result.workbook if outcome.result is not None else state.book
         # An accepted step's doubts stay on their cells until there is a new answer.
         doubts = state.steps[-1].result.doubts if state.steps and outcome.result is None else outcome.doubts
-        self.doubts = {doubt.cell: doubt.reason for doubt in reversed(doubts)}
+        asked = dict.fromkeys(outcome.question.cells, outcome.question.words) if outcome.question else {}
+        self.doubts = {doubt.cell: doubt.reason for doubt in reversed(doubts)} | asked
         self._changed()
 
     def _changed(self) -> None:

@@ -24,7 +24,10 @@ def add_routes(first: State | None, samples: Samples, uploads: Path) -> None:
     async def page(work: str = "") -> None:
         key, desk = secrets.token_hex(8), desks[work].fork() if work in desks else Desk(first)
         desks[key] = desk
-        ui.context.client.on_delete(desk.close)
+        client = ui.context.client
+        client.on_disconnect(desk.pause)
+        client.on_connect(desk.resume)
+        client.on_delete(desk.close)
         ui.add_head_html(f"<script>history.replaceState(null, '', '?work={key}')</script>")
         Page(desk, f"rows/{key}", samples, uploads)
 

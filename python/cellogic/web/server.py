@@ -1,6 +1,8 @@
 """Serves the page on loopback, until Ctrl-C."""
 
+import logging
 import secrets
+import signal
 import socket
 import tempfile
 from collections.abc import Callable, Iterator
@@ -43,7 +45,10 @@ def serve(first: State | None, samples: Samples, port: int, announce: Callable[[
             gzip_middleware_factory=None,
             show_welcome_message=False,
         )
+        logging.getLogger("nicegui").setLevel(logging.ERROR)
         config = uvicorn.Config(Guard(site, token, port), log_level="error", timeout_graceful_shutdown=1)
+        for ending in (signal.SIGTERM, signal.SIGHUP):  # as after Ctrl-C, the copies of dropped files are then removed
+            signal.signal(ending, signal.default_int_handler)
         announce(f"http://127.0.0.1:{port}/{token}/")
         rehearse(_rehearsals())
         with suppress(KeyboardInterrupt):

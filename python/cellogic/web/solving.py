@@ -25,6 +25,13 @@ class Question(NamedTuple):
 
     row: "pd.Series[Any]"
     others: pd.DataFrame
+    words: str
+    cells: list[str]  # where it is marked on the sheet
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """After more painting, other questions are asked, and a reply must still go with its own rows."""
+        return self.row.name, *self.others.index.tolist()
 
 
 class Revision(NamedTuple):
@@ -131,31 +138,32 @@ def _run(outcome: Outcome) -> Any:
         options["table"] = table.name
     if verb == "patterns":
         options.setdefault("k", 3)
-    if state.replies is not None:
-        options |= {"ask": _asking(outcome, state.replies), "questions": len(state.replies) + 1}
+    if state.replies is not None and table is not None:
+        options |= {"ask": _asking(outcome, table, state.replies), "questions": len(state.replies) + 1}
     return getattr(cl, verb)(state.book, **options)
 
 
 def _text(state: State, table: Table | None) -> Any:
-    return state.text or text_of(state.book, table.name if table is not None else None)
+    return state.path if state.is_text else text_of(state.book, table.name if table is not None else None)
 
 
-def _asking(outcome: Outcome, replies: Sequence[Any]) -> Callable[..., Any]:
+def _asking(outcome: Outcome, table: Table, replies: Sequence[Any]) -> Callable[..., Any]:
     """Gives the stored replies again, and keeps the first new question. So no thread ever waits for a person."""
     given = dict(replies)
 
-    def ask(row: "pd.Series[Any]", others: "pd.Series[Any] | pd.DataFrame") -> Any:
-        question = Question(row, others.to_frame().T if isinstance(others, pd.Series) else others)
-        if (reply := given.get(question_key(question))) is None:
+    def ask(row: Any, others: Any) -> Any:
+        lines: list[Any]
+        if isinstance(others, pd.Series):
+            words, lines = f"Do rows {row.name} and {others.name} belong together?", [row.name, others.name]
+            others = others.to_frame().T
+        else:
+            words, lines = f"Which row is closest to row {row.name} in {others.columns[-1]}?", [row.name]
+        question = Question(row, others, words, [table.address(n, table.columns[0]) for n in table.positions(lines)])
+        if (reply := given.get(question.key)) is None:
             outcome.question = outcome.question or question
         return reply
 
     return ask
-
-
-def question_key(question: Question) -> tuple[object, ...]:
-    """After more painting, other questions are asked, and a reply must still go with its own rows."""
-    return question.row.name, *question.others.index.tolist()
 
 
 def _describe(outcome: Outcome) -> None:

@@ -36,7 +36,8 @@ class State:
     name: str  # of the file
     book: cl.Workbook  # with the user's sketch, and without the answer that is being previewed
     focus: Place  # where the user last worked, which tells the table that is meant
-    text: Path | None = None  # the opened file, if `extract` can read it
+    path: Path | None = None  # of the opened file or folder
+    is_text: bool = False  # whether `extract` reads that file, and not a column
     steps: tuple[Step, ...] = ()
     is_sketched: bool = False  # since the last step
     verb: str = ""  # empty while it is guessed from the sketch
@@ -59,7 +60,7 @@ class State:
         book = result.workbook
         made = [name for name in sheet_names(book) if name not in self.book.sheets]
         focus = Place(made[-1]) if made else self.focus
-        return State(self.name, book, focus, None, (*self.steps, Step(verb, result, english, self)))
+        return State(self.name, book, focus, self.path, steps=(*self.steps, Step(verb, result, english, self)))
 
 
 def sheet_names(book: cl.Workbook) -> list[str]:

@@ -1,4 +1,3 @@
-import signal
 import webbrowser
 from importlib.util import find_spec
 from pathlib import Path
@@ -36,6 +35,4 @@ def command(file: Path | None, port: int, opens: bool) -> None:
         "Sales to select from": ice_cream.colored_sales,
         "Labels to fill in": ice_cream.orders,
     }
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # as after Ctrl-C, the copies of dropped files are then removed
-        signal.signal(ending, signal.default_int_handler)
     serve(first, samples, port, announce)

@@ -42,9 +42,9 @@ class AnswerView:
             text("Time ran out, so this is the best rule so far. You can raise the limit under Options.", "notice")
         heading("Rule")
         text(outcome.english[:_LONGEST_RULE], "rule")
+        self._doubts(outcome.doubts, outcome.verb)
         with ui.expansion("In Prolog", value=True).props("dense dense-toggle duration=0").classes("fold"):
             text(outcome.prolog[:_LONGEST_RULE].rstrip(), "code prolog").props("tabindex=0")
-        self._doubts(outcome.doubts, outcome.verb)
         self._alternatives(outcome)
         if outcome.notes:
             with ui.expansion("How it was read", value=True).props("dense dense-toggle duration=0").classes("fold"):
@@ -52,43 +52,38 @@ class AnswerView:
                     text(note, "muted note")
 
     def _doubts(self, doubts: Sequence[cl.Doubt], verb: str) -> None:
-        if doubts:
-            heading(f"Worth a look ({len(doubts):,})")
-        for doubt in doubts[:_MOST_DOUBTS]:
-            with box("doubt-card"):
-                with plain_button("jump", partial(self._go_to, doubt.cell)):
-                    text(doubt.cell, "strong")
-                    text(doubt.reason)
-                if verb == "select":
-                    with box("line"):
-                        button("● Wanted", partial(self._settle, doubt.cell, "blue"), "flat dense")
-                        button("✖ Not wanted", partial(self._settle, doubt.cell, "red"), "flat dense")
-        if len(doubts) > _MOST_DOUBTS:
-            text(f"{len(doubts) - _MOST_DOUBTS:,} more are marked with ? in the sheet. F8 goes to the next.", "muted")
+        if not doubts:
+            return
+        heading(f"Worth a look ({len(doubts):,})")
+        with box("stack doubts"):
+            for doubt in doubts[:_MOST_DOUBTS]:
+                with box("doubt-card"):
+                    with plain_button("jump", partial(self._go_to, doubt.cell)):
+                        text(doubt.cell, "strong")
+                        text(doubt.reason)
+                    if verb == "select":
+                        with box("line"):
+                            button("● Wanted", partial(self._settle, doubt.cell, "blue"), "flat dense")
+                            button("✖ Not wanted", partial(self._settle, doubt.cell, "red"), "flat dense")
+            if rest := len(doubts[_MOST_DOUBTS:]):
+                text(f"{rest:,} more are marked with ? in the sheet. F8 goes to the next.", "muted")
 
     def _settle(self, cell: str, color: str) -> None:
         self._desk.sheet, area = self._desk.now.book.locate(cell)
         self._desk.paint(color, area)
 
     def _question(self, question: Question, verb: str) -> None:
-        desk, (row, others) = self._desk, question
-        lines = others.index.tolist()
+        desk, row, lines = self._desk, question.row, question.others.index.tolist()
         with box("card question stack"):
-            if verb == "cluster":
-                text(f"Do rows {row.name} and {lines[0]} belong together?", "strong")
-            else:
-                text(f"Which row is closest to row {row.name} in {others.columns[-1]}?", "strong")
-            frame_table(pd.concat([row.to_frame().T, others]), len(lines) + 1, [row.name, *lines])
+            text(question.words, "strong")
+            frame_table(pd.concat([row.to_frame().T, question.others]), len(lines) + 1, [row.name, *lines])
             replies = {"Yes": True, "No": False} if verb == "cluster" else {f"Row {n}": [n] for n in lines}
             with box("line wrap"):
                 for title, reply in replies.items():
                     button(title, partial(desk.reply, reply), "outline")
-                button("Show in sheet", partial(self._show_row, int(str(row.name))))
+                if question.cells:
+                    button("Show in sheet", partial(self._go_to, question.cells[0]))
             text(f"{counted(len(desk.now.replies or ()), 'answer')} so far. Accept whenever you like.", "muted")
-
-    def _show_row(self, line: int) -> None:
-        if (table := self._desk.now.table) is not None:
-            self._go_to(table.address(int(table.positions([line])[0]), table.columns[0]))
 
     def _alternatives(self, outcome: Outcome) -> None:
         if outcome.options.get("pick"):
@@ -106,7 +101,7 @@ class ActionBar:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         with box("actions"):
-            self._progress = ui.linear_progress(show_value=False, size="3px").props("indeterminate aria-label=Progress")
+            self._progress = box("progress").props("role=progressbar aria-label=Progress")
             self._status = text("", "muted grow status").props("role=status")
             self._cancel = button("Cancel", desk.cancel, "outline")
             self._accept = button("Accept", lambda: desk.accept(), "unelevated", "check")

@@ -7,6 +7,8 @@ import pandas as pd
 from nicegui import ui
 
 import cellogic as cl
+from cellogic.core.knowledge import predicate_names
+from cellogic.engines.terms import atom
 from cellogic.web.desk import Desk
 from cellogic.web.jobs import Job
 from cellogic.web.views.parts import Section, box, button, counted, frame_table, heading, plain_button, text
@@ -31,7 +33,7 @@ class ConsoleView:
                 self._goal = ui.input("Query").props("dense outlined prefix=?- spellcheck=false").classes("grow code")
                 self._goal.on("keydown.enter", self._run, [])
                 self._start = button("Run", self._run, "unelevated")
-                self._stop = button("Stop", lambda: self._job and self._job.stop(), "outline")
+                self._stop = button("Stop", lambda: self._job.stop() if self._job else None, "outline")
                 self._stop.set_visibility(False)
             self._sections = tables, Section("stack", self._draw_answers, lambda: [*map(id, desk.queries)])
 
@@ -40,15 +42,11 @@ class ConsoleView:
             section.refresh()
 
     def _draw_tables(self) -> None:
-        from cellogic.core.knowledge import predicate_names
-
         book = self._desk.shown
         for title, predicate in list(predicate_names(book).items())[:_MOST_TABLES]:
             self._starter(predicate, [column.name for column in book.tables[title].columns])
 
     def _starter(self, predicate: str, headers: list[str]) -> None:
-        from cellogic.engines.terms import atom
-
         goal = f"{predicate}({', '.join(_variables(headers))})"
         if len(headers) > _MOST_ARGUMENTS:
             goal = f"value({predicate}, Row, {atom(headers[0])}, Value)"

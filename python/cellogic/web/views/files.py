@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
@@ -15,10 +16,21 @@ from cellogic.web.desk import Desk
 from cellogic.web.downloads import Download, Work
 from cellogic.web.jobs import Job
 from cellogic.web.opening import first_state, opened
+from cellogic.web.state import State
 from cellogic.web.verbs import REPLAY
-from cellogic.web.views.parts import box, button, text
+from cellogic.web.views.parts import box, button, heading, text
 
 Value = TypeVar("Value")
+_READINGS: dict[str, tuple[str, dict[str, object]]] = {
+    "dayfirst": ("The date 03/04 is", {"3 April": True, "March 4": False}),
+    "decimal": ("Decimal mark", {"Point: 1.5": ".", "Comma: 1,5": ","}),
+    "header": ("A table's first row is", {"A header": True, "Data": False}),
+    "separator": ("Separator", {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Space": " ", "Bar": "|"}),
+    "encoding": (
+        "Encoding",
+        {name: name for name in ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030")},
+    ),
+}
 _DROPPING = """<script>
 for (const kind of ["dragover", "dragleave", "drop"]) addEventListener(kind, (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;
@@ -67,6 +79,27 @@ class Files:
             self._say("Open a workbook first, and then the recipe to run on it.")
         elif recipes and (model := await self._slowly("Opening", partial(cl.load, recipes[0]), folder)):
             self._desk.choose(REPLAY, {"model": model})
+
+    def reading_menu(self, state: State) -> None:
+        """For a file that can be read in two ways, such as one with the date 03/04/2024."""
+
+        async def read_again(path: Path) -> None:
+            options = asdict(state.book.options) | {key: _READINGS[key][1].get(f.value) for key, f in fields.items()}
+            if again := await self._slowly("Opening", partial(opened, path, **options), path.parent):
+                self._desk.open(again)
+
+        if not state.path:
+            return
+        with ui.menu().props("transition-duration=0"), box("stack step-menu"):
+            heading("How to read this file")
+            fields = {}
+            for key, (label, choices) in _READINGS.items():
+                now = next(
+                    (title for title, value in choices.items() if value == getattr(state.book.options, key)), None
+                )
+                fields[key] = ui.select(list(choices), label=label, value=now, clearable=True).props("dense outlined")
+            text("What is left empty is found from the file. Reading it again starts over; Undo comes back.", "muted")
+            button("Read it again", partial(read_again, state.path), "outline")
 
     async def _slowly(self, doing: str, work: Callable[[], Value], folder: Path | None = None) -> Value | None:
         with self._client:

@@ -25,14 +25,15 @@ def draw_graph(
 ) -> None:
     places = _places(base, tables, links)
     width, height = (max(place[axis] for place in places.values()) for axis in (0, 1))
-    with _shape("svg", "graph", width=width + _WIDTH + 4, height=height + _HEIGHT + 4, role="group"):
+    with _shape("svg", "graph", width=width + _WIDTH + 50, height=height + _HEIGHT + 4, role="group"):
         best = {
             frozenset((link["left"], link["right"])): link
             for link in sorted(links, key=lambda x: (used(x), x["score"]))
         }
         for ends, link in best.items():
             if ends <= places.keys():
-                _link(link, *sorted(places[end] for end in ends), used(link), partial(on_link, link))
+                one, other = sorted(places[end] for end in ends)
+                _link(link, one, other, used(link), partial(on_link, link))
         for name, (x, y) in places.items():
             kind = "base" if name == base else "joined" if name in joined else "unused"
             with _control(f"node {kind}", f"Table {name}", partial(on_table, name)):

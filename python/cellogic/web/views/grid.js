@@ -3,6 +3,7 @@ import * as AgGrid from "nicegui-aggrid";
 
 const LAST_ROW = 1048576;
 const LAST_COLUMN = 16384;
+const MODULES = ["InfiniteRowModel", "TextEditor", "CellStyle", "RowApi", "RenderApi", "ScrollApi"];
 const THEME = AgGrid.themeBalham.withParams({
   fontFamily: "inherit",
   fontSize: 13,
@@ -49,13 +50,13 @@ export default {
       </div>
       <div ref="grid" class="grid" @mousedown.capture="press" @mouseover="drag" @keydown.capture="key"></div>
     </div>`,
-  props: { url: String, sheet: String, rows: Number, widths: Array, version: Number, brush: String, colors: Array },
+  props: { url: String, file: String, sheet: String, rows: Number, widths: Array, version: Number, brush: String, colors: Array },
   data: () => ({ name: "A1", cell: {} }),
 
   mounted() {
     this.anchor = this.head = { row: 1, column: 1 };
     this.held = [];
-    AgGrid.ModuleRegistry.registerModules([AgGrid.AllCommunityModule]);
+    AgGrid.ModuleRegistry.registerModules(MODULES.map((name) => AgGrid[`${name}Module`]));
     this.build();
     document.addEventListener("mouseup", this.release);
   },
@@ -65,7 +66,7 @@ export default {
   },
   watch: {
     version() {
-      if (this.built !== this.sheet) return this.build();
+      if (this.built !== this.sheet || this.builtFile !== this.file) return this.build();
       this.whenNotEditing(() => {
         if (this.drawnWidths !== String(this.widths)) this.api.setGridOption("columnDefs", this.columns());
         this.api.setRowCount(this.rows, true);
@@ -78,6 +79,7 @@ export default {
     build() {
       this.api?.destroy();
       this.built = this.sheet;
+      this.builtFile = this.file;
       this.held = [];
       this.anchor = this.head = { row: 1, column: 1 };
       this.api = AgGrid.createGrid(this.$refs.grid, {
@@ -92,11 +94,12 @@ export default {
         blockLoadDebounceMillis: 20,
         infiniteInitialRowCount: this.rows,
         datasource: { getRows: this.fetchRows },
+        rowBuffer: 5,
         animateRows: false,
         suppressRowHoverHighlight: true,
         enterNavigatesVerticallyAfterEdit: true,
         stopEditingWhenCellsLoseFocus: true,
-        onCellFocused: this.focused,
+        onCellFocused: this.followFocus,
         onCellEditingStopped: () => setTimeout(() => this.held.splice(0).forEach(this.whenNotEditing)),
       });
     },
@@ -173,11 +176,13 @@ export default {
       this.name = isOne ? name(this.anchor) : `${name(this.anchor)}:${name(this.head)}`;
       this.cell = { ...(isOne && this.api.getDisplayedRowAtIndex(row - 1)?.data?.[column]) };
     },
-    focused({ rowIndex, column }) {
-      const place = { row: rowIndex + 1, column: Number(column?.getColId?.()) };
-      const isNew = place.row !== this.focus?.row || place.column !== this.focus?.column;
+    // The grid tells of a move only later, so a quick next key has to ask for it.
+    followFocus() {
+      const cell = this.api.getFocusedCell();
+      const place = cell && { row: cell.rowIndex + 1, column: Number(cell.column.getColId()) };
+      const isNew = place?.row !== this.focus?.row || place?.column !== this.focus?.column;
       this.focus = place;
-      if (rowIndex !== null && place.column && isNew && !this.isDragging) this.choose(place);
+      if (place?.column && isNew && !this.isDragging) this.choose(place);
     },
     placeOf(target) {
       const column = target.closest("[col-id]")?.getAttribute("col-id");
@@ -207,6 +212,7 @@ export default {
     },
     release() {
       if (!this.isDragging) return;
+      this.followFocus();
       if (this.brush && this.paintsOnRelease) this.paint(this.brush);
       this.isDragging = false;
       this.api.refreshCells();
@@ -228,6 +234,7 @@ export default {
     handle({ key, code, shiftKey, altKey, ctrlKey, metaKey }) {
       const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[key];
       const color = ["erase", ...this.colors][code.match(/^Digit(\d)$/)?.[1]];
+      this.followFocus();
       const { row, column } = this.head;
       if (step && shiftKey) {
         const within = (line, by, last) => line && Math.min(last, Math.max(1, line + by));
@@ -258,6 +265,7 @@ export default {
       this.api.ensureIndexVisible(place.row - 1, "middle");
       this.reveal(place);
       this.api.setFocusedCell(place.row - 1, String(place.column));
+      this.followFocus();
       this.choose(place);
     },
   },

@@ -160,6 +160,8 @@ class JoinsView(Section):
     def _features(self, data: Mapping[str, Any]) -> None:
         heading("Columns on offer")
         features = sorted(data["features"], key=lambda feature: not feature["kept"])
+        if not features:
+            text("None, since no table is joined.", "muted")
         for feature in features[:_MOST_FEATURES]:
             name, (title, method) = feature["name"], ("Drop", "drop") if feature["kept"] else ("Keep", "keep")
             with box():

@@ -17,7 +17,7 @@ from cellogic.web.views.joins import JoinsView
 from cellogic.web.views.parts import Section, box, button, heading, icon_button, plain_button, text
 from cellogic.web.views.picture import PictureView
 from cellogic.web.views.sheet import SheetView
-from cellogic.web.views.task import TaskView
+from cellogic.web.views.task import TaskView, draw_suggestions
 
 _KEYS = {
     "Arrows, Page Up, Page Down": "Move",
@@ -74,7 +74,8 @@ class Page:
             with box("panel", "aside"):
                 with box("panel-body stack"):
                     task, answer = TaskView(desk), AnswerView(desk, self._sheet.go_to)
-                self._parts += task.refresh, answer.refresh, ActionBar(desk).refresh
+                    offers = Section("stack", partial(draw_suggestions, desk), lambda: (desk.outcome, desk.now.verb))
+                self._parts += task.refresh, answer.refresh, offers.refresh, ActionBar(desk).refresh
 
     def _welcome(self) -> None:
         with box("welcome stack", "main"):
@@ -94,7 +95,9 @@ class Page:
         desk = self._desk
         with box("top", "header"):
             text("cellogic", "logo")
-            steps = Section("steps", self._steps, lambda: (desk.now.name, desk.now.steps))
+            steps = Section(
+                "steps", self._steps, lambda: (desk.now.name, desk.now.path, desk.now.book.options, desk.now.steps)
+            )
             steps.props("role=navigation aria-label=Steps")
             undo, redo = icon_button("undo", "Undo", desk.undo), icon_button("redo", "Redo", desk.redo)
             with icon_button("keyboard", "Keys", None), ui.menu().props("transition-duration=0"), box("keys"):
@@ -112,7 +115,11 @@ class Page:
         self._parts.append(refresh)
 
     def _steps(self) -> None:
-        text(self._desk.now.name, "strong file")
+        with box("line jump name", "button"):
+            text(self._desk.now.name, "strong file")
+            if self._desk.now.path:
+                ui.icon("expand_more").classes("muted")
+            self._files.reading_menu(self._desk.now)
         for number, step in enumerate(self._desk.now.steps):
             ui.icon("chevron_right").classes("muted")
             with box("step", "button"):

@@ -21,7 +21,7 @@ class PictureView(Section):
     def _start(self) -> None:
         if (outcome := self._desk.outcome) and hasattr(outcome.result, "plot"):
             with box("stack") as holder:
-                ui.spinner(size="lg")
+                text("Drawing…", "muted")
             background_tasks.create(_fill(holder, outcome.result))
 
 

@@ -47,9 +47,10 @@ class SheetView:
         if not self._drawn or self._drawn[0] is not sheet or self._drawn[1] is not desk.doubts:
             self._drawn = sheet, desk.doubts
             rows, widths = windows.extent(sheet)[0], windows.widths(sheet)
-            if props.get("sheet") == sheet.name:  # columns that shrank would jump about under the brush
+            file = str(desk.now.path or desk.now.name)
+            if (props.get("file"), props.get("sheet")) == (file, sheet.name):  # shrinking would move cells about
                 widths = [max(pair) for pair in zip(widths, [*props["widths"], *widths], strict=False)]
-            props.update(sheet=sheet.name, rows=rows, widths=widths, version=props["version"] + 1)
+            props.update(file=file, sheet=sheet.name, rows=rows, widths=widths, version=props["version"] + 1)
 
     def go_to(self, cell: str) -> None:
         with suppress(cl.BadInput):  # a doubt may be about a line of text, or a whole sheet

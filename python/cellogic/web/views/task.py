@@ -11,7 +11,7 @@ from cellogic.web.desk import Desk
 from cellogic.web.palette import BRUSHES
 from cellogic.web.verbs import TIMEOUT, VERBS, Verb
 from cellogic.web.views.forms import hints_form, option_field
-from cellogic.web.views.parts import Section, box, plain_button, text
+from cellogic.web.views.parts import Section, box, heading, plain_button, text
 
 _AUTOMATIC = "Guess from my colors"
 _MOST_SUGGESTIONS = 4
@@ -20,16 +20,14 @@ _MOST_SUGGESTIONS = 4
 class TaskView:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._is_open = False
+        self._opened = ""  # the verb whose options are unfolded
         self._is_committing = False
         self._form = Section("stack", self._draw_form, self._form_key)
-        self._suggestions = Section("stack", self._draw_suggestions, lambda: (desk.outcome, desk.now.verb))
 
     def refresh(self) -> None:
         if self._is_committing:  # drawing the form again would take the focus from the next field
             self._form.keep()
         self._form.refresh()
-        self._suggestions.refresh()
 
     @property
     def _task(self) -> tuple[str, Mapping[str, Any]]:
@@ -83,8 +81,8 @@ class TaskView:
         desk, columns = self._desk, self._columns
         for option in (option for option in verb.options if option.is_main):
             option_field(option, options.get(option.key), columns, partial(self._commit, option.key))
-        more = ui.expansion("Hints and options" if verb.hints else "Options", value=self._is_open)
-        more.on_value_change(lambda event: setattr(self, "_is_open", event.value))
+        more = ui.expansion("Hints and options" if verb.hints else "Options", value=self._opened == verb.title)
+        more.on_value_change(lambda event: setattr(self, "_opened", verb.title if event.value else ""))
         with more.props("dense dense-toggle duration=0").classes("fold options"):
             if verb.hints:
                 hints_form(verb.hints, options.get("hints", []), columns, partial(self._commit, "hints"))
@@ -94,13 +92,13 @@ class TaskView:
             for option in (*(option for option in verb.options if not option.is_main), TIMEOUT):
                 option_field(option, options.get(option.key), columns, partial(self._commit, option.key))
 
-    def _draw_suggestions(self) -> None:
-        outcome = self._desk.outcome
-        if not outcome or self._desk.now.verb or outcome.result is not None:
-            return
-        if offers := [offer for offer in outcome.suggestions if offer is not outcome.guess][:_MOST_SUGGESTIONS]:
-            text("Suggested for this sheet", "heading")
-        for offer in offers:
-            with plain_button("card suggestion", partial(self._desk.take, offer)):
-                text(VERBS[offer.verb].title, "strong")
-                text(offer.reason, "muted")
+
+def draw_suggestions(desk: Desk) -> None:
+    if not (outcome := desk.outcome) or desk.now.verb:
+        return
+    if offers := [offer for offer in outcome.suggestions if offer is not outcome.guess][:_MOST_SUGGESTIONS]:
+        heading("Or did you mean" if outcome.guess else "Suggested for this sheet")
+    for offer in offers:
+        with plain_button("card suggestion", partial(desk.take, offer)):
+            text(VERBS[offer.verb].title, "strong")
+            text(offer.reason, "muted")

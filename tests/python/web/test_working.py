@@ -1,0 +1,116 @@
+"""Keys, history, tabs, long sheets and long searches."""
+
+import base64
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+import cellogic as cl
+from cellogic.cli.demo import ice_cream
+
+DROP = """([name, content]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.fromBase64(content)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def drop(user, name, content):
+    user.page.evaluate(DROP, [name, base64.b64encode(content).decode()])
+
+
+def test_keys_alone_paint_accept_undo_and_redo(user):
+    user.open(ice_cream.sales())
+    user.page.get_by_label("Go to cell").fill("A2")
+    user.page.keyboard.press("Enter")
+    expect(user.cell("A2")).to_be_focused()
+    for key in ("Shift+Space", "Alt+1", "ArrowDown", "Shift+ArrowRight", "Alt+2", "ArrowDown", "Shift+Space", "Alt+1"):
+        user.page.keyboard.press(key)
+    expect(user.rule).to_contain_text("organic")
+    expect(user.color("B3")).to_have_accessible_name("red")
+    expect(user.color("C3")).to_have_count(0)
+    expect(user.color("D6")).to_have_accessible_name("light blue")
+    user.wait()
+    for key, steps in (("Control+Enter", 1), ("Control+z", 0), ("Control+y", 1)):
+        user.page.keyboard.press(key)
+        expect(user.page.locator(".step")).to_have_count(steps)
+    user.page.locator(".step").click()
+    user.click("Go back and change this step")
+    expect(user.page.locator(".step")).to_have_count(0)
+    user.paint("Erase colors", "4")
+    expect(user.page.locator(".answer")).to_contain_text("blue row 2 is")
+
+
+def test_a_reload_loses_nothing_and_two_tabs_go_their_own_ways(user, new_user):
+    user.open(ice_cream.colored_sales())
+    user.accept()
+    user.type("C2", "777")
+    expect(user.page.get_by_role("button", name="Undo")).to_be_enabled()
+    twin = new_user(user.page.url)
+    twin.type("C2", "888")
+    twin.paint("green", "A9")
+    expect(twin.color("A9")).to_have_text("▲")
+    twin.page.close()
+
+    user.page.reload()
+    expect(user.text("C2")).to_have_text("777")
+    expect(user.color("A9")).to_have_text("○")
+    expect(user.page.locator(".step")).to_have_count(1)
+    user.page.wait_for_function("window.did_handshake")
+    user.click("Undo")
+    expect(user.text("C2")).to_have_text("140")
+
+
+def test_a_bad_file_is_refused_and_a_suggestion_can_be_taken(user):
+    drop(user, "../../people.csv", b"name;short\nAda Byron;BYRON\nAlan Turing;\nMary Lee;\n")
+    expect(user.page.locator(".file")).to_have_text("people.csv")
+    drop(user, "broken.xlsx", b"PK\x03\x04 and no more")
+    expect(user.page.get_by_role("alert").filter(has_text="Cannot read broken.xlsx")).to_be_visible()
+    user.click("OK")
+    user.page.locator(".suggestion", has_text="Fill by example").click()
+    expect(user.text("B4")).to_have_text("LEE")
+
+
+def test_a_long_sheet_comes_in_windows_and_a_search_can_be_cancelled(user):
+    numbers = np.random.default_rng(0).normal(size=(100_000, 6)).round(3)
+    frame = pd.DataFrame(numbers, columns=list("abcdef")).assign(id=range(100_000))
+    frame.loc[0, "a"] = None
+    frame.to_parquet(path := user.folder / "long.parquet")
+    user.open_file(path)
+    before = len(user.requests)
+    user.page.get_by_label("Go to cell").fill("G100001")
+    user.page.keyboard.press("Enter")
+    expect(user.text("G100001")).to_have_text("99999")
+    assert user.page.locator(".ag-row").count() < 100
+    assert len(user.requests) - before < 5
+
+    user.pick("Task", "Cluster rows")
+    user.click("Cancel")
+    expect(user.page.locator(".answer")).to_contain_text("Stopped")
+    expect(user.page.get_by_role("progressbar")).to_be_hidden()
+
+
+def test_the_console_answers_and_refuses(user):
+    user.open(cl.Workbook({"sales": pd.DataFrame({"city": ["Oslo", "Rome"], "tubs": [3, 8]})}))
+    user.click("Console", "tab")
+    user.click("sales(Row, City, Tubs)")
+    query = user.page.get_by_label("Query")
+    expect(query).to_have_value("sales(Row, City, Tubs)")
+    query.fill("sales(_, City, _Tubs), _Tubs > 5")
+    query.press("Enter")
+    expect(user.page.locator(".query td")).to_have_text(["Rome"])
+    query.fill(f"tell('{user.folder}/made.txt'), told")
+    query.press("Enter")
+    expect(user.page.locator(".query").first).to_contain_text("tell/1 is not allowed")
+    assert not (user.folder / "made.txt").exists()
+
+
+def test_a_file_is_read_again_as_the_user_says(user):
+    drop(user, "lines.csv", b"tea;green\nrice;brown\nsalt;white\n")
+    expect(user.text("B1")).to_have_text("green")
+    user.page.locator(".file").click()
+    user.page.locator(".q-select", has_text="Separator").click()
+    user.click("Comma", "option")
+    user.click("Read it again")
+    expect(user.text("A1")).to_have_text("tea;green")
