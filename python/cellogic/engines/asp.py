@@ -17,6 +17,7 @@ from cellogic.engines.terms import Term, not_unicode
 _NAME = re.compile(r"(?!not\Z)_*[a-z][A-Za-z0-9_]*").fullmatch
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LARGEST = 2**31 - 1
+_WHOLE = (int, numbers.Integral)  # the first is quick to test
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,10 @@ class Solution:
 
 @dataclass(frozen=True)
 class Solutions:
-    models: tuple[Solution, ...]  # empty if there is provably none
+    models: tuple[Solution, ...]
     optimal: bool  # no answer set is cheaper than these
     cut_short: bool
+    impossible: bool = False  # there is provably none; with no model and no proof, clingo met its --solve-limit
 
     @property
     def best(self) -> Solution | None:
@@ -78,7 +80,8 @@ def solve(
                     if on_progress:
                         on_progress(model)
                 elif kind == "solved":
-                    return Solutions(tuple(found), optimal=bool(found) and (content or not cost), cut_short=False)
+                    is_optimal = bool(found) and (content or not cost)
+                    return Solutions(tuple(found), is_optimal, cut_short=False, impossible=content and not found)
                 elif kind == "memory":
                     worker.kill()
                     raise Crashed("clingo ran out of memory. Try fewer rows or fewer constraints.")
@@ -96,14 +99,14 @@ def solve(
 
 def asp_text(value: object) -> str:
     """A value as an ASP term. Text is always a string; Term("name") is a constant."""
+    if isinstance(value, Term):
+        return f"{_name(value.name)}({','.join(map(asp_text, value.args))})" if value.args else _name(value.name)
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, int | numbers.Integral):
+    if isinstance(value, _WHOLE):
         if abs(number := int(value)) > _LARGEST:
             raise BadInput(f"clingo's integers have 32 bits, and {number:,} does not fit. Scale the numbers down.")
         return str(number)
-    if isinstance(value, Term):
-        return f"{_name(value.name)}({','.join(map(asp_text, value.args))})" if value.args else _name(value.name)
     if isinstance(value, str):
         return '"' + _checked(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
     if isinstance(value, tuple | list):

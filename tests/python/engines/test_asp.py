@@ -25,6 +25,13 @@ def test_all_models_all_optimal_models_and_none():
     assert [count("{ pick(X) : item(X, _) }.", 0), count(PICK, 1), count(PICK, 4)] == [8, 2, 0]
 
 
+def test_a_limit_that_is_reached_is_no_proof():
+    pigeons = "{ in(P, 1..6) } = 1 :- P = 1..7. :- H = 1..6, 2 { in(P, H) }."
+    limited, whole = (solve([], [], Deadline(30), rules=pigeons, options=each) for each in (["--solve-limit=3"], []))
+    assert (limited.best, limited.impossible, whole.best, whole.impossible) == (None, False, None, True)
+    assert not solve([], [Term("a")], Deadline(30)).impossible
+
+
 def test_values_come_back_as_they_went():
     fact = Term("p", 'a"). q. %\\n\né', -5, np.int64(2**31 - 1), (1,), (1, "x"), Term("name"))
     assert solve([], [fact], Deadline(30)).best.atoms == (fact,)
