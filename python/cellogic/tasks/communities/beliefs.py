@@ -1,22 +1,19 @@
 """Hints on a graph: links between nodes, sure or with a degree of belief, and the hard hints of `cluster`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from cellogic.cells.errors import BadInput, Conflict
+from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.core.hints import parse_hints
-from cellogic.engines import Deadline, Term, solve
-from cellogic.tasks.cluster.constraints.exact import SCALE, Problem
-from cellogic.tasks.cluster.constraints.hints import Hint, Link, read_hints
+from cellogic.engines import Term
+from cellogic.tasks.cluster.constraints.hints import Hint, Link, SoftLinks, read_hints
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Graph, Weights
 
-_EFFORT = 20_000  # conflicts
 _UNITS = 1000  # clingo counts belief in thousandths
 
 
@@ -37,28 +34,15 @@ class Beliefs:
         return cls((), np.empty((0, 2), np.int64), np.empty(0), 0)
 
     @property
-    def units(self) -> Lines:
-        return np.asarray(np.rint(_UNITS * np.abs(self.degrees)).clip(1), np.int64)
-
-    @property
-    def needed(self) -> int:
-        return int(np.ceil(self.threshold * self.units.sum() - 1e-6))
+    def hint(self) -> SoftLinks:
+        units = np.asarray(np.rint(_UNITS * np.abs(self.degrees)).clip(1), np.int64)
+        may_break = int(units.sum() - np.ceil(self.threshold * units.sum() - 1e-6))
+        text = f"the threshold, {self.threshold:.0%} of the belief in the soft links"
+        return SoftLinks(text, self.pairs, self.degrees > 0, units, may_break)
 
     def matrix(self, count: int) -> Weights:
         half = sparse.csr_array((self.degrees, tuple(self.pairs.T)), shape=(count, count))
         return half + half.T
-
-    def met(self, labels: Lines) -> NDArray[np.bool_]:
-        found: NDArray[np.bool_] = (labels[self.pairs[:, 0]] == labels[self.pairs[:, 1]]) == (self.degrees > 0)
-        return found
-
-    def hold(self, labels: Lines) -> bool:
-        return bool(self.units[self.met(labels)].sum() >= self.needed)
-
-    def hardened(self, labels: Lines) -> Link:
-        """The links that these labels meet, as a hard hint."""
-        sides = (self.pairs[self.met(labels) & (sign * self.degrees > 0)].tolist() for sign in (1, -1))
-        return Link("the soft links that reach the threshold", *(tuple((a, b) for a, b in side) for side in sides))
 
 
 def read_graph_hints(texts: Iterable[str] | str, graph: Graph, threshold: float) -> tuple[list[Hint], Beliefs]:
@@ -104,35 +88,3 @@ def with_hard_links(beliefs: Beliefs, hints: Sequence[Hint]) -> Beliefs:
     pairs, degrees = np.r_[beliefs.pairs, np.array(sure)[:, :2]], np.r_[beliefs.degrees, np.array(sure)[:, 2]]
     threshold = (beliefs.threshold * np.abs(beliefs.degrees).sum() + len(sure)) / np.abs(degrees).sum()
     return Beliefs((), pairs, degrees, float(threshold))
-
-
-def cheapest_believed(beliefs: Beliefs, problem: Problem, labels: Lines, deadline: Deadline) -> tuple[Lines, bool]:
-    """The labels with the linked nodes moved, at the least cost, to reach the threshold; and whether time ran out."""
-    links = [hint for hint in problem.hints if isinstance(hint, Link)]
-
-    def facts() -> Iterator[Term]:
-        for node in np.unique([*beliefs.pairs.ravel(), *(row for link in links for row in link.rows)]):
-            costs = problem.costs[node] - problem.costs[node].min()
-            for cluster in np.flatnonzero(problem.allowed[node]):
-                yield Term("option", node, cluster, round(SCALE * costs[cluster]))
-            yield Term("preferred", node, labels[node])
-        for number, (pair, degree, units) in enumerate(zip(beliefs.pairs, beliefs.degrees, beliefs.units, strict=True)):
-            yield Term("together" if degree > 0 else "apart", number, *pair, units)
-        yield Term("may_break", beliefs.units.sum() - beliefs.needed)
-        yield from (Term("must_link", *pair) for link in links for pair in link.together)
-        yield from (Term("cannot_link", *pair) for link in links for pair in link.apart)
-
-    encodings, options = ["cluster/assignment", "cluster/links", "communities/beliefs"], ["--heuristic=Domain"]
-    found = solve(encodings, facts(), deadline, options=[*options, f"--solve-limit={_EFFORT}"])
-    if found.best is None:  # the limit proves nothing
-        found = solve(encodings, facts(), deadline, options=[*options, "--opt-mode=ignore"])
-    if found.best is None:
-        beside = ", beside the colors and the hard links" * bool(links or not problem.allowed.all())
-        raise Conflict(
-            f"No {problem.k} communities meet {beliefs.threshold:.0%} of the belief in the soft links{beside}. "
-            "Lower the threshold, or drop a link."
-        )
-    moved = labels.copy()
-    for node, cluster in found.best.arguments("assigned"):
-        moved[node] = cluster
-    return moved, found.cut_short

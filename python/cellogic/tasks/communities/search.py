@@ -40,7 +40,7 @@ def _relaxations(graph: Graph, wishes: Wishes, width: int, deadline: Deadline) -
 def rounded(graph: Graph, known: Lines, beliefs: Beliefs, k: int, deadline: Deadline) -> Lines:
     relaxations = _relaxations(graph, Wishes.of(known, beliefs, k), k - 1, deadline)
     found = [_labels(relaxed.points, known, k) for relaxed in relaxations]
-    return max(found, key=lambda labels: (beliefs.hold(labels), modularity(graph.weights, labels)))
+    return max(found, key=lambda labels: (beliefs.hint.holds(labels, k), modularity(graph.weights, labels)))
 
 
 def _labels(points: Floats, known: Lines, k: int) -> Lines:

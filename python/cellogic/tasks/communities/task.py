@@ -1,7 +1,6 @@
 """The verb."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -15,7 +14,7 @@ from cellogic.tasks.cluster.constraints.exact import Problem
 from cellogic.tasks.cluster.constraints.hints import Hint, Size
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.sketch import completed
-from cellogic.tasks.communities.beliefs import Beliefs, cheapest_believed, read_graph_hints, with_hard_links
+from cellogic.tasks.communities.beliefs import Beliefs, read_graph_hints, with_hard_links
 from cellogic.tasks.communities.model import Communities
 from cellogic.tasks.communities.propagation import propagated
 from cellogic.tasks.communities.search import chosen_count, modularity, rounded
@@ -66,16 +65,17 @@ def communities(
     is_cut_short = searching.passed
     notes = [f"{len(group.positions):,} of the nodes were given as {group.name}." for group in given]
 
+    soft = beliefs.hint
     if hard or len(beliefs):
         allowed = (known[:, None] < 0) | (indicator(known, k) > 0)
-        problem = Problem(-np.log(chances.clip(1e-20)), allowed, [_narrowed(hint, len(graph), k) for hint in hard])
-        labels, was_cut = _under_hints(problem, beliefs, deadline)
-        is_cut_short |= was_cut
+        problem = Problem(-np.log(chances.clip(1e-20)), allowed, [*hard, soft] if len(beliefs) else hard)
+        best = assign(problem, deadline)
+        labels, is_cut_short = best.labels, is_cut_short or best.cut_short
     if hard:
         notes.append(f"Every hard hint holds: {'; '.join(hint.text for hint in hard)}.")
-    broken = np.flatnonzero(~beliefs.met(labels)).tolist()
+    broken = np.flatnonzero(soft.broken(labels)).tolist()
     if len(beliefs):
-        share = 1 - beliefs.units[broken].sum() / beliefs.units.sum()
+        share = 1 - soft.beliefs[broken].sum() / soft.beliefs.sum()
         notes.append(
             f"{len(beliefs) - len(broken):,} of {len(beliefs):,} soft links hold, with {share:.0%} of the belief."
         )
@@ -104,14 +104,6 @@ def _fitting(counts: range, hints: Sequence[Hint], nodes: int) -> range:
     return range(fitting[0], fitting[-1] + 1)
 
 
-def _narrowed(hint: Hint, nodes: int, k: int) -> Hint:
-    """The sizes that the other clusters leave possible. The assignment is slow to find out that there is no slack."""
-    if not isinstance(hint, Size) or not hint.has_room(nodes, k):
-        return hint
-    least, most = max(hint.least, nodes - (k - 1) * hint.most), min(hint.most, nodes - (k - 1) * hint.least)
-    return replace(hint, least=least, most=most)
-
-
 def _likeliest(graph: Graph, known: Lines, beliefs: Beliefs, k: int, deadline: Deadline) -> tuple[Lines, Floats]:
     if k == 1:
         return np.zeros(len(graph), np.int64), np.ones((len(graph), 1))
@@ -121,15 +113,3 @@ def _likeliest(graph: Graph, known: Lines, beliefs: Beliefs, k: int, deadline: D
         # The graph has fewer communities than were asked for, so the rounding stands, with no certainty.
         chances = 0.6 * indicator(start, k) + 0.4 * chances
     return chances.argmax(axis=1), chances
-
-
-def _under_hints(problem: Problem, beliefs: Beliefs, deadline: Deadline) -> tuple[Lines, bool]:
-    """The cheapest labels that meet the hints and the threshold, and whether time ran out."""
-    best = assign(problem, deadline)
-    if beliefs.hold(best.labels):
-        return best.labels, best.cut_short
-    believed, was_cut = cheapest_believed(beliefs, problem, best.labels, deadline.branch(0.7))
-    if not problem.is_met_by(believed):
-        best = assign(replace(problem, hints=[*problem.hints, beliefs.hardened(believed)]), deadline)
-        believed, was_cut = best.labels, was_cut or best.cut_short
-    return believed, was_cut

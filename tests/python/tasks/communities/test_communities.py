@@ -11,8 +11,11 @@ from scipy import linalg, sparse
 import cellogic as cl
 from benchmarks.communities import errors, measured, planted
 from cellogic.engines import Deadline
+from cellogic.tasks.cluster.constraints.assigning import assign
 from cellogic.tasks.cluster.constraints.exact import Problem
-from cellogic.tasks.communities.beliefs import Beliefs, cheapest_believed
+from cellogic.tasks.cluster.constraints.hints import Size
+from cellogic.tasks.cluster.constraints.relaxation import is_impossible
+from cellogic.tasks.communities.beliefs import Beliefs
 from cellogic.tasks.communities.spectral import Wishes, relax
 
 # Davidson's example: two triangles, and the wish that node 4 goes with the first.
@@ -67,20 +70,32 @@ def test_the_relaxation_is_the_best_solution_of_the_generalized_eigenproblem(nod
     assert found.cuts[0] == pytest.approx(min(feasible), rel=0.02)
 
 
+@pytest.mark.parametrize("sizes", [[], [Size("size", 2, 2)]])
 @pytest.mark.parametrize("seed", range(8))
-def test_the_cheapest_way_to_reach_the_threshold_equals_brute_force(seed):
+def test_the_cheapest_way_to_reach_the_threshold_equals_brute_force(seed, sizes):
     rng = np.random.default_rng(seed)
     pairs = rng.permutation(list(combinations(range(6), 2)))[:11]
     beliefs = Beliefs((), pairs, rng.choice([-1, -0.4, 0.3, 0.9], len(pairs)), rng.choice([0.7, 0.85, 1]))
-    problem = Problem(rng.integers(0, 300, (6, 3)) / 100, np.ones((6, 3), bool), [])
-    costs = [problem.costs[range(6), own].sum() for own in product(range(3), repeat=6) if beliefs.hold(np.array(own))]
+    problem = Problem(rng.integers(0, 300, (6, 3)) / 100, np.ones((6, 3), bool), [beliefs.hint, *sizes])
+    costs = [problem.price(own)[1] for own in np.array(list(product(range(3), repeat=6))) if problem.is_met_by(own)]
+    assert is_impossible(problem, Deadline(10)) == (not costs)
     if not costs:
-        with pytest.raises(cl.Conflict, match="Lower the threshold"):
-            cheapest_believed(beliefs, problem, np.zeros(6, int), Deadline(10))
+        with pytest.raises(cl.Conflict, match="the threshold"):
+            assign(problem, Deadline(10))
         return
-    labels, _ = cheapest_believed(beliefs, problem, np.zeros(6, int), Deadline(10))
-    assert beliefs.hold(labels)
-    assert problem.costs[range(6), labels].sum() == pytest.approx(min(costs))
+    assert problem.price(assign(problem, Deadline(10)).labels)[1] == pytest.approx(min(costs))
+
+
+@pytest.mark.parametrize("half", [4, 30])
+def test_where_the_cheapest_soft_links_do_not_fit_the_sizes_others_are_met(half):
+    """The chain leaves one place. Both ends of the bridge would be cheapest there, but they need two."""
+    hints = [f"size({half}, {half})", *(f"must_link({node}, {node + 1})" for node in range(half - 2))]
+    hints += [f"must_link(0, {half - 1}, 0.1)", f"must_link(0, {half}, 0.1)"]
+    hints += [f"cannot_link({half + 1}, {half + 2}, 0.2)"]
+    found = split(cl.communities(nx.barbell_graph(half, 0), 2, hints, threshold=0.5))
+    assert (found.count("1"), {found[half + 1], found[half + 2]}) == (half, {"1", "2"})
+    with pytest.raises(cl.Conflict, match="the threshold"):
+        cl.communities(nx.barbell_graph(3, 0), 2, ["size(3, 3)", *(f"must_link(0, {n}, 1)" for n in range(1, 6))])
 
 
 def test_the_hard_hints_of_cluster_hold_or_are_named():

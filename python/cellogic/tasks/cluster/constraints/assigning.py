@@ -8,7 +8,7 @@ import numpy as np
 from cellogic.cells.errors import Conflict, EngineError
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.exact import Assignment, Problem, solved
-from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, Link, OwnRules, Size
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, Link, OwnRules, Size, SoftLinks
 from cellogic.tasks.cluster.constraints.relaxation import is_impossible, relaxed
 
 _SMALL = 40  # rows, up to which clingo proves the optimum under sums too
@@ -30,15 +30,16 @@ def _found(problem: Problem, deadline: Deadline) -> Assignment | None:
     has_rules = any(isinstance(hint, OwnRules) for hint in problem.hints)
     if not has_rules and problem.is_met_by(plain):
         return Assignment(plain, optimal=True)
-    count = len(plain)
+    # Soft links can be met in so many ways that a proof of the cheapest would use up the time.
+    count, effort = len(plain), _EFFORT if problem.soft else None
     # clingo would try every way to put too many rows into too few places.
     if any(isinstance(h, Size) and not h.has_room(count, problem.k) for h in problem.hints):
         return None
-    if all(isinstance(hint, Link) for hint in problem.hints):
+    if all(isinstance(hint, Link | SoftLinks) for hint in problem.hints):
         settled = plain.copy()
         settled[problem.linked] = -1
         if np.isin(np.arange(problem.k), settled).all():  # no other row has a reason to move
-            return solved(problem, deadline, settled)
+            return solved(problem, deadline, settled, effort, persist=True)
     is_linear = not has_rules and not any(isinstance(hint, Density) for hint in problem.hints)
     has_sums = any(isinstance(hint, Size | Balance) for hint in problem.hints)
     is_large = count > (_SMALL if has_sums else 50 * _SMALL)
@@ -50,7 +51,7 @@ def _found(problem: Problem, deadline: Deadline) -> Assignment | None:
     near = relaxed(problem, deadline) if is_linear else None
     if answers := [each for each in (near, bounded) if each]:
         return min(answers, key=lambda each: (not each.optimal, problem.price(each.labels)))
-    return None if is_impossible(problem, deadline) else solved(problem, deadline)
+    return None if is_impossible(problem, deadline) else solved(problem, deadline, None, effort, persist=True)
 
 
 def _conflict(problem: Problem, deadline: Deadline) -> Conflict:

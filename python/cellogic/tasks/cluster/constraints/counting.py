@@ -28,7 +28,9 @@ _MOVE = 100.0  # against 1 for each row by which a count strays from the relaxat
 
 
 class Counting:
-    """The variables are the counts, cluster by cluster, and then for each diameter each cluster's choice of window."""
+    """The variables are the counts, cluster by cluster, then for each diameter each cluster's choice of window, and
+    then whether each soft link is broken.
+    """
 
     def __init__(self, problem: Problem, sums: Relaxation, insides: Sequence[Mask] = ()) -> None:
         """`insides` has, for each diameter, which rows lie in which windows."""
@@ -85,6 +87,7 @@ class Counting:
     def _solved(self, costs: Floats, deadline: Deadline, gap: float = 0, targets: Floats | None = None) -> Any:
         k, most = self.problem.k, (self.problem.allowed[self.firsts].T * self.sizes).ravel()
         choices, strays = k * sum(inside.shape[1] for inside in self.insides), 0 if targets is None else self.width
+        choices += len(self.problem.soft.pairs) if self.problem.soft else 0
         variables = sparse.eye_array(self.width + choices + strays, format="csr")
         constraints = list(self._constraints(variables))
         if targets is not None:
@@ -118,3 +121,9 @@ class Counting:
             yield LinearConstraint(in_each_cluster(np.ones((1, inside.shape[1]))) @ chosen, 1, 1)
             room = in_each_cluster(inside[self.firsts] * self.sizes[:, None].astype(float)) @ chosen
             yield LinearConstraint(counts - room, ub=0)
+        if soft := self.problem.soft:
+            broken, (one, other) = variables[end : end + len(soft.pairs)], self.kinds[soft.pairs].T
+            ends = kinds[one] + sparse.diags_array(np.where(soft.together, -1.0, 1.0)) @ kinds[other]
+            excess = in_each_cluster(ends) @ counts - sparse.vstack([broken] * k)
+            yield LinearConstraint(excess, ub=np.tile(1.0 - soft.together, k))
+            yield LinearConstraint(sparse.csr_array(soft.beliefs[None]) @ broken, ub=soft.may_break)

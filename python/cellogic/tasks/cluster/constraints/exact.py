@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.engines import Deadline, Term, solve
-from cellogic.tasks.cluster.constraints.hints import Balance, Density, Diameter, Hint, Link, OwnRules, Size
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Diameter, Hint, Link, OwnRules, Size, SoftLinks
 from cellogic.tasks.cluster.features import Floats
 
 _ENCODINGS = [f"cluster/{name}" for name in ("assignment", "links", "size", "balance", "diameter", "density")]
@@ -41,7 +41,11 @@ class Problem:
 
     @property
     def linked(self) -> list[int]:
-        return [row for hint in self.hints if isinstance(hint, Link) for row in hint.rows]
+        return [row for hint in self.hints if isinstance(hint, Link | SoftLinks) for row in hint.rows]
+
+    @property
+    def soft(self) -> SoftLinks | None:
+        return next((hint for hint in self.hints if isinstance(hint, SoftLinks)), None)
 
     def price(self, labels: Lines) -> tuple[int, float]:
         rows = np.arange(len(labels))
@@ -64,14 +68,27 @@ class Assignment:
 
 
 def solved(
-    problem: Problem, deadline: Deadline, settled: Lines | None = None, conflicts: int | None = None
+    problem: Problem,
+    deadline: Deadline,
+    settled: Lines | None = None,
+    conflicts: int | None = None,
+    *,
+    persist: bool = False,
 ) -> Assignment | None:
-    """The best assignment of the rows that are -1 in `settled`, or of all. `conflicts` bounds the search's effort."""
+    """The best assignment of the rows that are -1 in `settled`, or of all. `conflicts` bounds the search's effort.
+
+    With `persist`, a search that has found nothing by then goes on until it has any answer, so that None is a proof.
+    """
     labels = np.full(len(problem.costs), -1) if settled is None else settled.copy()
-    options = ["--opt-heuristic=sign", *([f"--solve-limit={conflicts}"] if conflicts else [])]
+    options, limit = ["--opt-heuristic=sign"], [f"--solve-limit={conflicts}"] if conflicts else []
     rules = "\n".join(hint.source for hint in problem.hints if isinstance(hint, OwnRules))
     encodings = [*_ENCODINGS, *(["cluster/own_rules"] if rules else [])]
-    found = solve(encodings, _facts(problem, labels), deadline, rules=rules, options=options)
+    if problem.soft:
+        encodings.append("cluster/soft_links")
+        options.append("--heuristic=Domain")
+    found = solve(encodings, _facts(problem, labels), deadline, rules=rules, options=[*options, *limit])
+    if persist and not found.best and not found.impossible:
+        found = solve(encodings, _facts(problem, labels), deadline, rules=rules, options=[*options, "--models=1"])
     if found.best is None:
         return None
     for row, cluster in found.best.arguments("assigned"):
@@ -95,6 +112,8 @@ def _facts(problem: Problem, settled: Lines) -> Iterator[Term]:
             case Link():
                 yield from (Term("must_link", *pair) for pair in hint.together)
                 yield from (Term("cannot_link", *pair) for pair in hint.apart)
+            case SoftLinks():
+                yield from _soft_facts(hint, problem, rows)
             case Size():
                 yield Term("size", hint.least, hint.most)
             case Balance():
@@ -106,6 +125,14 @@ def _facts(problem: Problem, settled: Lines) -> Iterator[Term]:
             case Density():
                 yield Term("density", number, hint.least)
                 yield from (Term("alike", number, *pair) for pair in np.argwhere(hint.alike))
+
+
+def _soft_facts(hint: SoftLinks, problem: Problem, rows: Lines) -> Iterator[Term]:
+    yield Term("may_break", hint.may_break)
+    for number, (pair, is_together, belief) in enumerate(zip(hint.pairs, hint.together, hint.beliefs, strict=True)):
+        yield Term("together" if is_together else "apart", number, *pair, belief)
+    cheapest = np.where(problem.allowed, problem.costs, np.inf).argmin(axis=1)
+    yield from (Term("preferred", row, cheapest[row]) for row in rows)
 
 
 def _cell_facts(table: Table) -> Iterator[Term]:

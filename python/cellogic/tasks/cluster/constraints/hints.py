@@ -45,6 +45,28 @@ class Link:
 
 
 @dataclass(frozen=True, eq=False)
+class SoftLinks:
+    """Links of which some may be broken. A problem has at most one such hint."""
+
+    text: str
+    pairs: Lines  # links by 2
+    together: NDArray[np.bool_]  # or else apart
+    beliefs: Lines
+    may_break: int  # the most belief in the broken ones
+
+    @property
+    def rows(self) -> list[int]:
+        return list(self.pairs.ravel().tolist())
+
+    def broken(self, labels: Lines) -> NDArray[np.bool_]:
+        found: NDArray[np.bool_] = (labels[self.pairs[:, 0]] == labels[self.pairs[:, 1]]) != self.together
+        return found
+
+    def holds(self, labels: Lines, k: int) -> bool:
+        return bool(self.beliefs[self.broken(labels)].sum() <= self.may_break)
+
+
+@dataclass(frozen=True, eq=False)
 class Size:
     text: str
     least: int
@@ -52,6 +74,10 @@ class Size:
 
     def has_room(self, count: int, k: int) -> bool:
         return self.least * k <= count <= self.most * k
+
+    def reach(self, count: int, k: int) -> tuple[int, int]:
+        """The least and the most rows that the other clusters leave to one."""
+        return max(self.least, count - (k - 1) * self.most), min(self.most, count - (k - 1) * self.least)
 
     def holds(self, labels: Lines, k: int) -> bool:
         sizes = np.bincount(labels, minlength=k)
@@ -121,7 +147,7 @@ class OwnRules:
         return True
 
 
-Hint = Link | Size | Balance | Diameter | Density | OwnRules
+Hint = Link | SoftLinks | Size | Balance | Diameter | Density | OwnRules
 
 
 def read_hints(texts: Iterable[str] | str, table: Table, rules: str = "") -> list[Hint]:

@@ -81,9 +81,11 @@ def _relaxation(problem: Problem, costs: Floats, margin: float = 0) -> Relaxatio
     sums, limits = [-ones], [0.0 if problem.may_be_empty else -1.0]
     for hint in problem.hints:
         if isinstance(hint, Size):
-            spare = margin if hint.most - hint.least > 4 * margin else 0
+            (least, most), even = hint.reach(len(ones), problem.k), len(ones) / problem.k
+            # A margin that leaves the rows no room would take HiGHS long to refute.
+            spare = margin if min(most - even, even - least) > 2 * margin else 0
             sums += [ones, -ones]
-            limits += [hint.most - spare, -hint.least - spare]
+            limits += [most - spare, -least - spare]
         elif isinstance(hint, Balance):
             sums += [sign * (float(share) - has) for has, share, sign in hint.bounds()]
             limits += [-margin] * len(hint.bounds())
