@@ -1,20 +1,17 @@
 """A picture of the graph of relationships, and under it each tree. It is drawn from a result's plain data."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path as FilePath
 from typing import Any
 
 import networkx as nx
 
-from cellogic.cells.errors import BadInput
+from cellogic.core.drawing import drawing
 from cellogic.core.report import with_rest
 from cellogic.core.workbook import Path
-from cellogic.files.atomic import atomic_write
 
 Data = Mapping[str, Any]
 Spots = dict[str, tuple[float, float]]
 
-_FORMATS = ("png", "svg", "pdf")
 _FILLS = {"base": "#9DC3E6", "joined": "#C6E0B4", "passed through": "#FFF2CC", "pruned": "#F8CBAD"}
 _UNUSED = "#F2F2F2"
 _MOST_TABLES = 50  # in the graph; those of the tree are always there
@@ -23,28 +20,20 @@ _LONGEST = 28  # characters in a name
 
 
 def draw(path: Path, data: Data) -> None:
-    if (kind := FilePath(path).suffix.lower().lstrip(".")) not in _FORMATS:
-        raise BadInput(f"Cannot draw {path}. Name a file that ends in .png, .svg or .pdf.")
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise BadInput("A plot needs matplotlib. Install it with: pip install matplotlib") from None
     base, outcomes = data["base"], _outcomes(data)
     parents = {s["table"]: s["relationship"]["left"] for s in reversed(data["steps"]) if s["relationship"]}
     graph = _laid_out(base, {name: parents.get(name) for name in outcomes if name != base})
     trees = [_laid_out(base, {join["name"]: join["parent"] for join in tree["joins"]}) for tree in data["trees"]]
     heights = [0.4 * (1 + _extent(graph, 1)) + 0.5, *(0.95 * (1 + _extent(spots, 1)) + 0.4 for spots in trees)]
     depth = max(2, *(_extent(spots, 0) for spots in (graph, *trees)))
-    figure = Figure(figsize=(3.2 * (depth + 1), sum(heights)), layout="constrained")
-    panels = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
-    for axes, spots in zip(panels, (graph, *trees), strict=True):
-        axes.set(xlim=(-0.45, depth + 0.45), ylim=(_extent(spots, 1) + 0.6, -0.6))
-        axes.axis("off")
-    _draw_graph(panels[0], data, graph, outcomes)
-    for number, (axes, tree, spots) in enumerate(zip(panels[1:], data["trees"], trees, strict=True), start=1):
-        _draw_tree(axes, number, base, tree, spots)
-    with atomic_write(path) as file:
-        figure.savefig(file, format=kind)
+    with drawing(path, 3.2 * (depth + 1), sum(heights)) as figure:
+        panels = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+        for axes, spots in zip(panels, (graph, *trees), strict=True):
+            axes.set(xlim=(-0.45, depth + 0.45), ylim=(_extent(spots, 1) + 0.6, -0.6))
+            axes.axis("off")
+        _draw_graph(panels[0], data, graph, outcomes)
+        for number, (axes, tree, spots) in enumerate(zip(panels[1:], data["trees"], trees, strict=True), start=1):
+            _draw_tree(axes, number, base, tree, spots)
 
 
 def _outcomes(data: Data) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A short rule for each cluster, from the selection learner."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from cellogic.cells.errors import Conflict, NoProgram
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
+from cellogic.engines import Term
 from cellogic.tasks.cluster.mixture import Floats
 from cellogic.tasks.select import select
 from cellogic.tasks.select.model import Selection
@@ -18,6 +20,12 @@ _SAMPLE = 2000
 _EXAMPLES = 8  # on each side
 _ROUNDS = 3
 _USE_COST = 0.03  # the share of a cluster that one more condition must put right
+
+
+def headed(rule: Selection, predicate: str, cluster: str) -> str:
+    """The rule's clauses, with the head `predicate(Row, cluster)`."""
+    heads = re.compile(r"^(?:selected_\w+|'selected_.*?')\(Row\)", re.MULTILINE)
+    return heads.sub(lambda _: f"{predicate}(Row, {Term(cluster)})", rule.prolog)
 
 
 class Description(NamedTuple):

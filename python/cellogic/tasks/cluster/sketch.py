@@ -1,6 +1,7 @@
 """The rows that the user put together, from colors or from arguments."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, count
 from typing import NamedTuple
 
@@ -24,6 +25,20 @@ class Group(NamedTuple):
     positions: Lines
 
 
+def holds_clusters(header: str) -> bool:
+    """Whether this is the column of an earlier answer, which is no input."""
+    return bool(re.fullmatch(r"cluster( \d+)?", header, re.IGNORECASE))
+
+
+def colored_groups(colored: Mapping[str, Lines]) -> list[Group]:
+    """A group for each color, named by its hue, and by the color too where two share a hue."""
+    hues = [family(color) for color in colored]
+    return [
+        Group(hue if hues.count(hue) == 1 else f"{hue} {color}", color, positions)
+        for hue, (color, positions) in zip(hues, colored.items(), strict=True)
+    ]
+
+
 def colored_table(book: Workbook, name: str | None) -> Table:
     """The named table, or else the only one, or else the only colored one."""
     if name is None and len(book.tables) > 1:
@@ -36,10 +51,7 @@ def colored_table(book: Workbook, name: str | None) -> Table:
 def read_groups(book: Workbook, table: Table, given: Iterable[Iterable[int]] | None) -> list[Group]:
     """A group for each color or, in place of the colors, for each given list of sheet rows."""
     if given is None:
-        colored = [stroke for stroke in strokes(book, table, VERB) if stroke.cells]
-        hues = [family(stroke.color) for stroke in colored]
-        names = [hue if hues.count(hue) == 1 else f"{hue} {s.color}" for hue, s in zip(hues, colored, strict=True)]
-        groups = [Group(name, stroke.color, stroke.positions) for name, stroke in zip(names, colored, strict=True)]
+        groups = colored_groups({each.color: each.positions for each in strokes(book, table, VERB) if each.cells})
     else:
         try:
             rows = [np.unique(table.positions(lines)) for lines in given]

@@ -1,6 +1,5 @@
 """The verb."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -25,11 +24,10 @@ from cellogic.tasks.cluster.hinted import Placement, allowed_k, under_hints
 from cellogic.tasks.cluster.mixture import Floats, fit
 from cellogic.tasks.cluster.model import Clustering
 from cellogic.tasks.cluster.moving import Start, fewest_moves, read_start
-from cellogic.tasks.cluster.sketch import MOST_CLUSTERS, Group, colored_table, completed, read_groups
+from cellogic.tasks.cluster.sketch import MOST_CLUSTERS, Group, colored_table, completed, holds_clusters, read_groups
 from cellogic.tasks.cluster.space import Encoding, encoding_of
 from cellogic.tasks.cluster.standing import StandingHints
 
-_EARLIER_ANSWER = re.compile(r"cluster( \d+)?", re.IGNORECASE)
 _MORE_CLUSTERS = 3  # tried beyond a chosen k that cannot meet the hints
 
 
@@ -142,7 +140,7 @@ def _check_numbers(k: int | None, questions: int, start: Start | None) -> None:
 
 def _inputs(table: Table, start: Start | None) -> Table:
     """The table without the columns that hold clusters."""
-    own = (c for c in table.columns if not _EARLIER_ANSWER.fullmatch(c.name) and c.name != (start and start.column))
+    own = (c for c in table.columns if not holds_clusters(c.name) and c.name != (start and start.column))
     return replace(table, columns=tuple(own))
 
 

@@ -68,9 +68,6 @@ class Members:
         own = self.names[self.labels == cluster]
         return ", ".join(own[:most]) + (f" and {len(own) - most:,} more" if len(own) > most else "")
 
-    def reach(self) -> Reach:
-        raise NeedsWholeTable("a node's cluster depends on its ties in the whole graph.")
-
     def terms(self) -> Iterator[Term]:
         yield Term("graph", self.form, list(self.edges))
         for number, (name, color) in enumerate(self.colors.items()):
@@ -172,6 +169,9 @@ class GraphModel(Model):
             note = f"{(known >= 0).sum():,} nodes kept their clusters, and {(known < 0).sum():,} new ones were placed."
         status: Status = "cut short" if deadline.passed else "finished"
         return answer(self, graph, chances.argmax(axis=1), chances, notes=[note], status=status)
+
+    def reach(self) -> Reach:
+        raise NeedsWholeTable("a node's cluster depends on its ties in the whole graph.")
 
     def terms(self) -> list[Term]:
         return list(self.members.terms())

@@ -1,6 +1,5 @@
 """The table with a row for each node: the user's own, or a new sheet."""
 
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +9,9 @@ from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
 from cellogic.core.workbook import Workbook
+from cellogic.tasks.cluster.sketch import holds_clusters
 from cellogic.tasks.graphs.graph import Mentions, positions_among, texts
 
-_EARLIER_ANSWER = re.compile(r"cluster( \d+)?", re.IGNORECASE)
 _LEAST_LISTED = 0.5  # the share of the nodes that a table must name, to be a table of nodes
 
 
@@ -26,7 +25,7 @@ class Listed(NamedTuple):
 
 
 def own_columns(table: Table) -> list[Column]:
-    return [column for column in table.columns if not _EARLIER_ANSWER.fullmatch(column.name)]
+    return [column for column in table.columns if not holds_clusters(column.name)]
 
 
 def whole_rows(table: Table, nodes: Lines) -> Mentions:

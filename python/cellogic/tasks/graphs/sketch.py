@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
 from cellogic.core.sketch import strokes
-from cellogic.tasks.cluster.sketch import Group, completed
+from cellogic.tasks.cluster.sketch import Group, colored_groups, completed
 from cellogic.tasks.graphs.graph import Graph
 from cellogic.tasks.graphs.matrices import signal_count
 
@@ -50,10 +49,7 @@ def _colored(graph: Graph, verb: str) -> list[Group]:
             found = [cells[name][rows] for name, rows in stroke.cells.items() if name in cells and name not in whole]
             found += [np.array([headers[name]]) for name in (*stroke.headers, *whole) if name in headers]
             parts[stroke.color] += [nodes[nodes >= 0] for nodes in found if (nodes >= 0).any()]
-    nodes = {color: np.unique(np.concatenate(found)) for color, found in parts.items() if found}
-    hues = [family(color) for color in nodes]
-    names = [hue if hues.count(hue) == 1 else f"{hue} {color}" for hue, color in zip(hues, nodes, strict=True)]
-    return [Group(name, *item) for name, item in zip(names, nodes.items(), strict=True)]
+    return colored_groups({color: np.unique(np.concatenate(found)) for color, found in parts.items() if found})
 
 
 def known_labels(groups: Sequence[Group], count: int) -> Lines:

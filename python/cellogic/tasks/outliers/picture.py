@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import combinations, islice
-from pathlib import Path as FilePath
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cellogic.cells.errors import BadInput
+from cellogic.core.drawing import drawing
 from cellogic.core.workbook import Path
-from cellogic.files.atomic import atomic_write
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.outliers.axes import APART, Axis, Scale
 from cellogic.tasks.outliers.rule import Neighborhood
@@ -25,22 +23,15 @@ _MOST_TICKS = 30
 
 def draw(path: Path, parts: Sequence[Neighborhood], points: Sequence[Floats], flagged: Mask, sparse: Mask) -> None:
     """`flagged` and `sparse` have a row for each subspace."""
-    if (kind := FilePath(path).suffix.lower().lstrip(".")) not in ("png", "svg", "pdf"):
-        raise BadInput(f"Cannot draw {path}. Name a file that ends in .png, .svg or .pdf.")
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise BadInput("A plot needs matplotlib. Install it with: pip install matplotlib") from None
     widths = [len(part.axes) for part in parts]
     pairs = [list(islice(combinations(range(width), min(width, 2)), _MOST_PANELS)) for width in widths]
     across = max(map(len, pairs))
-    figure = Figure(figsize=(1 + 5 * across, 5 * len(parts)), layout="constrained")
-    for row, part in enumerate(parts):
-        for place, pair in enumerate(pairs[row]):
-            panel = figure.add_subplot(len(parts), across, row * across + place + 1)
-            _panel(panel, [part.axes[n] for n in pair], points[row][:, pair], part.radius, flagged[row], sparse[row])
-    with atomic_write(path) as file:
-        figure.savefig(file, format=kind)
+    with drawing(path, 1 + 5 * across, 5 * len(parts)) as figure:
+        for row, part in enumerate(parts):
+            for place, pair in enumerate(pairs[row]):
+                panel = figure.add_subplot(len(parts), across, row * across + place + 1)
+                axes = [part.axes[n] for n in pair]
+                _panel(panel, axes, points[row][:, pair], part.radius, flagged[row], sparse[row])
 
 
 def _panel(panel: Any, axes: Sequence[Axis], points: Floats, radius: float, flagged: Mask, sparse: Mask) -> None:

@@ -1,6 +1,5 @@
 """Green inputs, blue targets and red rows in one table, for `patterns` and `outliers`."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,10 +11,9 @@ from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.cluster.features import Feature, Words
+from cellogic.tasks.cluster.sketch import holds_clusters
 from cellogic.tasks.cluster.space import Encoding, encoding_of
 from cellogic.tasks.formulas.sketch import Field, Names, read_sketch
-
-_EARLIER_ANSWER = re.compile(r"cluster( \d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +45,7 @@ class Request:
         ]
 
     def _is_open(self, column: Column) -> bool:
-        column_is_free = column.name not in (*self.targets, *self.barred) and not _EARLIER_ANSWER.fullmatch(column.name)
+        column_is_free = column.name not in (*self.targets, *self.barred) and not holds_clusters(column.name)
         return column_is_free and not column.ambiguity
 
 
