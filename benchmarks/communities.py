@@ -3,14 +3,18 @@
 Errors are counted on the nodes that are not colored. The peer gets the adjacency matrix and k, cannot use the colors,
 and has its clusters matched to the planted ones in the best way. It runs with LOBPCG and each of its roundings
 `kmeans` and `cluster_qr`, and the better one on each graph counts. Times are CPU seconds, and ours include reading
-the edge table. The floor is the error of a vote among a node's neighbors when the true community of every other node
-is given, which no method can be expected to beat.
+the edge table.
+
+The bound is the error of the Bayes-optimal answer, which no method can be expected to beat. It is estimated by Gibbs
+sampling that is told the model's parameters and the colors. The chain starts at the planted communities, which are
+themselves a draw from the posterior, so whatever it fails to forget only makes the bound lower.
 """
 
 import time
 import warnings
 from typing import Any
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -30,6 +34,7 @@ MODELS = [
     (300, 3, 30, 0.75),
 ]
 LARGE = (100_000, 4, 10, 0.5)
+SWEEPS = 1000
 
 
 def planted(nodes: int, k: int, degree: float, noise: float, seed: int) -> tuple[pd.DataFrame, np.ndarray]:
@@ -44,6 +49,25 @@ def planted(nodes: int, k: int, degree: float, noise: float, seed: int) -> tuple
 def errors(found: Any, truth: np.ndarray) -> int:
     counts = pd.crosstab(np.asarray(found), truth).to_numpy()
     return int(len(truth) - counts[linear_sum_assignment(-counts)].sum())
+
+
+def likeliest(ties: Any, truth: np.ndarray, free: np.ndarray, k: int, degree: float, noise: float) -> np.ndarray:
+    """The community in which each free node spends most of a Gibbs chain."""
+    rng, nodes, members = np.random.default_rng(0), len(truth), np.eye(k)[truth]
+    between = degree * noise / nodes
+    inside = between + degree * (1 - noise) * k / nodes
+    per_pair = between - inside  # the chance of a tie is 1 - exp(-rate)
+    per_tie = np.log(np.expm1(inside) / np.expm1(between))
+    # Nodes with no tie to each other are drawn at once.
+    turns = pd.Series(nx.greedy_color(nx.from_scipy_sparse_array(ties))).loc[free]
+    groups = [(own.to_numpy(), ties[own]) for own in turns.groupby(turns).groups.values()]
+    visits = np.zeros((nodes, k))
+    for sweep in range(SWEEPS if nodes < 10_000 else SWEEPS // 10):
+        for own, rows in groups:
+            odds = per_tie * (rows @ members) + per_pair * (members.sum(axis=0) - members[own])
+            members[own] = np.eye(k)[(odds + rng.gumbel(size=odds.shape)).argmax(axis=1)]
+        visits += members * (sweep >= 20)
+    return visits[free].argmax(axis=1)
 
 
 def measured(nodes: int, k: int, degree: float, noise: float, seed: int) -> list[float]:
@@ -66,18 +90,16 @@ def measured(nodes: int, k: int, degree: float, noise: float, seed: int) -> list
         with warnings.catch_warnings(action="ignore"):
             labels = peer.fit_predict(matrix)
         peers.append((errors(labels[np.isin(present, free)], truth[free]) / len(free), time.process_time() - start))
-    votes = ((half + half.T) @ np.eye(k)[truth])[free]
-    winners = votes == votes.max(axis=1, keepdims=True)
-    floor = 1 - (winners[np.arange(len(free)), truth[free]] / winners.sum(axis=1)).mean()
-    return [ours, seconds, *min(peers), floor]
+    bound = (likeliest(half + half.T, truth, free, k, degree, noise) != truth[free]).mean()
+    return [ours, seconds, *min(peers), bound]
 
 
 def run(quick: bool) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for model in MODELS[:2] if quick else [*MODELS, LARGE]:
         seeds = range(1 if quick or model == LARGE else 5)
-        ours, seconds, peer, peer_seconds, floor = np.mean([measured(*model, s) for s in seeds], axis=0).tolist()
+        ours, seconds, peer, peer_seconds, bound = np.mean([measured(*model, s) for s in seeds], axis=0).tolist()
         row: dict[str, object] = dict(zip(("nodes", "k", "degree", "noise"), model, strict=True))
-        figures = {"errors": ours, "peer errors": peer, "ratio": ours / peer, "floor": floor}
+        figures = {"errors": ours, "peer errors": peer, "ratio": ours / peer, "bound": bound}
         rows.append(row | figures | {"s": seconds, "peer s": peer_seconds})
     return rows
