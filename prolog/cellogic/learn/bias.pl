@@ -1,7 +1,8 @@
 :- module(learn_bias,
           [ read_bias/2,                % +File, -Bias
             no_bias/1,                  % -Bias
-            allowed/3                   % +Task, +Clauses, -Allowed
+            allowed/3,                  % +Task, +Clauses, -Allowed
+            usable_predicates/2         % +Task, -Preds
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, include/3, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2, nth1/3, numlist/3]).
@@ -42,7 +43,8 @@ read_bias(File, bias{directives: Directives, var_counts: Counts, constraints: Co
     include(constraint, Statements, Written),
     partition(can_be_checked(Statements), Written, Checked, Ignored),
     var_counts(Rules, Directives, Checked, Counts, Lines),
-    ( Lines == [] -> Constraints = none ; Constraints = constraints(Rules, Lines) ),
+    findall(Line, ( member(statement(Line, Words), Checked), only_forbids(Words) ), Bans),
+    ( Lines == [] -> Constraints = none ; Constraints = constraints(Rules, Lines, Bans) ),
     findall(Note, unhonored(Directives, Statements, Ignored, Note), Notes).
 
 in_bias(Message) :-
@@ -66,6 +68,13 @@ place(_, _, 0).
 constraint(statement(_, Words)) :- string_concat(":-", _, Words).
 
 mentions(Words, Part) :- once(sub_string(Words, _, _, _, Part)).
+
+% Such a constraint looks at no argument, and no further literal can mend a clause that breaks it.
+only_forbids(Words) :-
+    \+ ( member(Part, ["not", "{", "body_size(", "var", ",("]), mentions(Words, Part) ),
+    atomic_list_concat([_|Uses], '_literal(', Words),
+    forall(member(Use, Uses), ( once(sub_atom(Use, Before, _, _, ')')), sub_atom(Use, 0, Before, _, Arguments),
+                                sub_atom(Arguments, _, _, 0, ',_') )).
 
 can_be_checked(Statements, Constraint) :- about_a_clause(Constraint), \+ foreign_atom(Statements, Constraint, _).
 
@@ -156,15 +165,33 @@ breaks(Rules, Facts, Breaks) :-
 %!  allowed(+Task, +Clauses, -Allowed) is det.
 %   Allowed are the Clauses that break none of the bias's constraints, other than those in `var_counts`.
 allowed(Task, Clauses, Allowed) :-
-    (   get_dict(constraints, Task, constraints(Rules, Lines))
-    ->  get_dict(head, Task, Head),
-        get_dict(body, Task, Body),
-        findall(Fact, ( nth1(Number, Clauses, Clause), clause_fact([Head|Body], Number, Clause, Fact) ), Facts),
+    (   get_dict(constraints, Task, constraints(Rules, Lines, _))
+    ->  findall(Fact, task_fact(Task, Clauses, Fact), Facts),
         breaks(Rules, Facts, Breaks),
-        findall(Clause, ( nth1(Number, Clauses, Clause),
-                          \+ ( member(Line, Lines), memberchk(cellogic_breaks(Number, Line), Breaks) ) ), Allowed)
+        findall(Clause, ( nth1(Number, Clauses, Clause), keeps_to(Lines, Breaks, Number) ), Allowed)
     ;   Allowed = Clauses
     ).
+
+%!  usable_predicates(+Task, -Preds) is det.
+%   Preds is Task's body, less the predicates that a constraint bans from its clauses. A search keeps one of the
+%   literals that do the same on the examples, and that must not be a banned one.
+usable_predicates(Task, Preds) :-
+    task{head: pred(Target, Places, _, _), body: Body, constraints: Constraints} :< Task,
+    (   Constraints = constraints(Rules, _, [Ban|Bans]), \+ get_dict(invention, Task, true)
+    ->  functor(Head, Target, Places),
+        findall((Head :- Goal), ( member(pred(Name, Arity, _, _), Body), functor(Goal, Name, Arity) ), Probes),
+        findall(Fact, task_fact(Task, Probes, Fact), Facts),
+        breaks(Rules, Facts, Breaks),
+        findall(Pred, ( nth1(Number, Body, Pred), keeps_to([Ban|Bans], Breaks, Number) ), Preds)
+    ;   Preds = Body
+    ).
+
+keeps_to(Lines, Breaks, Number) :- \+ ( member(Line, Lines), memberchk(cellogic_breaks(Number, Line), Breaks) ).
+
+task_fact(Task, Clauses, Fact) :-
+    task{head: Head, body: Body} :< Task,
+    nth1(Number, Clauses, Clause),
+    clause_fact([Head|Body], Number, Clause, Fact).
 
 clause_fact(_, Number, _, cellogic_candidate(Number)).
 clause_fact(Preds, Number, Clause, Fact) :-

@@ -3,6 +3,7 @@
             program_size/2,             % +Clauses, -Literals
             program_weight/2,           % +Clauses, -Weight
             with_program/3,             % +Module, +Clauses, :Goal
+            calls_itself/1,             % +Clauses
             has_tables_only/1           % +Task
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3]).
@@ -44,6 +45,8 @@ has_tables_only(Task) :-
     task{module: Module, body: Body} :< Task,
     forall(member(pred(Name, Arity, _, _), Body), only_facts(Module, Name/Arity)).
 
+%!  calls_itself(+Clauses) is nondet.
+%   A body calls a predicate that Clauses define.
 calls_itself(Clauses) :-
     member((_ :- Body), Clauses), comma_list(Body, Goals), member(Goal, Goals),
     member((Head :- _), Clauses),

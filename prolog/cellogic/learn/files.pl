@@ -38,6 +38,8 @@ free_background(Module) :-
     findall(File, ( source_file_property(File, load_context(Module, _, _)),
                     \+ source_file_property(File, module(_)) ), Consulted),
     forall(member(File, [Module|Consulted]), unload_file(File)),
+    % Unloading keeps this record, which would bar the next task from consulting the same file.
+    retractall(system:'$load_context_module'(_, Module, _)),
     empty(Module).
 
 empty(Module) :-

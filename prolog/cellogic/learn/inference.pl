@@ -1,6 +1,7 @@
 :- module(learn_inference,
           [ own_predicates/2,           % +Module, -Indicators
             only_facts/2,               % +Module, +Indicator
+            is_plain/1,                 % +Value
             inferred_types/4            % +Module, +Indicators, +Examples, -Types
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
@@ -56,9 +57,11 @@ columns(Name/Arity, Row, Source, Columns) :-
 column(Source, Argument, Type-Values) :-
     findall(Argument, Source, Found),
     sort(Found, Values),
-    ( maplist(plain, Values) -> true ; Type = any ).
+    ( maplist(is_plain, Values) -> true ; Type = any ).
 
-plain(Value) :- atomic(Value), Value \== [].
+%!  is_plain(+Value) is semidet.
+%   Value is a name or a number, and no list or other structure.
+is_plain(Value) :- atomic(Value), Value \== [].
 
 all_columns([], []).
 all_columns([_-Columns|Tables], All) :- append(Columns, Rest, All), all_columns(Tables, Rest).

@@ -7,8 +7,9 @@
 :- use_module(library(lists), [append/3, member/2, select/3, union/3]).
 :- use_module(library(option), [option/2]).
 :- use_module('../support/search', [improved/1, refuse/3, supervised/3, time_left/1, within/2]).
-:- use_module(coverage, [has_tables_only/1, program_coverage/3, program_weight/2]).
+:- use_module(coverage, [calls_itself/1, has_tables_only/1, program_coverage/3, program_weight/2]).
 :- use_module(files, [free_background/1]).
+:- use_module(inference, [is_plain/1]).
 :- use_module(outcome, [attempt/5]).
 :- use_module(report, [failure_text/3, learned_text/2, wire_form/3]).
 :- use_module(task, [folder_tasks/5]).
@@ -83,9 +84,9 @@ whose_limit(Task, Limit, Named) :-
 learners(Task, Learners) :-
     (   get_dict(metarules, Task, [_|_])
     ->  Learners = [learn_recursive]
-    ;   \+ builds_on_itself(Task)
-    ->  ( has_tables_only(Task) -> Learners = [learn_relational] ; Learners = [learn_relational, learn_recursive] )
-    ;   get_dict(pos, Task, [Example|_]), Example =.. [_|Arguments], maplist(atomic, Arguments)
+    ;   has_tables_only(Task), \+ builds_on_itself(Task)
+    ->  Learners = [learn_relational]
+    ;   get_dict(pos, Task, [Example|_]), Example =.. [_|Arguments], maplist(is_plain, Arguments)
     ->  Learners = [learn_relational, learn_recursive]
     ;   Learners = [learn_recursive, learn_relational]
     ).
@@ -129,6 +130,13 @@ share(Learner, Later, Share) :-
 %   Recursion or invention may still shorten a program that fits, unless it is shorter than any that has them.
 settled(Task, Next, best(Clauses, coverage([], []), _)) :-
     ( Next == learn_recursive, builds_on_itself(Task) -> program_weight(Clauses, Size), Size =< 5 ; true ).
+%   Under noise nothing fits, but where recursion explains three examples in four, flat clauses will not do better.
+settled(Task, learn_relational, best(Clauses, coverage(Missed, Wrong), _)) :-
+    task{noisy: true, pos: Pos, neg: Neg} :< Task,
+    calls_itself(Clauses),
+    maplist(length, [Missed, Wrong, Pos, Neg], [Misses, Errors, Positives, Negatives]),
+    4 * (Misses + Errors) =< Positives + Negatives,
+    2 * Misses < Positives.
 
 better_of(_, none, Best, Best) :- !.
 better_of(Task, best(Clauses0, Coverage0, Limits0), best(Clauses1, Coverage1, Limits1), Best) :-

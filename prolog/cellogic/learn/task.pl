@@ -6,7 +6,7 @@
 :- use_module(library(option), [option/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../support/search', [refuse/3]).
-:- use_module(bias, [no_bias/1, read_bias/2]).
+:- use_module(bias, [no_bias/1, read_bias/2, usable_predicates/2]).
 :- use_module(files, [file_terms/3, load_background/3, read_examples/4]).
 :- use_module(inference, [inferred_types/4, own_predicates/2]).
 
@@ -141,7 +141,9 @@ tasks([Target|Later], Common, Directives, Body, Positives-Negatives, [Task|Tasks
     subtract(Body, [Target|Later], Known),
     maplist(pred(Directives), [Target|Known], [Head|Preds]),
     maplist(examples_of(Target), [Positives, Negatives], [Pos, Neg]),
-    put_dict(task{head: Head, body: Preds, pos: Pos, neg: Neg}, Common, Task),
+    put_dict(task{head: Head, body: Preds, pos: Pos, neg: Neg}, Common, Declared),
+    usable_predicates(Declared, Usable),
+    put_dict(body, Declared, Usable, Task),
     tasks(Later, Common, Directives, Body, Positives-Negatives, Tasks).
 
 make_dynamic(Module, Name/Arity) :-

@@ -10,9 +10,9 @@
 
 /** <module> Calling clingo from Prolog
 
-Plain swipl runs the program `clingo`, or else the Python package of that name. A worker lends its own, as
-call(Solver, Request, Reply). Request is the seconds, the arguments and the program. Reply is a status and then the
-atoms of the last model, or a message. Each of these is on a line.
+Plain swipl runs the program `clingo`, or else the Python package of that name, in a checkout's .venv or in python3.
+A worker lends its own, as call(Solver, Request, Reply). Request is the seconds, the arguments and the program. Reply is
+a status and then the atoms of the last model, or a message. Each of these is on a line.
 */
 
 %!  clingo(+Encodings, +Facts, +Options, -Atoms) is semidet.
@@ -48,11 +48,15 @@ write_program(Rules, Encodings, Facts) :-
 
 % asp/ stands beside prolog/, in a checkout, a pack and a wheel.
 encoding_file(Name, File) :-
+    format(atom(Relative), "asp/~w.lp", [Name]),
+    beside_prolog(Relative, Absolute),
+    atom_string(Absolute, File).
+
+beside_prolog(Relative, Absolute) :-
     module_property(cellogic_clingo, file(Here)),
     file_directory_name(Here, Folder),
-    format(atom(Path), "~w/../../../asp/~w.lp", [Folder, Name]),
-    absolute_file_name(Path, Absolute),
-    atom_string(Absolute, File).
+    format(atom(Path), "~w/../../../~w", [Folder, Relative]),
+    absolute_file_name(Path, Absolute).
 
 outcome(exhausted, _, true).
 outcome(found, _, false).
@@ -109,5 +113,6 @@ last_witness(Json, Status, Lines) :-
     ).
 
 clingo_command(Command, Before) :-
-    member(Name-Before, [clingo-[], python3-['-m', clingo]]),
-    absolute_file_name(path(Name), Command, [access(execute), file_errors(fail)]).
+    beside_prolog('.venv/bin/python', Checkout),
+    member(Program-Before, [path(clingo)-[], Checkout-['-m', clingo], path(python3)-['-m', clingo]]),
+    absolute_file_name(Program, Command, [access(execute), file_errors(fail)]).

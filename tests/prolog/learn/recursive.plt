@@ -159,6 +159,12 @@ test(a_limit_of_the_bias_holds_and_is_named, forall(member(Limit, [max_body(2), 
     assertion(\+ program_coverage(Task, Clauses, coverage([], _))),
     assertion(memberchk(Limit, Limits)).
 
+test(a_look_at_the_first_elements_yields_to_recursion) :-
+    task([+list], [head, tail, empty, even],
+         [f([2, 4]), f([8, 6, 2]), f([4, 4, 10, 6]), f([6, 2, 8, 8, 4])],
+         [f([1, 4, 2]), f([2, 3, 4]), f([4, 7, 1, 6]), f([5, 5])], _{}, Task),
+    learns(Task, 7, [f([2])], [f([2, 4, 5])]).
+
 test(nobody_is_made_their_own_ancestor) :-
     task([+person, -person], [mother, father],
          [f(ann, amy), f(steve, andy), f(ann, ada), f(steve, ada), f(ann, sally), f(linda, ada), f(andy, sally)],

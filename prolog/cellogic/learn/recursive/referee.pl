@@ -17,7 +17,7 @@
 :- use_module('../../support/effort', [bounded/2, outcome/3, work_done/1]).
 :- use_module('../../support/sets', [first/3]).
 :- use_module('../bias', [allowed/3]).
-:- use_module('../coverage', [program_coverage/3, program_weight/2, with_program/3]).
+:- use_module('../coverage', [calls_itself/1, program_coverage/3, program_weight/2, with_program/3]).
 :- use_module('../outcome', [better/1, within_limit/3]).
 
 /** <module> Judging whole programs by running them
@@ -145,7 +145,8 @@ judge(Problem, Clauses, Cost0) :-
     Errors is Misses + Mistakes,
     error_cost(Task, Each),
     ( member(Bad-_, OnNegatives), Bad \== true, Bad \== false -> endless_cost(Problem, Extra) ; Extra = 0 ),
-    Cost is Cost0 + Extra + Each * Errors,
+    ( only_peeks(Problem, Clauses) -> Doubt = 1.5 ; Doubt = 0 ),
+    Cost is Cost0 + Extra + Doubt + Each * Errors,
     cost_to_beat(Bound),
     (   Cost < Bound, Missed \== Positives, ( Noisy == true ; Wrong == [] )
     ->  stand(Cost, Clauses, Errors),
@@ -165,6 +166,13 @@ judge(Problem, Clauses, Cost0) :-
         throw(refuted)
     ;   true
     ).
+
+% A yes or no that looks only at the start of a list fits a few examples by chance, as when two even numbers come first.
+only_peeks(Problem, Clauses) :-
+    problem{task: Task, outputs: [], starts: Starts} :< Problem,
+    get_dict(recursion, Task, true),
+    \+ calls_itself(Clauses),
+    once(( member(Start, Starts), memberchk([_|_], Start) )).
 
 news(Sign, Examples, Known, News) :-
     include(ground, Examples, Ground),

@@ -54,15 +54,16 @@ port(Type, v(_, Type)).
 placed([], _).
 placed([Port|Ports], Slots) :- nth1(_, Slots, Port, Others), placed(Ports, Others).
 
+% Of the literals that hold in the same examples the first is kept, so those that speak of the head come first.
 filled(Space, Ports, Slot, Argument) :-
     arg(2, Slot, Type),
     (   member(Port, Ports), Port == Slot
     ->  Argument = Slot
-    ;   may_add(Space, Type),
-        Argument = Slot
     ;   get_dict(head_types, Space, Types),
         nth1(Place, Types, Type),
         Argument = h(Place)
+    ;   may_add(Space, Type),
+        Argument = Slot
     ).
 
 %!  step_index(+Space, +Types, -Index) is det.

@@ -56,6 +56,19 @@ def test_says_what_is_not_honored(task):
     )
 
 
+def test_progress_reports_each_better_program_once(task):
+    seen = []
+    program = cl.learn(task(), on_progress=seen.append)
+    assert [best.prolog for best in seen] == [program.prolog] and seen[0].status == "cut short"
+
+
+def test_a_time_out_keeps_the_best_so_far(task):
+    exs = "pos(a(ann, bob)). neg(a(bob, ann)). pos(b(ann, dan)). neg(b(dan, ann))."
+    bias = "head_pred(a, 2). head_pred(b, 2). body_pred(parent, 2). body_pred(a, 2)."
+    program = cl.learn(task(bk=FAMILY + "b(_, _) :- sleep(30).", exs=exs, bias=bias), timeout=2)
+    assert program.status == "cut short" and program.prolog.startswith("a(A, B) :- parent(A, B).")
+
+
 def test_a_constraint_on_literals_holds(task):
     bk = FAMILY + FAMILY.replace("parent", "raised").replace("female", "woman")
     for barred, other in [("parent", "raised"), ("raised", "parent")]:
@@ -81,6 +94,11 @@ def test_a_later_target_uses_an_earlier_one(task):
     bias = BIAS + "head_pred(great, 2). body_pred(grand, 2). max_body(2)."
     program = cl.learn(task(exs=GRANDPARENTS + great + others, bias=bias))
     assert program.fits and "grand" in program.prolog.splitlines()[1].split(":-")[1]
+
+
+def test_the_compiler_too_leaves_out_a_reserved_predicate(task):
+    program = cl.learn(task(bk=f":- dynamic extra/1.{FAMILY}length(a, b)."))
+    assert program.fits and program.notes[1] == "bk.pl: length/2 is built into Prolog, so its clauses are left out."
 
 
 def test_background_may_be_code_and_may_redefine_succ(task):
