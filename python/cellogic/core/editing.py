@@ -8,7 +8,7 @@ import pandas as pd
 from cellogic import layout
 from cellogic.cells.grid import Grid
 from cellogic.cells.sheet import REPORT_PREFIX, Sheet, Structure
-from cellogic.core.filling import with_values
+from cellogic.core.filling import with_columns, with_values
 from cellogic.core.marking import cleared, sketch_used, tinted, tinted_groups, untinted
 from cellogic.core.workbook import Workbook
 
@@ -18,6 +18,7 @@ __all__ = [
     "tinted",
     "tinted_groups",
     "untinted",
+    "with_columns",
     "with_report",
     "with_table_sheet",
     "with_values",

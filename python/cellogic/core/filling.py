@@ -1,6 +1,6 @@
 """Fills cells of a table, or adds a column to it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,28 +27,35 @@ def with_values(book: Workbook, table: Table, column_name: str, values: "pd.Seri
 
     They are marked as ours, but for those that the user had there already. A missing value empties its cell.
     """
+    return with_columns(book, table, {column_name: values}, verb)
+
+
+def with_columns(book: Workbook, table: Table, columns: Mapping[str, "pd.Series[Any]"], verb: str) -> Workbook:
+    """`with_values` for several columns of one table, which is much quicker than a call for each."""
     # The table may have changed in an earlier call.
     table = next((other for other in book.tables_on(table.sheet) if other.name == table.name), table)
-    if all(column.name != column_name for column in table.columns):
-        book, table = _with_column(book, table, column_name, verb)
-    sheet, old = book.sheets[table.sheet], table.column(column_name)
-    earlier = guessed(book, table, old)
-    values = _news(old, values, earlier)
-    positions = values.index.to_numpy(np.int64)
-    column = _filled(book, sheet.structure, old, values)
-    new = replace(table, columns=tuple(column if other is old else other for other in table.columns))
-
-    ours = union([np.setdiff1d(earlier, positions, assume_unique=True), positions[values.notna().to_numpy()]])
-    cells = Canvas(table.lines, np.array([column.line]), table.by_row)
-    stale = np.ones(len(table), dtype=bool)  # the marks of retyped cells come off too
-    stale[earlier], stale[positions] = False, True
-    fills = list(cells.part(np.flatnonzero(stale)).erased(sheet.fills, lambda fill: fill.origin is Origin.FILLED))
-    fills += cells.part(positions).layers(values.notna().to_numpy()[:, None], None, Origin.FILLED, verb)
-    grid = sheet.grid.plus(_strips(table, column.line, table.lines[positions], values))
-    after = _with_table(book, replace(sheet, grid=grid, fills=tuple(reseated(fills))), new)
-    after = recorded(book, table, after, new, column_name, ours)
-    changed = table.lines[positions].tolist() if table.by_row else [column.line]
-    is_read = len(positions) and book.source and book.source.formulas_read(table.sheet, changed)
+    for name in columns:
+        if all(column.name != name for column in table.columns):
+            book, table = _with_column(book, table, name, verb)
+    sheet, filled, ours, strips, changed = book.sheets[table.sheet], {}, {}, [], []
+    fills = list(sheet.fills)
+    for name, given in columns.items():
+        earlier = guessed(book, table, old := table.column(name))
+        values = _news(old, given, earlier)
+        positions = values.index.to_numpy(np.int64)
+        filled[old] = _filled(book, sheet.structure, old, values)
+        ours[name] = union([np.setdiff1d(earlier, positions, assume_unique=True), positions[values.notna().to_numpy()]])
+        cells = Canvas(table.lines, np.array([old.line]), table.by_row)
+        stale = np.ones(len(table), dtype=bool)  # the marks of retyped cells come off too
+        stale[earlier], stale[positions] = False, True
+        fills = list(cells.part(np.flatnonzero(stale)).erased(fills, lambda fill: fill.origin is Origin.FILLED))
+        fills += cells.part(positions).layers(values.notna().to_numpy()[:, None], None, Origin.FILLED, verb)
+        strips += _strips(table, old.line, table.lines[positions], values)
+        changed += table.lines[positions].tolist() if table.by_row else [old.line][: len(positions)]
+    new = replace(table, columns=tuple(filled.get(column, column) for column in table.columns))
+    after = _with_table(book, replace(sheet, grid=sheet.grid.plus(strips), fills=tuple(reseated(fills))), new)
+    after = recorded(book, table, after, new, ours)
+    is_read = changed and book.source and book.source.formulas_read(table.sheet, changed)
     return _with_stale_formulas(after) if is_read else after
 
 
@@ -87,14 +94,14 @@ def _news(column: Column, values: "pd.Series[Any]", earlier: Lines) -> "pd.Serie
 def _filled(book: Workbook, structure: Structure, old: Column, values: "pd.Series[Any]") -> Column:
     if values.empty:
         return old
-    raw = _merged(old.raw, values)
+    raw = merged(old.raw, values)
     if not structure.verbatim and layout.kind_of(values) == "text":  # text means what its column makes of it
         return layout.typed_column(old.name, old.line, raw, structure, book.options)
-    typed = raw if old.raw is old.values else _merged(old.values, values)
+    typed = raw if old.raw is old.values else merged(old.values, values)
     return Column(old.name, old.line, layout.kind_of(typed), typed, raw, old.ambiguity)
 
 
-def _merged(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "pd.Series[Any]":
+def merged(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "pd.Series[Any]":
     """The old cells with the new ones in their places, in a dtype that holds them all exactly."""
     kept = old.notna().to_numpy(copy=True)
     kept[new.index.to_numpy(np.int64)] = False
@@ -158,7 +165,7 @@ def _column_apart(book: Workbook, table: Table, name: str, others: Sequence[Tabl
 
 
 def _aligned(cells: "pd.Series[Any]", source: Table, target: Table) -> "pd.Series[Any]":
-    return _merged(pd.Series(np.nan, index=pd.RangeIndex(len(target))), cells.set_axis(target.positions(source.lines)))
+    return merged(pd.Series(np.nan, index=pd.RangeIndex(len(target))), cells.set_axis(target.positions(source.lines)))
 
 
 def _free_line(book: Workbook, table: Table, name: str, others: Sequence[Table]) -> int:

@@ -8,7 +8,7 @@ import base64
 import datetime
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
@@ -66,19 +66,18 @@ def guessed(book: Workbook, table: Table, column: Column | str) -> Lines:
     return positions[ours]
 
 
-def recorded(before: Workbook, old: Table, after: Workbook, new: Table, name: str, ours: Lines) -> Workbook:
-    """`after`, whose record says that we filled these positions of a column, which has changed since `before`."""
-    columns, kept = {name: ours}, []
+def recorded(before: Workbook, old: Table, after: Workbook, new: Table, ours: Mapping[str, Lines]) -> Workbook:
+    """`after`, whose record says that we filled these positions of these columns, which have changed since `before`."""
+    columns, kept = dict(ours), []
     names = {column.name for column in old.columns}
     for entry in _entries(before):
-        if (entry.sheet, entry.table) != (new.sheet, new.name) or name not in (entry.column, *entry.keys):
+        if (entry.sheet, entry.table) != (new.sheet, new.name) or ours.keys().isdisjoint((entry.column, *entry.keys)):
             kept.append(entry)
-        elif entry.column != name and entry.column in names:  # its rows were known by the column that changed
+        elif entry.column not in ours and entry.column in names:  # its rows were known by a column that changed
             columns[entry.column] = guessed(before, old, entry.column)
-    fresh = [
-        _entry(after, new, new.column(column), positions) for column, positions in columns.items() if len(positions)
-    ]
-    return _with_entries(after, kept + fresh)
+    filled = {new.column(name): positions for name, positions in columns.items() if len(positions)}
+    keys = _keys(after, new) if filled else []
+    return _with_entries(after, kept + [_entry(after, new, *each, keys) for each in filled.items()])
 
 
 def pruned(book: Workbook) -> Workbook:
@@ -103,17 +102,24 @@ def _entries_for(book: Workbook, table: Table, column: Column) -> list[Entry]:
     return [entry for entry in named if entry.sheet == table.sheet] or named + orphans
 
 
-def _entry(book: Workbook, table: Table, column: Column, positions: Lines) -> Entry:
-    formulas = {} if table.by_row else book.sheets[table.sheet].structure.formulas
+def _keys(book: Workbook, table: Table) -> list[Column]:
+    """The columns by which a row may be known. A formula may change in a sort, and a filled cell is likely retyped."""
+    sheet = book.sheets[table.sheet]
+    formulas = {} if table.by_row else sheet.structure.formulas
+    marks = Canvas.body(table).codes([fill for fill in sheet.fills if fill.origin is Origin.FILLED], lambda _: 1)
+    ranked = (table.columns[at] for at in np.argsort(marks.sum(axis=0), kind="stable"))
+    return [column for column in ranked if column.line not in formulas]
+
+
+def _entry(book: Workbook, table: Table, column: Column, positions: Lines, candidates: Sequence[Column]) -> Entry:
     keys: list[str] = []
     rows = np.zeros(len(positions), dtype=np.uint32)
-    for other in table.columns:
-        if len(keys) == _MOST_KEYS or (len(keys) >= _FEWEST_KEYS and pd.Index(rows).is_unique):
+    for other in (other for other in candidates if other is not column):
+        is_unique = bool(keys) and pd.Index(rows).is_unique
+        if len(keys) == _MOST_KEYS or (is_unique and (len(keys) >= _FEWEST_KEYS or len(_marked(book, table, other)))):
             break
-        # A formula may change in a sort, and a filled column in a rerun.
-        if other is not column and other.line not in formulas and not len(_marked(book, table, other)):
-            keys.append(other.name)
-            rows = rows * _MIXER + _checksums(book, table, other, positions)
+        keys.append(other.name)
+        rows = rows * _MIXER + _checksums(book, table, other, positions)
     sums = np.column_stack([rows, _checksums(book, table, column, positions)])
     return Entry(table.sheet, table.name, column.name, tuple(keys), sums)
 

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 def formulas_read(package: Package, sheet: str, columns: Collection[int]) -> bool:
     """Whether a formula on any sheet reads one of these columns of this sheet."""
     return any(
-        _reads(formula, spread, entry.name, sheet, columns)
+        formula_reads(formula, spread, entry.name, sheet, columns)
         for entry in package.sheets
         for formula, spread in _formulas(package, entry.part)
     )
@@ -40,9 +40,11 @@ def _formulas(package: Package, part: str) -> Iterator[tuple[str, int]]:
                     yield html.unescape(text.decode(errors="replace")), spread
 
 
-def _reads(formula: str, spread: int, home: str, sheet: str, columns: Collection[int]) -> bool:
-    """
-    >>> [_reads(text, 0, "s", "s", [3]) for text in ("SUM(B2:D2)", 'LOG10(A2)&"C2"', "t!C2", "Rate*2", "T[x]")]
+def formula_reads(formula: str, spread: int, home: str, sheet: str, columns: Collection[int]) -> bool:
+    """Whether a formula on the sheet `home`, shared across `spread` more columns, reads one of these columns.
+
+    >>> texts = "SUM(B2:D2)", 'LOG10(A2)&"C2"', "t!C2", "Rate*2", "T[x]"
+    >>> [formula_reads(text, 0, "s", "s", [3]) for text in texts]
     [True, False, False, True, True]
     """
     for token in _TOKEN.finditer(formula):

@@ -12,6 +12,7 @@ def test_complete_says_where_each_cell_came_from_and_its_model_applies(cellogic)
     full = pd.read_csv("full.csv")
     assert full.July[4] == 75 and (full.Total == full.June + full.July).all()
     assert cellogic("apply", "summer.pl", "summer.csv", "--json").json["rows"] == full.to_dict("records")
+    assert "derived from a prediction" in cellogic("apply", "summer.pl", "summer.csv").out
 
     cells = cellogic("complete", "summer.csv", "--targets", "July", "--json").json["cells"]
     assert [(cell["cell"], cell["how"]) for cell in cells] == [("summer!B6", "derived"), ("summer!B9", "predicted")]

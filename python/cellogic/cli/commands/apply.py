@@ -4,19 +4,21 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options
+from cellogic.cli.commands import complete, predict, wrangle
 from cellogic.cli.commands.check import run_check
 from cellogic.cli.commands.extract import TextInput
 from cellogic.cli.commands.transform import background_option, in_place_of
-from cellogic.cli.commands.wrangle import EXTRA, sheet_option
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import gives_result, run_verb
 from cellogic.cli.writing import Output
+
+_EXTRAS = {"complete": complete.EXTRA, "predict": predict.EXTRA, "wrangle": wrangle.EXTRA}
 
 
 @click.command("apply")
 @click.argument("model")
 @options.table
-@sheet_option
+@wrangle.sheet_option
 @click.option("--sql", is_flag=True, help="Show a selection's rule as SQL too.")
 @background_option
 @gives_result
@@ -56,5 +58,5 @@ def command(
         click.get_current_context().exit(run_check(apply, source, output, models=[model], sql=sql))
     output = in_place_of(source, output) if loaded.verb == "transform" else output
     run_verb(
-        apply, source, output, models=[model, *filter(None, [background])], sql=sql, extra=EXTRA if reshapes else None
+        apply, source, output, models=[model, *filter(None, [background])], sql=sql, extra=_EXTRAS.get(loaded.verb)
     )

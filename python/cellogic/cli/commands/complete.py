@@ -19,6 +19,9 @@ def _show_cells(result: Any) -> None:
         terminal.say()
 
 
+EXTRA = Extra(lambda result: {"cells": frames.as_json(result.cells)["rows"]}, _show_cells)
+
+
 @click.command("complete")
 @options.table
 @options.names("--targets", "The columns to fill, as if they were blue.")
@@ -39,5 +42,5 @@ def command(
         source,
         output,
         save_model=save_model,
-        extra=Extra(lambda result: {"cells": frames.as_json(result.cells)["rows"]}, _show_cells),
+        extra=EXTRA,
     )

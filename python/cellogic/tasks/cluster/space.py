@@ -1,6 +1,5 @@
 """How the columns of a table become the points that are clustered."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
@@ -10,6 +9,7 @@ import numpy as np
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column, Table
 from cellogic.core.grammar import Grammar
+from cellogic.core.identifiers import is_id, is_named_as_id
 from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Categories, Feature, Quantity, Words, amounts, labels
 from cellogic.tasks.cluster.features import Floats as Floats
@@ -24,8 +24,6 @@ GRAMMAR: Grammar = {
     ]
 }
 _FEATURES: dict[str, type[Feature]] = {"quantity": Quantity, "categories": Categories, "words": Words}
-_ID_WORDS = {"id", "uuid", "guid", "key", "index", "idx", "no", "nr", "number", "code", "ref", "row", "serial", "#"}
-_SURE_ID_WORDS = {"id", "uuid", "guid"}
 _WIDEST_FILLED = 100
 
 
@@ -87,7 +85,7 @@ def encoding_of(table: Table, columns: Sequence[str] | None = None) -> Encoding:
             features.append(found)
     if not features:
         # Where nothing else tells rows apart, a running number is the data.
-        if running := [c.name for c in chosen if ignored[c.name] == "an id" and _last_word(c.name) not in _ID_WORDS]:
+        if running := [c.name for c in chosen if ignored[c.name] == "an id" and not is_named_as_id(c.name)]:
             found_again = encoding_of(table, running)
             return replace(found_again, ignored={name: why for name, why in ignored.items() if name not in running})
         reasons = "; ".join(f"{name!r} is {why}" for name, why in list(ignored.items())[:8])
@@ -101,7 +99,7 @@ def _feature(column: Column, asked_for: bool) -> Feature | str:
     filled = int(column.values.notna().sum())
     if not filled:
         return "empty"
-    if not asked_for and _is_id(column):
+    if not asked_for and is_id(column):
         return "an id"
     column.require_unambiguous()
     unit, values = amounts(column)
@@ -115,30 +113,6 @@ def _feature(column: Column, asked_for: bool) -> Feature | str:
     if is_prose and (words := Words.learn(column.name, texts)):
         return words
     return Categories.learn(column.name, texts, keep_single=asked_for) or "different in every row"
-
-
-def _is_id(column: Column) -> bool:
-    """By its name, or because it counts the rows."""
-    last = _last_word(column.name)
-    if last in _SURE_ID_WORDS:
-        return True
-    if column.kind not in ("integer", "number", "text", "mixed"):
-        return False
-    values = column.values.dropna()
-    if column.kind in ("text", "mixed"):
-        return last in _ID_WORDS and values.is_unique
-    numbers = values.to_numpy(float)
-    if not np.isfinite(numbers).all() or (numbers % 1).any() or not values.is_unique:
-        return False
-    steps = np.diff(numbers)
-    counts_rows = len(numbers) >= 4 and (steps == 1).all()
-    fills_a_range = len(numbers) >= 20 and np.ptp(numbers) < 1.25 * len(numbers)
-    return bool(last in _ID_WORDS or counts_rows or fills_a_range)
-
-
-def _last_word(name: str) -> str:
-    words = re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return str(words[-1]) if words else ""
 
 
 def _slopes(encoding: Encoding, table: Table) -> tuple[tuple[float, ...], ...]:

@@ -16,9 +16,9 @@ from cellogic.core.report import doubt_lines, report_rows, with_rest
 from cellogic.core.result import Change, Doubt, Result, Status
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.complete.logic.deriving import Derivation, Step
-from cellogic.tasks.complete.logic.ties import Formula
 from cellogic.tasks.complete.settling import Guess
 from cellogic.tasks.complete.slots import Slot
+from cellogic.tasks.complete.trust import unsure_steps
 from cellogic.tasks.formulas.cells import Mask
 
 VERB = "complete"
@@ -76,9 +76,9 @@ class Outcome:
 
     def workbook(self) -> Workbook:
         book = self.book
-        # A filled cell's row is known by the first columns, so each change to those rewrites the record of the others.
-        for slot, values in reversed(self.values.items()):
-            book = editing.with_values(book, slot.table, slot.name, values, VERB)
+        for table in dict.fromkeys(slot.table for slot in self.values):
+            columns = {slot.name: values for slot, values in self.values.items() if slot.table is table}
+            book = editing.with_columns(book, table, columns, VERB)
         return book
 
     def changes(self) -> Iterator[Change]:
@@ -164,24 +164,8 @@ class Outcome:
                 )
 
     def _resting_on_doubts(self) -> Iterator[Doubt]:
-        for number, step in enumerate(self.done.steps):
-            slot, tied = self.done.slots[step.vector], self.done.tied_to({step.vector})
-            if number >= len(self.facts.steps):
-                unsure = [
-                    g.places[g.is_unsure] for g in self.guesses if g.slot.vector in tied and g.slot.table is slot.table
-                ]
-                reason, places = (
-                    "on a prediction that is unsure",
-                    np.intersect1d(step.places, np.concatenate([step.places[:0], *unsure])),
-                )
-            elif isinstance(step.tie, Formula) and step.tie.is_thin:
-                reason, places = "which only a few rows bear out", step.places
-            elif isinstance(step.tie, Formula) and not step.way:
-                is_open = step.tie.leaves_room(self.facts.known, step.places)
-                reason, places = "but its last digit may be one off", step.places[is_open]
-            else:
-                continue
-            _, cells, values = self._written(slot, places)
+        for step, places, reason in unsure_steps(self.facts, self.done, self.guesses):
+            _, cells, values = self._written(self.done.slots[step.vector], places)
             for cell, value in zip(cells, values, strict=True):
                 yield Doubt(cell, f"{_shown(value)} follows from a rule ({_source(step)}), {reason}.")
 
@@ -240,11 +224,11 @@ def _shown(value: object) -> str:
 
 def summary(guess: Guess) -> str:
     """How a column was predicted, and how well that did on rows that were held out."""
-    forecast, slot = guess.forecast, guess.slot
+    forecast, slot = guess.forecast.by, guess.slot
     sentence = f"In {slot.table.name}, {slot.name} is predicted from {_inputs(guess)}"
     if forecast.examples < 2:
         return f"{sentence}, with too few examples to test"
-    if forecast.chances is not None:
+    if forecast.blend.classes:
         right, commonest = 1 - forecast.error, 1 - forecast.trivial_error
         return f"{sentence}: {right:.0%} right when held out, and the commonest value {commonest:.0%}"
     error, trivial = (

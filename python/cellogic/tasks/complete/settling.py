@@ -1,6 +1,6 @@
 """Fills what no tie determines, a column at a time: the likeliest value that breaks nothing, then all that follows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -9,8 +9,9 @@ import numpy as np
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.complete.ensemble.examples import Examples, Source
-from cellogic.tasks.complete.ensemble.forecasts import Forecast
+from cellogic.tasks.complete.ensemble.ensembles import Ensemble
+from cellogic.tasks.complete.ensemble.predictor import Forecast
+from cellogic.tasks.complete.ensemble.sources import Source, read_all
 from cellogic.tasks.complete.hints import Pair, ranked
 from cellogic.tasks.complete.logic.deriving import Derivation
 from cellogic.tasks.complete.logic.footings import Footing
@@ -22,7 +23,6 @@ from cellogic.tasks.formulas.cells import Cells, Floats, Mask
 
 _MOST_TRIES = 12  # values for one cell
 _TRIES_FOR_ROUND = 3
-_FEW_VALUES = 12  # a column that keeps to so few numbers gets one of them
 _SURE = 0.7
 _WIDE = 0.5  # of the middle 80% of a column
 _ODD, _BROKEN = 1, 10  # faults: a derived number has more decimals than its column, or a rule is broken
@@ -47,8 +47,7 @@ class Guess:
     def is_unsure(self) -> Mask:
         if self.forecast.chances is not None:
             return self.breaks_a_rule | (self.chance < _SURE)
-        usual = np.ptp(np.quantile(self.slot.seen, [0.1, 0.9])) if len(self.slot.seen) > 2 else 0.0
-        return self.breaks_a_rule | (self.high - self.low > _WIDE * usual)
+        return self.breaks_a_rule | (self.high - self.low > _WIDE * self.slot.habits.usual)
 
 
 class Settling:
@@ -58,14 +57,13 @@ class Settling:
         self,
         done: Derivation,
         slots: Mapping[Name, Slot],
-        examples: Mapping[str, Examples],
+        ensembles: Mapping[str, Ensemble],
         limits: Limits,
-        may_read: Callable[[Slot], bool],
         deadline: Deadline,
     ) -> None:
         self.done, self.guesses = done, list[Guess]()
-        self._facts, self._slots, self._examples, self._limits = done.known, slots, examples, limits
-        self._may_read, self._deadline = may_read, deadline
+        self._facts, self._slots, self._ensembles, self._limits = done.known, slots, ensembles, limits
+        self._deadline = deadline
         self._tied = {vector for tie in done.ties for vector in (tie.target, *tie.reads)}
         self._names = {slot: name for name, slot in slots.items()}
         self._hinted: dict[Slot, tuple[Lines, Forecast]] = {}
@@ -77,17 +75,13 @@ class Settling:
                     return
                 self._settle(slot, self._leaders(slot, places))
 
-    def _home(self, slot: Slot) -> tuple[Examples, int] | None:
-        """Its table's examples and its number among their columns, if it may be predicted."""
-        examples = self._examples.get(self._names[slot][0])
-        if (
-            examples is None
-            or (number := examples.number(self._names[slot][1])) is None
-            or self._limits.is_unique(slot)
-        ):
+    def _home(self, slot: Slot) -> tuple[Ensemble, int] | None:
+        """Its table's ensemble and its number among the sources, if it may be predicted."""
+        table, name = self._names[slot]
+        ensemble = self._ensembles.get(table)
+        if ensemble is None or (number := ensemble.number(name)) is None or self._limits.is_unique(slot):
             return None
-        is_taught = np.isfinite(examples.rows[:, number]).any() or any(number in pair for pair in examples.related)
-        return (examples, number) if is_taught else None
+        return ensemble, number
 
     def _in_order(self, slots: Sequence[Slot]) -> list[Slot]:
         """The inputs of formulas, with few values first; then what formulas give; then what may depend on it all."""
@@ -112,14 +106,14 @@ class Settling:
     def _footing(self, slot: Slot) -> Footing | None:
         return next((t for t in self.done.ties if isinstance(t, Footing) and t.target is slot.vector), None)
 
-    def _adding_up(self, slot: Slot, places: Lines, footing: Footing) -> tuple[Forecast, Examples, Source]:
+    def _adding_up(self, slot: Slot, places: Lines, footing: Footing) -> tuple[Forecast, Ensemble, Source]:
         """The less sure a cell is, the more it takes of what the forecasts lack of the total."""
         gaps = self.done.known.gaps[slot.vector]
-        forecast, examples, source = self._forecast(slot, gaps)
+        forecast, ensemble, source = self._forecast(slot, gaps)
         if forecast.chances is None and np.isfinite(rest := footing.rest(self.done.known)):
             weights = (forecast.high - forecast.low) ** 2 + 1e-12
             forecast = forecast.shifted((rest - forecast.middle.sum()) * weights / weights.sum())
-        return forecast.part(np.searchsorted(gaps, places)), examples, source
+        return forecast.part(np.searchsorted(gaps, places)), ensemble, source
 
     def _leaders(self, slot: Slot, places: Lines) -> Lines:
         """Of records that must agree one is predicted, and of those under a total all but one. The rest follow."""
@@ -131,39 +125,39 @@ class Settling:
                 places = np.union1d(places[codes < 0], places[np.unique(codes, return_index=True)[1]])
         return places
 
-    def _forecast(self, slot: Slot, places: Lines) -> tuple[Forecast, Examples, Source]:
+    def _forecast(self, slot: Slot, places: Lines) -> tuple[Forecast, Ensemble, Source]:
         home = self._home(slot)
         assert home
-        (examples, number), own = home, home[0].sources[home[1]]
+        (ensemble, number), own = home, home[0].sources[home[1]]
         if slot in self._hinted:
             every, forecast = self._hinted[slot]
-            return forecast.part(np.searchsorted(every, places)), examples, own
-        rows, readable = examples.read(self._slots, self._facts, places), []
+            return forecast.part(np.searchsorted(every, places)), ensemble, own
+        rows = read_all(ensemble.table, ensemble.sources, self._slots, self._facts, places)
         unsure = np.isnan(rows)
-        for at, source in enumerate(examples.sources):
-            other, is_neighbor = self._slots.get(source.home(examples.table)), source.reading in ("above", "below")
-            readable.append(other is slot or (other is not None and not is_neighbor and self._may_read(other)))
-            if other is not None and other.vector in self._tied and not is_neighbor:
-                rows[:, at] = source.read(examples.table, self._slots, self.done.known, places)
-        return examples.forecaster.forecast(number, rows, unsure, np.array(readable), self._deadline), examples, own
+        for at, source in enumerate(ensemble.sources):
+            other = self._slots.get(source.home(ensemble.table))
+            if other is not None and other.vector in self._tied and source.reading not in ("above", "below"):
+                rows[:, at] = source.read(ensemble.table, self._slots, self.done.known, places)
+        return ensemble.forecast(number, rows, unsure, self._deadline), ensemble, own
 
     def _settle(self, slot: Slot, places: Lines) -> None:
         footing = self._footing(slot)
-        forecast, examples, source = self._adding_up(slot, places, footing) if footing else self._forecast(slot, places)
+        forecast, ensemble, source = self._adding_up(slot, places, footing) if footing else self._forecast(slot, places)
         rows, nothing = np.arange(len(places)), np.full(len(places), np.nan)
         if forecast.chances is None:
             low, high, tries = self._numbers(slot, places, forecast)
             chosen, _, faults = self._best(slot, places, (Cells.of_numbers(numbers) for numbers in tries))
             low, high, chance = np.minimum(low, chosen.numbers), np.maximum(high, chosen.numbers), nothing
         else:
-            chances = self._chances(slot, places, forecast.chances, source.cells)
+            chances, unnamed = source.chances(forecast.chances)
+            chances = self._chances(slot, places, chances, source.cells)
             order = np.argsort(-chances, axis=1, kind="stable")
             chosen, ranks, faults = self._best(slot, places, (source.cells[codes] for codes in order.T[:_MOST_TRIES]))
             ordered = np.take_along_axis(chances, order, axis=1)
             # The likelier values that were tried before it are ruled out.
             left = np.cumsum(ordered[:, ::-1], axis=1)[:, ::-1]
-            low, high, chance = nothing, nothing, ordered[rows, ranks] / left[rows, ranks]
-        inputs = tuple(examples.sources[at].english for at in forecast.inputs)
+            low, high, chance = nothing, nothing, ordered[rows, ranks] / (left[rows, ranks] + unnamed)
+        inputs = tuple(ensemble.sources[at].english for at in forecast.by.inputs)
         steps = len(self.done.steps)
         self.guesses.append(Guess(slot, places, chance, low, high, faults >= _BROKEN, inputs, forecast, steps))
         self.done = self._after(slot, places, chosen, is_final=True)
@@ -184,24 +178,18 @@ class Settling:
 
     def _bounds(self, slot: Slot, places: Lines) -> tuple[Floats, Floats]:
         low, high = self._limits.bounds(slot, self.done.known, places)
-        if (
-            (home := self._home(slot))
-            and (scores := home[0].forecaster.scores)[home[1]]
-            and not self._limits.direction(slot)
-        ):
-            seen = home[0].rows[:, scores]
-            if (seen == np.nanmax(seen)).sum() > 2:  # a top mark
-                high = np.minimum(high, np.nanmax(seen))
+        if (home := self._home(slot)) and home[0].joint.scores[home[1]] and not self._limits.direction(slot):
+            top = home[0].joint.top_score
+            high = np.minimum(high, top if slot.seen.max(initial=-np.inf) <= top else np.inf)
         return low, np.maximum(low, high)
 
     def _numbers(self, slot: Slot, places: Lines, forecast: Forecast) -> tuple[Floats, Floats, Iterator[Floats]]:
         """The interval within the limits, and the numbers to try, the likeliest first."""
         bounds, found = self._bounds(slot, places), self.done.solutions(slot)
-        values, counts = np.unique(slot.seen, return_counts=True)
-        is_few = 1 < len(values) <= _FEW_VALUES and counts.min() > 1 and slot not in self._hinted
+        values = np.array(() if slot in self._hinted else slot.habits.steps)
 
         def allowed(numbers: Floats) -> Floats:
-            if is_few:
+            if len(values):
                 numbers = values[np.abs(numbers[:, None] - values).argmin(axis=1)]
             numbers = np.clip(slot.rounded(numbers), *bounds)
             if found:
@@ -258,10 +246,10 @@ class Settling:
 
     def heed(self, table: str, pairs: Sequence[Pair]) -> None:
         """Moves the forecasts of a table's scores, so that each stronger row does as well as its weaker one."""
-        examples, rows = self._examples[table], np.unique(pairs)
-        numbers = [n for n, source in enumerate(examples.sources) if source.reading == "own" and not source.levels]
-        numbers = [n for n in numbers if examples.forecaster.scores[n]] or numbers
-        slots = [slot for n in numbers if self._home(slot := self._slots[table, examples.sources[n].column])]
+        ensemble, rows = self._ensembles[table], np.unique(pairs)
+        numbers = [n for n, source in enumerate(ensemble.sources) if source.reading == "own" and not source.levels]
+        numbers = [n for n in numbers if ensemble.joint.scores[n]] or numbers
+        slots = [slot for n in numbers if self._home(slot := self._slots[table, ensemble.sources[n].column])]
         if not slots:
             raise BadInput(f"Hint stronger{pairs[0]}: table {table!r} has no columns of scores.")
         if len(absent := np.setdiff1d(rows, slots[0].vector.band.records)):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from cellogic import layout
 from cellogic.cells.fills import Origin
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
@@ -29,6 +30,17 @@ _EPOCH = np.datetime64("1899-12-30", "s")
 _SECONDS = 86_400
 _EXACT_BELOW = 1e15
 _SAMPLE = 3000  # rows that tell a column's role
+_FEW_VALUES = 12  # a column that keeps to so few numbers gets one of them
+
+
+class Habits(NamedTuple):
+    """What a column's numbers are like. A model keeps this, and not the numbers."""
+
+    scale: float  # they are whole once multiplied by this, or it is 0
+    floor: float  # a column that has never been negative is not made so by a guess
+    middle: float
+    usual: float  # the width of the middle 80%
+    steps: tuple[float, ...]  # all its values, if they are few and each comes more than once
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,36 +52,52 @@ class Slot:
     vector: Vector
     gaps: Lines
     role: Role
-    kind: str  # the column's or, for an empty one, what a model knows it to hold
-    remembered: Floats | None = None  # its numbers in the table that a model was learned on
+    kind: str  # what most of the column holds or, for an empty one, what a model knows it to hold
+    remembered: Habits | None = None  # from the table that a model was learned on
 
     @property
     def name(self) -> str:
         return self.column.name
 
     @cached_property
-    def seen(self) -> Floats:
-        """Its numbers, in rising order."""
+    def _numbers(self) -> Floats:
         numbers = self.vector.at(self.vector.band.records).numbers
-        numbers = numbers if self.remembered is None else np.concatenate([numbers, self.remembered])
         return np.sort(numbers[np.isfinite(numbers)])
 
     @cached_property
+    def seen(self) -> Floats:
+        """Its numbers, in rising order. Where it has hardly any, a model adds two usual ones."""
+        if not self.remembered or len(self._numbers) > 2:
+            return self._numbers
+        usual = self.remembered.middle + np.array([-0.5, 0.5]) * self.remembered.usual
+        return np.sort(np.concatenate([self._numbers, self.rounded(usual.clip(self.floor))]))
+
+    @cached_property
+    def habits(self) -> Habits:
+        numbers, old = self._numbers, self.remembered
+        if not len(numbers):
+            return old or Habits(0.0, -np.inf, 0.0, 0.0, ())
+        most = int(decimals(numbers[:: len(numbers) // _SAMPLE + 1]).max())
+        scale, floor = 10.0**most if most < ENDLESS else 0.0, 0.0 if numbers[0] >= 0 else -np.inf
+        if old:
+            scale, steps = scale and old.scale and max(scale, old.scale), np.isin(numbers, old.steps).all()
+            return old._replace(scale=scale, floor=min(floor, old.floor), steps=old.steps if steps else ())
+        values, counts = np.unique(numbers, return_counts=True)
+        is_few = 1 < len(values) <= _FEW_VALUES and counts.min() > 1
+        usual = float(np.ptp(np.quantile(numbers, [0.1, 0.9]))) if len(numbers) > 2 else 0.0
+        return Habits(scale, floor, float(numbers.mean()), usual, tuple(values.tolist()) if is_few else ())
+
+    @property
     def scale(self) -> float:
-        """Its numbers are whole once multiplied by this, or it is 0."""
-        if self.kind in ("datetime", "time", "duration"):
-            return _SECONDS
-        most = int(decimals(self.seen[:: len(self.seen) // _SAMPLE + 1]).max()) if len(self.seen) else ENDLESS
-        return 10.0**most if most < ENDLESS else 0.0
+        return _SECONDS if self.kind in ("datetime", "time", "duration") else self.habits.scale
 
     def rounded(self, numbers: Floats) -> Floats:
         """To as many decimals as the column's own."""
         return np.rint(numbers * self.scale) / self.scale if self.scale else numbers
 
-    @cached_property
+    @property
     def floor(self) -> float:
-        """A column that has never been negative is not made so by a guess."""
-        return 0.0 if len(self.seen) and self.seen[0] >= 0 else -np.inf
+        return self.habits.floor
 
     def is_round(self, numbers: Floats) -> Mask:
         return np.isclose(self.rounded(numbers), numbers, 1e-11, 1e-9)
@@ -122,9 +150,9 @@ def without_answers(book: Workbook, verb: str) -> tuple[Workbook, dict[Name, Lin
             for found, whose in ((own, verb), (predicted, "predict")):
                 if len(positions := np.intersect1d(ours, cells.touched(m for m in marks if m.verb == whose))):
                     found[table.name, column.name] = table.lines[positions]
-    for (title, name), places in own.items():
-        table = book.tables[title]
-        book = editing.with_values(book, table, name, pd.Series(np.nan, table.positions(places)), verb)
+    for table in [table for table in book.tables.values() if any(title == table.name for title, _ in own)]:
+        emptied = {n: pd.Series(np.nan, table.positions(at)) for (title, n), at in own.items() if title == table.name}
+        book = editing.with_columns(book, table, emptied, verb)
     return book, own, predicted
 
 
@@ -156,7 +184,17 @@ def _slots(book: Workbook, band: Band, keys: Collection[str]) -> Iterator[Slot]:
         if not (np.abs(vector.padded.numbers) >= _EXACT_BELOW).any() or column.kind != "integer":
             gaps = np.setdiff1d(band.records[vector.at(band.records).blank], _live(book, table, column))
             role = _role(column, vector, column.name in keys)
-            yield Slot(table, column, vector, gaps, role, column.kind)
+            yield Slot(table, column, vector, gaps, role, _kind(column))
+
+
+def _kind(column: Column) -> str:
+    """A few remarks do not change what a column of dates or times holds."""
+    if column.kind != "mixed":
+        return column.kind
+    values = column.values.dropna().iloc[:_SAMPLE]
+    types = values.map(type)
+    usual = layout.kind_of(values[types.isin(types.value_counts().index[:1])].infer_objects())
+    return usual if usual in ("date", "datetime", "time", "duration") else column.kind
 
 
 def blanks(count: int) -> Cells:
@@ -171,6 +209,12 @@ def _live(book: Workbook, table: Table, column: Column) -> Lines:
     return formulas.get(column.line, table.lines[:0])
 
 
+def _is_personal(cells: Cells, is_code: bool) -> bool:
+    """Mail addresses, and codes as long as phone and account numbers, are ids however often they repeat."""
+    texts = pd.Series(keys_of(cells)[:200]).astype("str").str.removesuffix(".0")
+    return bool((texts.str.contains(r"\w@\w") | (is_code & (texts.str.count(r"\d") >= 7))).mean() > 0.5)
+
+
 def _role(column: Column, vector: Vector, is_key: bool) -> Role:
     places = vector.filled()
     share, places = len(places) / max(1, len(vector.band.records)), places[:: len(places) // _SAMPLE + 1]
@@ -181,6 +225,8 @@ def _role(column: Column, vector: Vector, is_key: bool) -> Role:
     if counts_rows or feature_of(replace(column, values=column.values.iloc[:_SAMPLE])) == "an id":
         return "an id"
     is_code = is_key or bool(_CODE.search(column.name))
+    if _is_personal(cells, is_code):
+        return "an id"
     if cells.is_number.mean() > 0.8 and not is_code:
         return "number"
     counts = pd.Series(keys_of(cells)).value_counts().to_numpy()

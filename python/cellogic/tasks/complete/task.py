@@ -12,7 +12,8 @@ from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.complete.answer import VERB, Completed, Outcome, summary
-from cellogic.tasks.complete.ensemble.examples import Examples
+from cellogic.tasks.complete.ensemble.ensembles import Ensemble
+from cellogic.tasks.complete.ensemble.sources import Source, own_number, sources_of
 from cellogic.tasks.complete.hints import Hints, read_hints
 from cellogic.tasks.complete.logic.deriving import Derivation
 from cellogic.tasks.complete.logic.discovery import learn_formulas, paired_dependencies
@@ -71,23 +72,24 @@ def complete(
         name: replace(used[name], role="number") for name in _related(hinted, main, used) if used[name].role == "empty"
     }
     guesses = {used[name]: places for name, places in predicted.items() if name in used}
-    titles = dict.fromkeys(slot.table.name for slot in wanted)
-    examples = {title: Examples.learn(title, used, facts.known, keys, guesses) for title in titles}
-    examples = {title: each for title, each in examples.items() if each.sources}
-    if hinted.related or hinted.stronger:
-        examples[main.name] = _hinted(examples.get(main.name), hinted, main)
 
     def may_read(slot: Slot) -> bool:
         return sketch.may_read(slot.table, slot.name)
 
-    settling = Settling(facts, slots, examples, Limits(constraints, slots), may_read, deadline)
+    ensembles = {}
+    for title in dict.fromkeys(slot.table.name for slot in wanted):
+        sources = list(sources_of(title, used, facts.known, keys, may_read))
+        related = _related_pairs(sources, hinted, main) if title == main.name else []
+        if sources:
+            ensembles[title] = Ensemble.learn(title, sources, used, facts.known, guesses, related)
+    settling = Settling(facts, slots, ensembles, Limits(constraints, slots), deadline)
     if hinted.stronger:
         settling.heed(main.name, hinted.stronger)
     settling.fill(wanted)
     outcome = Outcome(given, book, wanted, facts, settling.done, settling.guesses, guesses)
     if deadline.passed and not outcome.values and any(map(len, wanted.values())):
         raise deadline.refusal()
-    model = _model(outcome, constraints, examples.values(), [name for name, slot in slots.items() if may_read(slot)])
+    model = _model(outcome, constraints, ensembles.values(), slots)
     notes = [*sketch.notes, *_passed_over(book, sketch, slots)]
     return Completed(
         model, outcome, main, sketch.colored, notes, "cut short" if is_hurried or deadline.passed else "finished"
@@ -143,16 +145,16 @@ def _related(hints: Hints, table: Table, slots: Mapping[Name, Slot]) -> list[Nam
     return [(table.name, name) for pair in hints.related for name in pair if (table.name, name) in slots]
 
 
-def _hinted(examples: Examples | None, hints: Hints, table: Table) -> Examples:
-    if examples is None:
+def _related_pairs(sources: Sequence[Source], hints: Hints, table: Table) -> list[tuple[int, int]]:
+    if not sources and (hints.related or hints.stronger):
         raise BadInput(f"Table {table.name!r} has no columns of scores, so the hints say nothing of it.")
     pairs = []
     for pair in hints.related:
-        one, other = (examples.number(name) for name in pair)
-        if one is None or other is None or examples.sources[one].levels or examples.sources[other].levels:
+        one, other = (own_number(sources, name) for name in pair)
+        if one is None or other is None or sources[one].levels or sources[other].levels:
             raise BadInput(f"Hint related({', '.join(pair)}): both must be columns of scores that are not left out.")
         pairs.append((one, other))
-    return replace(examples, related=tuple(pairs))
+    return pairs
 
 
 def _passed_over(book: Workbook, sketch: Sketch, slots: Mapping[Name, Slot]) -> Iterable[str]:
@@ -164,21 +166,23 @@ def _passed_over(book: Workbook, sketch: Sketch, slots: Mapping[Name, Slot]) -> 
 
 
 def _model(
-    outcome: Outcome, constraints: Sequence[Constraint], examples: Iterable[Examples], inputs: Sequence[Name]
+    outcome: Outcome, constraints: Sequence[Constraint], ensembles: Iterable[Ensemble], slots: Mapping[Name, Slot]
 ) -> Completion:
     ties = outcome.facts.ties
+    private = {name for name, slot in slots.items() if slot.role != "category"}
+    # A list of allowed values would put ids or free text in the model.
+    constraints = [c for c in constraints if c.kind != "allowed_values" or (c.table, c.columns[0]) not in private]
     firsts = {guess.slot: guess for guess in reversed(outcome.guesses)}
     return Completion(
         tuple(tie.rule for tie in ties if isinstance(tie, Formula)),
         tuple(
-            Lookup(tie.target.band.table.name, tuple(v.name for v in (*tie.keys, tie.target)), tie.pairs)
+            Lookup(tie.target.band.table.name, tuple(v.name for v in (*tie.keys, tie.target)))
             for tie in ties
             if isinstance(tie, Dependency)
         ),
         tuple(each for each in constraints if each.kind != "functional_dependency"),
-        tuple(examples),
+        tuple(ensembles),
         tuple((slot.table.name, slot.name) for slot in outcome.wanted),
-        tuple(inputs),
         tuple((slot.table.name, slot.name) for slot in outcome.values),
         tuple((s.table.name, s.name, firsts[s].inputs, summary(firsts[s])) for s in outcome.wanted if s in firsts),
     )

@@ -15,7 +15,7 @@ from cellogic.cells.table import Table
 from cellogic.core import editing
 from cellogic.core.canvas import Canvas
 from cellogic.core.changes import fill_changes
-from cellogic.core.filling import _merged as merged
+from cellogic.core.filling import merged, with_columns
 from cellogic.core.model import Model
 from cellogic.core.report import doubt_lines, report_rows, with_rest
 from cellogic.core.result import Change, Doubt, ModelType, Result, Status
@@ -117,9 +117,7 @@ def answer(
     def filled() -> Workbook:
         if not books:
             after = editing.sketch_used(editing.untinted(book, VERB), VERB, [table])
-            for each in fillings:
-                after = editing.with_values(after, table, each.gaps.column.name, each.values, VERB)
-            books.append(after)
+            books.append(with_columns(after, table, {e.gaps.column.name: e.values for e in fillings}, VERB))
         return books[0]
 
     def marked() -> Workbook:

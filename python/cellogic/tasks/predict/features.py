@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column, Table
 from cellogic.core.grammar import Grammar
+from cellogic.core.identifiers import is_id
 from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Floats as Floats
 from cellogic.tasks.cluster.features import Words, amounts, labels
-from cellogic.tasks.cluster.space import _is_id as is_id
 
 Mask = NDArray[np.bool_]
 
@@ -174,4 +174,5 @@ def feature_of(column: Column, asked_for: bool = False, most_codes: int = MOST_C
         return words
     if len(counts) > 1 and counts.iloc[0] == 1:
         return "different in every row"
-    return Codes(column.name, tuple(counts.index[:most_codes]))
+    # A value that comes once is learned from or asked about, never both, and it would name its row in a saved model.
+    return Codes(column.name, tuple(counts.index[: min(most_codes, max(2, int((counts > 1).sum())))]))

@@ -27,7 +27,8 @@ class Few:
         return values - half, values + half
 
     def check(self, categorical: Mask) -> None:
-        require(all(one.feature < len(categorical) for line in self.linear.lines for one in line.inputs))
+        read = [line.inputs for line in self.linear.lines] + ([self.linear.groups.inputs] if self.linear.groups else [])
+        require(all(one.feature < len(categorical) for inputs in read for one in inputs))
         require(all(np.isfinite(line.weights).all() for line in self.linear.lines))
 
     def terms(self) -> list[Term]:

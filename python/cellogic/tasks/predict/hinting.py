@@ -9,7 +9,7 @@ from cellogic.engines import Deadline
 from cellogic.tasks.predict.column_model import Guesses
 from cellogic.tasks.predict.features import Floats, Mask
 from cellogic.tasks.predict.hints import Hint, RowHint, held
-from cellogic.tasks.predict.hints.holding import _holds as holds
+from cellogic.tasks.predict.hints.holding import holds
 from cellogic.tasks.predict.target import Target
 
 _MORE_DECIMALS = 9

@@ -10,7 +10,7 @@ import pandas as pd
 from cellogic.cells.address import column_number
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
-from cellogic.files.dependence import _reads as reads
+from cellogic.files.dependence import formula_reads
 from cellogic.files.xlsx_package import Package
 from cellogic.tasks.predict.features import Features, Floats, Mask
 from cellogic.tasks.predict.target import Target
@@ -30,7 +30,10 @@ def by_formulas(book: Workbook, table: Table, target: str) -> dict[str, str]:
         for column in table.columns:
             if column not in reached and any(
                 f"[{read.name}]".casefold() in text.casefold().replace("[@", "[")
-                or (reads(text, 0, table.sheet, table.sheet, [read.line]) and not reads(text, 0, "", table.sheet, []))
+                or (
+                    formula_reads(text, 0, table.sheet, table.sheet, [read.line])
+                    and not formula_reads(text, 0, "", table.sheet, [])
+                )
                 for text in formulas.get(column.line, ())
             ):
                 reached.append(column)

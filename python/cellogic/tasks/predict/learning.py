@@ -8,11 +8,10 @@ import numpy as np
 
 from cellogic.cells.errors import BadInput, OutOfTime
 from cellogic.cells.table import Table
+from cellogic.core.identifiers import is_named_as_id
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import amounts, labels
-from cellogic.tasks.cluster.space import _ID_WORDS as ID_WORDS
-from cellogic.tasks.cluster.space import _last_word as last_word
 from cellogic.tasks.predict import leaks
 from cellogic.tasks.predict.column_model import ColumnModel, Validation, shares_of
 from cellogic.tasks.predict.features import MOST_CODES, MOST_INPUT_CODES, Features, Floats, Mask, feature_of
@@ -56,7 +55,7 @@ class Inputs:
             found = _UNCLEAR if is_unclear else feature_of(column, column.name in asked, MOST_INPUT_CODES)
             if found == "an id" and column.kind == "text" and column.values.nunique() < len(table) / 3:
                 found = feature_of(column, True, MOST_INPUT_CODES)  # it names a shop or a product, and not the row
-            if found == "an id" and last_word(column.name) not in ID_WORDS:
+            if found == "an id" and not is_named_as_id(column.name):
                 running.append(column.name)
                 found = feature_of(column, asked_for=True)
             if isinstance(found, str):

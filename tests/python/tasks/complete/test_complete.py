@@ -1,5 +1,7 @@
 """Predictions, the sketch, the hints and the saved model."""
 
+import re
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -118,9 +120,41 @@ def test_a_saved_model_fills_next_months_file(tmp_path):
     with pytest.raises(cl.BadInput, match="July"):
         model.apply(holed.drop(columns="July"))
     assert cl.kb(holed).add(model).query("learned_predictor(column(_, Name), _)").Name.tolist() == ["August"]
-    path.write_text(path.read_text().replace("[[", "[[1, "))
-    with pytest.raises(cl.BadInput, match="do not match"):
+    path.write_text(path.read_text().replace("joint([[", "joint([[1, "))
+    with pytest.raises(cl.BadInput, match="numbers"):
         cl.load(path)
+
+
+def test_a_saved_model_holds_no_row_id_or_free_text(tmp_path):
+    random, path = np.random.default_rng(0), tmp_path / "model.pl"
+    customer = random.integers(12, size=90)
+    frame = pd.DataFrame({"customer_id": [f"K{n:04}" for n in customer], "mail": [f"c{n}@shop.test" for n in customer]})
+    frame["phone"], frame["note"] = 5550100 + 37 * customer, [f"rang about tub {n} again today" for n in range(90)]
+    frame["team"] = ["Solo", *random.choice(["north", "south"], 89)]
+    frame["pay"], frame["debt"] = random.uniform(1e4, 9e4, 90).round(2), random.uniform(-9e3, -1e3, 90).round(2)
+    holed = late(frame, [5, 9], ["mail", "pay", "team"])
+    result = cl.complete(holed)
+    result.model.save(path)
+    text = path.read_text()
+    assert not [word for word in ("K00", "@", "55501", "tub", "Solo") if word in text]
+    saved = np.array(re.findall(r"-?\d+\.\d+", text), float)
+    assert not np.isclose(saved[:, None], frame[["pay", "debt"]].to_numpy().ravel(), 0, 0.005).any()
+    assert cl.load(path).apply(holed).frame.equals(result.frame) and result.frame.mail.equals(frame.mail)
+
+
+def test_a_category_typed_over_a_suggestion_stays_when_every_column_had_gaps(tmp_path):
+    path, frame = tmp_path / "sales.xlsx", season(60).drop(columns="Total")
+    holed = frame.mask(np.random.default_rng(1).random(frame.shape) < 0.15)
+    first = cl.complete(holed)
+    first.workbook.save(path)
+    suggested = first.frame.Shop[holed.Shop.isna()]
+    assert holed.isna().any().all() and suggested.nunique() == 2
+    row, typed = suggested.index[suggested == "small"][0], openpyxl.load_workbook(path)
+    typed["data"].cell(row + 2, 1).value = "large"
+    typed.save(path)
+    again = cl.complete(path)
+    assert again.frame.Shop[row] == "large"
+    assert set(first.cells.cell) - set(again.cells.cell) == {f"data!A{row + 2}"}
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,8 @@ def test_a_mistyped_total_is_kept_and_doubted_and_does_not_hide_the_formula(rand
     frame.loc[30, "total"] += 100
     result = cl.complete(without(frame, a=[5], total=[6]))
     assert_derived(frame, None, result)
-    assert [doubt.cell for doubt in result.doubts] == ["data!C32"]
+    assert [doubt.cell for doubt in result.doubts] == ["data!C32", "data!C8", "data!A7"]
+    assert "which some rows break" in result.doubts[1].reason
 
 
 def test_formulas_are_found_where_few_rows_are_whole(random):
@@ -135,3 +136,26 @@ def test_a_formula_with_constants_is_a_doubt_until_enough_rows_bear_it_out(rando
     frame = without(measures(random).eval("y = 1.25 * a + 3"), y=[2])
     assert ["few rows" in doubt.reason for doubt in cl.complete(frame[:12]).doubts] == [True]
     assert not cl.complete(frame).doubts
+
+
+def test_a_long_sum_is_found_where_hardly_a_row_is_whole(random):
+    frame = pd.DataFrame(random.integers(1000, 9999, (40, 12))).add_prefix("month")
+    frame["year"] = frame.sum(axis=1)
+    gaps = np.eye(13, dtype=bool)[np.arange(40) % 13]
+    gaps[:2] = False
+    assert_derived(frame, None, cl.complete(frame.mask(gaps)))
+
+
+def test_what_follows_from_a_thin_rule_is_a_doubt_too(random):
+    frame = measures(random, 14).eval("c = a * 3 + 7").eval("d = c + b")
+    result = cl.complete(without(frame, c=[5], d=[5, 8]))
+    reasons = {doubt.cell: doubt.reason for doubt in result.doubts}
+    assert list(reasons) == ["data!C7", "data!D7"]
+    assert "only a few rows" in reasons["data!C7"] and "a cell that is in doubt" in reasons["data!D7"]
+
+
+def test_durations_beside_a_remark_are_filled_as_durations(random):
+    start, hours = (pd.to_timedelta(random.integers(10, 500, 30), "min") for _ in range(2))
+    frame = pd.DataFrame({"start": start, "end": start + hours, "worked": hours.astype(object)})
+    frame.loc[29, "worked"], frame.loc[4, "worked"] = "ill", None
+    assert cl.complete(frame).frame.worked[4] == hours[4]

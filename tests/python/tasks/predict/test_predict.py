@@ -249,3 +249,12 @@ def test_a_damaged_model_is_refused(saved, tmp_path, pattern, damage):
 
 def test_the_same_input_gives_the_same_model(saved):
     assert cl.predict(saved[0]).model.terms() == saved[1].model.terms()
+
+
+def test_a_conflict_names_the_fewest_hints():
+    frame = pd.DataFrame({"x": range(3, 39, 3), "y": [1.0, 2.5, 2.9, *[None] * 9]})
+    ring = [f"greater({row}, {row + 1})" for row in range(5, 11)] + ["greater(11, 5)"]
+    for hints in ([*ring, "greater(8, 7)"], ["greater(8, 7)", *ring], [*ring, "greater(12, 13)", "greater(13, 12)"]):
+        with pytest.raises(cl.Conflict) as caught:
+            cl.predict(frame, "y", hints)
+        assert str(caught.value).count("greater") == 2

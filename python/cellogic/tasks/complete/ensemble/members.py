@@ -1,19 +1,29 @@
-"""The ensemble's predictors. Each also answers for every example as if it had not seen it, which costs no refit."""
+"""The learners of `predict`, on different subsets of the inputs. Each answers for every example as if it were new."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from cellogic.cells.grid import Lines
+from cellogic.engines import Deadline
+from cellogic.tasks.complete.ensemble.joint import FEW
 from cellogic.tasks.formulas.cells import Floats
+from cellogic.tasks.predict.learners.design import Design
+from cellogic.tasks.predict.learners.forest import TURNS, Growth, grown
+from cellogic.tasks.predict.learners.smooth import Smooth, ridge, waves_of
+from cellogic.tasks.predict.learners.trees import Trees
 
-_PENALTIES = 10.0 ** np.arange(-3, 3.1, 0.5)
-_LANDMARKS = 80, 200  # for few examples, and for many
-_MANY = 1000
-_TREES = 32
-_MOST_ROWS_OF_A_TREE = 5000
-_BLOCK = 20_000  # rows
+_FEWEST_FOR_CURVES, _FEWEST_FOR_TREES = 15, 40
+_MOST_CLASSES_FOR_TREES = 40
+_WAVES, _TREES = 96, 32  # at full effort
+_MOST_LEAVES = 400
+_TAIL = 8  # degrees of freedom
+
+
+class Fitted(NamedTuple):
+    member: Smooth | Trees
+    held_out: Floats
 
 
 @dataclass(frozen=True)
@@ -21,95 +31,55 @@ class Problem:
     """Points have no gaps. `truth` has one column for a number, and one for each category."""
 
     examples: Floats
-    rehearsed: Floats  # the examples again, with the kinds of gap that the questions have
-    questions: Floats
+    rehearsed: Floats | None  # the examples again, if the cells to fill have other kinds of gap
     truth: Floats
+    is_number: bool
+    effort: float  # up to 1
 
-    def scaled(self, weights: Floats) -> Self:
-        """The problem on other features, each a weighted sum of these."""
-        return type(self)(self.examples @ weights, self.rehearsed @ weights, self.questions @ weights, self.truth)
+    def offset(self, features: Lines) -> Fitted:
+        """The mean of the inputs plus a constant, which is taken to be small. With no input, the trivial guess."""
+        weights = np.full((len(features), self.truth.shape[1]), 1 / max(1, len(features)))
+        rests, count = self.truth - self.examples[:, features] @ weights, len(self.truth) + 0.5 * bool(len(features))
+        total, asked = rests.sum(axis=0), self.examples if self.rehearsed is None else self.rehearsed
+        member = Smooth(Design.plain(features), np.zeros((len(features), 0)), weights, total / max(count, 1))
+        return Fitted(member, asked[:, features] @ weights + (total - rests) / max(count - 1, 1))
 
-    def on(self, features: Lines) -> Self:
-        return self.scaled(np.eye(self.examples.shape[1])[:, features])
+    def line(self, features: Lines) -> Fitted:
+        return self._ridge(features, np.zeros((len(features), 0)))
 
+    def curve(self, stretch: Floats, reach: float) -> Fitted:
+        """Waves whose lengths have a long tail stand for a Matérn kernel, which follows steps as well as curves."""
+        random, count = np.random.default_rng(0), int(_WAVES * self.effort**0.5)
+        directions = random.normal(size=(len(stretch), count)) / np.sqrt(random.chisquare(_TAIL, count) / _TAIL)
+        return self._ridge(np.arange(len(stretch)), waves_of(directions, self.examples.var(axis=0), stretch, reach))
 
-class Answers(NamedTuple):
-    held_out: Floats
-    asked: Floats
+    def forest(self) -> tuple[Fitted, Floats]:
+        """Also how much each input matters to the trees."""
+        width = self.examples.shape[1]
+        trees = TURNS * max(3, round(_TREES / TURNS * self.effort))
+        growth = Growth(trees, _MOST_LEAVES, max(1, round(0.8 * width)), by_median=self.is_number)
+        found = grown(Design.plain(np.arange(width)), self.examples, self.truth, growth, self.rehearsed)
+        return Fitted(found.member, found.held_out), found.importance
 
-
-def offset(problem: Problem) -> Answers:
-    """The mean of the inputs plus a constant, which is taken to be small. With no input, the trivial guess."""
-    parts = problem.examples, problem.rehearsed, problem.questions
-    examples, rehearsed, questions = (part.sum(axis=1, keepdims=True) / max(1, part.shape[1]) for part in parts)
-    rests, count = problem.truth - examples, len(examples) + 0.5 * bool(problem.examples.shape[1])
-    total = rests.sum(axis=0)
-    return Answers(rehearsed + (total - rests) / max(count - 1, 1), questions + total / max(count, 1))
-
-
-def ridge(problem: Problem) -> Answers:
-    held_out, slopes, intercept = _ridge(problem.examples, problem.rehearsed, problem.truth)
-    return Answers(held_out, problem.questions @ slopes + intercept)
-
-
-def _ridge(examples: Floats, rehearsed: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:
-    """The leave-one-out answers, slopes and intercept, at the penalty that does best on the rows left out."""
-    center, level, count = examples.mean(axis=0), truth.mean(axis=0), len(truth)
-    variances, axes = np.linalg.eigh((examples - center).T @ (examples - center))
-    turned = (examples - center) @ axes
-    pulls, shrinks = turned.T @ (truth - level), 1 / (variances.clip(0) + _PENALTIES[:, None])
-    room = (1 - 1 / count - turned**2 @ shrinks.T).clip(1e-6)
-    misses = [(truth - level - turned @ (s[:, None] * pulls)) / room[:, [at]] for at, s in enumerate(shrinks)]
-    best = int(np.argmin([(miss**2).sum() for miss in misses]))
-    slopes, others = shrinks[best][:, None] * pulls, (rehearsed - center) @ axes
-    own_part = ((others * turned) @ shrinks[best] + 1 / count)[:, None] * misses[best]
-    return level + others @ slopes - own_part, axes @ slopes, level - center @ axes @ slopes
+    def _ridge(self, features: Lines, waves: Floats) -> Fitted:
+        return Fitted(*ridge(Design.plain(features), waves, self.examples, self.truth, self.rehearsed))
 
 
-def kernel(problem: Problem) -> Answers:
-    """A Gaussian process on a few landmark rows, beside a straight line."""
-    examples = problem.examples
-    count = _LANDMARKS[len(examples) > _MANY]
-    marks = examples[np.random.default_rng(0).permutation(len(examples))[:count]]
-    reach = np.sqrt(2 * examples.var(axis=0).sum()) or 1.0
-
-    def closeness(points: Floats) -> Floats:
-        squares = (points**2).sum(axis=1)[:, None] + (marks**2).sum(axis=1) - 2 * points @ marks.T
-        distances = np.sqrt(3 * squares.clip(0)) / reach
-        matern: Floats = (1 + distances) * np.exp(-distances)
-        return matern
-
-    variances, axes = np.linalg.eigh(closeness(marks))
-    whitening = axes[:, variances > 1e-8] / np.sqrt(variances[variances > 1e-8])
-
-    def features(points: Floats) -> Floats:
-        return np.hstack([closeness(points) @ whitening, points / reach])
-
-    held_out, slopes, intercept = _ridge(features(examples), features(problem.rehearsed), problem.truth)
-    blocks = np.array_split(problem.questions, len(problem.questions) // _BLOCK + 1)
-    return Answers(held_out, np.vstack([features(block) @ slopes + intercept for block in blocks]))
-
-
-def forest(problem: Problem) -> tuple[Answers, Floats]:
-    """Randomized trees, judged out of bag, and how much each feature matters to them."""
-    from sklearn import config_context
-    from sklearn.tree import ExtraTreeRegressor
-
-    parts = problem.examples, problem.rehearsed, problem.questions
-    examples, rehearsed, questions = (np.ascontiguousarray(part, np.float32) for part in parts)
-    truth, count, random = problem.truth, len(examples), np.random.RandomState(0)
-    held_out, asked = np.zeros(truth.shape), np.zeros((len(questions), truth.shape[1]))
-    votes, importance = np.zeros((count, 1)), np.zeros(examples.shape[1])
-    folds = 4 if count < _MOST_ROWS_OF_A_TREE else 2
-    # A forest of scikit-learn's spends most of its time on checks when the table is small.
-    with config_context(skip_parameter_validation=True):
-        for _ in range(_TREES // 4):
-            for out in np.array_split(random.permutation(count), folds):
-                inside = np.delete(np.arange(count), out)
-                tree = ExtraTreeRegressor(min_samples_leaf=1 + (count > 200), max_features=0.8, random_state=random)
-                nodes = tree.fit(examples[inside], truth[inside], check_input=False).tree_
-                held_out[out] += nodes.predict(rehearsed[out]).reshape(len(out), -1)
-                asked += nodes.predict(questions).reshape(asked.shape)
-                votes[out] += 1
-                importance += nodes.compute_feature_importances()
-    return Answers(held_out / votes, asked / (_TREES // 4 * folds)), importance / (importance.sum() or 1)
+def members(problem: Problem, weight: Floats, kin: Lines, deadline: Deadline) -> tuple[list[Fitted], Floats]:
+    """The trivial guess first. `weight` is a first idea of what each input matters, and a better one is given back."""
+    (count, width), weight = problem.examples.shape, weight / (weight.sum() or 1)
+    found = [problem.offset(kin[:0]), *([problem.offset(kin)] if len(kin) else [])]
+    if count < FEW or not width:
+        return found, np.isin(np.arange(width), kin) / max(len(kin), 1)
+    found.append(problem.line(np.arange(width)))
+    if 0 < len(kin) < width:
+        found.append(problem.line(kin))
+    if count >= _FEWEST_FOR_TREES and problem.truth.shape[1] <= _MOST_CLASSES_FOR_TREES and not deadline.passed:
+        trees, importance = problem.forest()
+        found.append(trees)
+        weight = (weight + importance) / 2
+    if width > 2:
+        found.append(problem.line(np.argsort(-weight, kind="stable")[: max(2, width // 3)]))
+    if count >= _FEWEST_FOR_CURVES and not deadline.passed:
+        found += [problem.curve(np.ones(width), 1.5), problem.curve(np.sqrt(weight), 0.8)]
+    return found, weight

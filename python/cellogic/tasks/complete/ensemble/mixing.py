@@ -1,22 +1,27 @@
 """Calibrates the members' answers on the rows that they held out, and mixes them by the trust that they earn there."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from cellogic.tasks.complete.ensemble.members import Answers
+from cellogic.tasks.complete.ensemble.members import Fitted
 from cellogic.tasks.formulas.cells import Floats
+from cellogic.tasks.predict.learners import Blend
 from cellogic.tasks.predict.learners.base import sharpness, softmax
+from cellogic.tasks.predict.learners.design import Design
+from cellogic.tasks.predict.learners.smooth import Smooth
 
 COVERAGE = 0.8
 
 _EVEN_TRUST = 6.0  # the weight, in rows, of the belief that the members are equally good
 _SHARPNESS = np.geomspace(0.25, 60, 20)
+_FLOOR = 1e-3  # of a chance
 _NORMAL_REACH = 1.2816  # deviations, to cover 80%
 
 
-def mixed(answers: Sequence[Answers], truth: Floats) -> Answers:
-    """The mixture that misses least, with no share below zero."""
+def mixed_numbers(answers: Sequence[Fitted], truth: Floats) -> tuple[Blend, Floats]:
+    """The mixture that misses least, with no share below zero, and its held-out answers."""
     misses = np.array([(each.held_out - truth).ravel() for each in answers])
     if truth.shape[1] == 1 and len(truth):  # so that a few wild rows do not decide
         sizes = np.abs(misses).mean(axis=0)
@@ -26,19 +31,23 @@ def mixed(answers: Sequence[Answers], truth: Floats) -> Answers:
     trusted = np.arange(len(answers))
     while ((shares := np.linalg.solve(overlap[np.ix_(trusted, trusted)], np.ones(len(trusted)))) < 0).any():
         trusted = np.delete(trusted, shares.argmin())
-    trust = np.zeros(len(answers))
-    trust[trusted] = shares / shares.sum()
-    held_out, asked = (np.tensordot(trust, np.array(side), 1) for side in zip(*answers, strict=True))
-    return Answers(held_out, asked)
+    pairs = [(share, answers[at]) for share, at in zip((shares / shares.sum()).tolist(), trusted, strict=True) if share]
+    held_out = np.sum([share * each.held_out for share, each in pairs], axis=0)
+    return Blend(tuple((share, each.member) for share, each in pairs), 0), held_out
 
 
-def as_chances(scores: Answers, truth: Floats) -> Answers:
-    factor = sharpness(scores.held_out, truth, _SHARPNESS)
-    return Answers(softmax(factor * scores.held_out), softmax(factor * scores.asked))
-
-
-def recalibrated(chances: Answers, truth: Floats) -> Answers:
-    return as_chances(Answers(np.log(chances.held_out + 1e-3), np.log(chances.asked + 1e-3)), truth)
+def mixed_chances(scores: Sequence[Fitted], truth: Floats) -> tuple[Blend, Floats]:
+    """Each member's scores become chances, and are mixed with the categories' shares and calibrated again."""
+    classes = truth.shape[1]
+    shares = (truth.sum(axis=0) + 0.5) / (truth.sum() + 0.5 * classes)
+    trivial = Smooth(Design.plain(np.arange(0)), np.zeros((0, 0)), np.zeros((0, classes)), shares)
+    answers = [Fitted(trivial, np.tile(shares, (len(truth), 1)))]
+    for member, held_out in scores:
+        factor = sharpness(held_out, truth, _SHARPNESS)
+        answers.append(Fitted(member.as_chances(factor), softmax(factor * held_out)))
+    blend, held_out = mixed_numbers(answers, truth)
+    power = sharpness(np.log(held_out + _FLOOR), truth, _SHARPNESS) if scores else 1.0
+    return replace(blend, classes=classes, floor=_FLOOR, power=power), held_out
 
 
 def reach(misses: Floats) -> float:

@@ -16,12 +16,13 @@ from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.complete.logic.deriving import Derivation
 from cellogic.tasks.complete.logic.known import Known
+from cellogic.tasks.complete.logic.sums import long_sums
 from cellogic.tasks.complete.logic.ties import Formula, Tie, dependency, group_codes
 from cellogic.tasks.complete.slots import Slot, keys_of
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit
-from cellogic.tasks.formulas.expressions import moved, numbers_in, operators_in
+from cellogic.tasks.formulas.expressions import moved, operators_in
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Rule
 from cellogic.tasks.formulas.search import Search
@@ -32,6 +33,7 @@ View = frozenset[Vector]
 
 _FEWEST, _ENOUGH, _PLENTY = 3, 24, 60  # whole records
 _VIEWS = {24: 10, 10: 8, 4: 4}  # with at least so many whole records, at most so many groups of columns
+_WIDE = 20  # columns: a wider group is searched only for the targets that it was chosen for
 _MOST_RETRIES = 12
 _MOST_RECORDS = 3000  # of a table that nothing else refers to
 _SLACK = 0.15
@@ -43,10 +45,12 @@ _MOST_KEYS = 8
 def learn_formulas(book: Workbook, start: Derivation, usable: Sequence[Slot], deadline: Deadline) -> Derivation:
     """With the formulas among its ties, and all that follows. What one search fills gives the next more records."""
     finder, done = _Finder(book, start, deadline), start.closed(deadline)
-    for view in _views([slot.vector for slot in usable], done.known):
-        done = finder.extended(done, view)
+    everything = frozenset(slot.vector for slot in usable)
+    done = finder.with_long_sums(finder.extended(done, everything, everything), usable)
+    for view, targets in _views([slot.vector for slot in usable], done.known):
+        done = finder.extended(done, view, targets)
     for view in list(dict.fromkeys(finder.near_misses))[:_MOST_RETRIES]:
-        done = finder.extended(done, view)
+        done = finder.extended(done, view, view)
     return done
 
 
@@ -54,29 +58,32 @@ def _filled(vector: Vector, known: Known) -> Mask:
     return ~np.isin(vector.band.records, known.gaps[vector], assume_unique=True)
 
 
-def _views(vectors: Sequence[Vector], known: Known) -> Iterator[View]:
-    """All the columns at once and, where few records are whole, ever wider groups of them on ever fewer records."""
-    yield frozenset(vectors)
+def _views(vectors: Sequence[Vector], known: Known) -> Iterator[tuple[View, View]]:
+    """Where few records are whole, ever wider groups of columns on ever fewer records, and the targets among them."""
     for band in dict.fromkeys(vector.band for vector in vectors):
         filled = {vector: _filled(vector, known) for vector in vectors if vector.band is band}
         elsewhere = {vector for vector in vectors if vector.band is not band}
         for fewest, most in _VIEWS.items():
             if np.all([*filled.values()], axis=0).sum() < min(fewest, 0.7 * len(band.records)):
-                yield from (frozenset({*group, *elsewhere}) for group in islice(_groups(filled, fewest), most))
+                groups = list(islice(_groups(filled, fewest).items(), most))
+                for group, own in groups:
+                    yield group | elsewhere, frozenset(own if len(group) > _WIDE else group) | elsewhere
+                if groups and all(len(group) > _WIDE for group, _ in groups):
+                    break  # a formula that reads even more columns is a long sum
 
 
-def _groups(filled: Mapping[Vector, Mask], fewest: int) -> Iterator[list[Vector]]:
-    """Each column, from the last, with the nearest ones that leave so many whole records."""
-    groups: list[list[Vector]] = []
+def _groups(filled: Mapping[Vector, Mask], fewest: int) -> dict[View, list[Vector]]:
+    """Each column, from the last, with the nearest ones that leave so many whole records. Columns may share a group."""
+    groups: dict[View, list[Vector]] = {}
     for target in reversed(list(filled)):
         rows, group = filled[target], list[Vector]()
         for vector in sorted(filled, key=lambda v: max(target.line - v.line, 4 * (v.line - target.line))):
             if (rows & filled[vector]).sum() >= fewest:
                 rows, group = rows & filled[vector], [*group, vector]
         nearest = set(group[: max(3, len(group) * 3 // 4)])
-        if len(group) > 1 and not any(nearest.issubset(other) for other in groups):
-            groups.append(group)
-            yield group
+        if len(group) > 1:
+            groups.setdefault(next(filter(nearest.issubset, groups), frozenset(group)), []).append(target)
+    return groups
 
 
 class _Finder:
@@ -85,7 +92,15 @@ class _Finder:
         self._directory = Directory(list(dict.fromkeys(vector.band for vector in start.slots)))
         self.near_misses: list[View] = []
 
-    def extended(self, done: Derivation, view: View) -> Derivation:
+    def with_long_sums(self, done: Derivation, usable: Sequence[Slot]) -> Derivation:
+        homes = {slot.vector: slot.vector for slot in usable}
+        for band in dict.fromkeys(vector.band for vector in homes):
+            for fit in long_sums([slot for slot in usable if slot.vector.band is band], done.known):
+                if tie := self._borne_out(fit, homes, done):
+                    done = replace(done, ties=[*done.ties, tie]).closed(self._deadline, {tie.target})
+        return done
+
+    def extended(self, done: Derivation, view: View, targets: View) -> Derivation:
         """Searches the records that follow a whole one, then all whole ones, and last with room for mistakes."""
         strict, plain = (self._records(view, done.known, after_whole) for after_whole in (True, False))
         few, many = (max(map(len, records.values()), default=0) for records in (strict, plain))
@@ -93,7 +108,7 @@ class _Finder:
         searches += [(plain, 0.0)] if few < min(many, _PLENTY) else []
         searches += [(plain, _SLACK)] if many >= _ENOUGH and 2 * len(view) > len(self._slots) else []
         for records, slack in searches:
-            done = done if self._deadline.passed else self._searched(done, view, records, slack)
+            done = done if self._deadline.passed else self._searched(done, view, targets, records, slack)
         return done
 
     def _records(self, view: View, known: Known, after_whole: bool) -> dict[Band, Lines]:
@@ -120,7 +135,9 @@ class _Finder:
             if ends[0] and ends[1]:
                 yield ends[0], ends[1]
 
-    def _searched(self, done: Derivation, view: View, records: Mapping[Band, Lines], slack: float) -> Derivation:
+    def _searched(
+        self, done: Derivation, view: View, wanted: View, records: Mapping[Band, Lines], slack: float
+    ) -> Derivation:
         homes: dict[Vector, Vector] = {}
         bands = []
         for band, places in records.items():
@@ -139,7 +156,7 @@ class _Finder:
                 homes[shown.vectors[-1]] = vector
         explained = {tie.target for tie in done.ties if isinstance(tie, Formula)}
         inputs = frozenset(v for v, home in homes.items() if home in view and len(v.band.records))
-        targets = [v for v, home in homes.items() if v in inputs and home not in explained]
+        targets = [v for v, home in homes.items() if v in inputs and home in wanted - explained]
         search = Search([band for band in bands if len(band.records)], targets, inputs, self._deadline, slack)
         chosen = learn_upstream(search)
         for fit in chosen:
@@ -166,10 +183,6 @@ class _Finder:
         holds, breaks = tie.tested(done.known, tie.target.band.records)
         if (len(breaks) or rule.within) and (rounded := self._rounded_either_way(fit, done.known)):
             return rounded
-        is_fitted = (
-            is_copy(tie.expression) or "if" in operators_in(tie.expression) or any(map(abs, numbers_in(tie.expression)))
-        )
-        tie = replace(tie, is_thin=is_fitted and len(holds) < _ENOUGH)
         if not len(breaks) and (fit.doubt == APPROXIMATE or not len(fit.breaks) or len(holds) >= _ENOUGH):
             return tie
         if _has_few_breaks(tie, len(holds), breaks, done.known):
@@ -217,7 +230,7 @@ def paired_dependencies(done: Derivation, slots: Sequence[Slot]) -> Iterator[Tie
                 if _settles(groups, codes[slot], [codes[key] for key in pair]):
                     settled.add(slot.vector)
                     vectors = tuple(sorted((key.vector for key in pair), key=lambda vector: vector.line))
-                    yield dependency(slot.vector, vectors, {})
+                    yield dependency(slot.vector, vectors)
 
 
 def _settles(groups: Lines, values: Lines, keys: Sequence[Lines]) -> bool:

@@ -18,7 +18,7 @@ def ties_of(constraints: Sequence[Constraint], slots: Mapping[Name, Slot]) -> It
         if all((each.table, name) in slots for name in each.columns):
             vectors = tuple(slots[each.table, name].vector for name in each.columns)
             if each.kind == "functional_dependency":
-                yield dependency(vectors[-1], vectors[:-1], {})
+                yield dependency(vectors[-1], vectors[:-1])
             elif each.kind == "mutual_exclusion":
                 yield from (Exclusion(v, each.english, tuple(o for o in vectors if o is not v)) for v in vectors)
 

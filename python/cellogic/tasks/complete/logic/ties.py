@@ -74,7 +74,6 @@ class Tie(ABC):
 class Formula(Tie):
     rule: Rule
     expression: Expression
-    is_thin: bool = False  # so few records bear it out that others may well differ
 
     @cached_property
     def reads(self) -> frozenset[Vector]:
@@ -149,7 +148,6 @@ class Dependency(Tie):
     """Records that agree on the keys agree on the target."""
 
     keys: tuple[Vector, ...]
-    remembered: Pairs  # from the table that a model was learned on
     pairs: Pairs
 
     @cached_property
@@ -186,13 +184,13 @@ class Dependency(Tie):
         width = max(1, len(spelled))
         found, counts = np.unique((codes * width + values)[codes >= 0], return_counts=True)
         own = {keys[pair // width]: spelled[pair % width] for pair in found[np.argsort(counts, kind="stable")].tolist()}
-        return replace(self, pairs={**self.remembered, **own})
+        return replace(self, pairs=own)
 
 
-def dependency(target: Vector, keys: tuple[Vector, ...], remembered: Pairs) -> Dependency:
+def dependency(target: Vector, keys: tuple[Vector, ...]) -> Dependency:
     names = " and ".join(key.name for key in keys)
     english = f"In {target.band.table.name}, records with the same {names} have the same {target.name}"
-    return Dependency(target, english, keys, remembered, remembered)
+    return Dependency(target, english, keys, {})
 
 
 def group_codes(columns: Sequence[Objects]) -> tuple[Lines, Lines]:

@@ -10,12 +10,14 @@ from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.anchors import Anchors, anchors_of
 from cellogic.tasks.predict.hints.design import Input, Mask, inputs_of, matrix_of
+from cellogic.tasks.predict.hints.groups import Groups
 from cellogic.tasks.predict.hints.holding import held
 from cellogic.tasks.predict.hints.kinds import Hint, RowHint, hinted_columns
 from cellogic.tasks.predict.hints.linear import Linear
 from cellogic.tasks.predict.hints.view import View
 
 _MOST_ROWS = 10_000
+_ROWS_FOR_GROUPS = 1000
 _MOST_INPUTS = 100
 _MOST_ROW_HINTS = 200  # that shape the line. All of them hold in the answer.
 _FOLDS = 10
@@ -61,6 +63,9 @@ class Fitter:
             inputs = inputs_of(sample, categorical, logged)
             inputs = _screened(inputs, points, anchors, [sources[one.feature] in named for one in inputs])
             views.append(View(points, sample, inputs, sources, hints, others, logged, deadline))
+            if not logged:
+                self._groups = Groups.find(inputs, sample)
+        self._points, self._sample = points, sample[:: len(sample) // _ROWS_FOR_GROUPS + 1]
         self._views, self._anchors, self._truth = views, anchors, truth
 
     def folds(self) -> list[Lines]:
@@ -82,9 +87,14 @@ class Fitter:
             shares[1] /= 1 + 40 * lines[1].noise ** 2 / len(anchors.rows)
             shares[0] = 1 - shares[1]
         shares[shares < _LEAST_SHARE] = 0
-        return Linear(
+        model = Linear(
             tuple(replace(line, share=float(s / shares.sum())) for line, s in zip(lines, shares, strict=True) if s)
         )
+        if self._groups is None:
+            return model
+        rows = anchors.rows[~np.isnan(truth[anchors.rows])]
+        sample, labelled = ((each, model.predict(each)) for each in (self._sample, self._points[rows]))
+        return replace(model, groups=self._groups.fitted(sample, labelled, truth[rows]))
 
 
 def _some(count: int, most: int) -> Lines:

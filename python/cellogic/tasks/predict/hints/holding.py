@@ -1,6 +1,7 @@
 """Values for the hinted rows in which every hard hint holds, or the fewest hints that cannot."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,7 @@ from scipy.special import ndtr
 from cellogic.cells.errors import Conflict
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import Floats
+from cellogic.tasks.predict.hints.conflicts import fewest
 from cellogic.tasks.predict.hints.design import Mask
 from cellogic.tasks.predict.hints.kinds import Hint, Range, RowHint
 
@@ -24,11 +26,14 @@ def held(hints: Sequence[Hint], truth: Floats, guesses: Floats, spreads: Floats,
         return values
     unit = max(float(values.std()), float(np.median(spreads)), 1e-6 * float(abs(values).max())) or 1.0
     values = _expected(hard, values, np.where(movable, spreads, 0))
+    conflicts = []
     for group in _linked(hard, movable):
-        solved = _solved(group, values, movable, unit, deadline)
-        if solved is None:
-            raise _conflict(group, values, movable, unit, deadline)
-        values = solved
+        if (solved := _solved(group, values, movable, unit, deadline)) is None:
+            conflicts.append(_fewest(group, values, movable, unit, deadline))
+        else:
+            values = solved
+    if conflicts:
+        raise _conflict(min(conflicts, key=len), values, movable)
     for hint in hard:  # the solver meets a bound only to within its tolerance
         if len(hint.rows) == 1 and movable[hint.rows[0]]:
             values[hint.rows[0]] = np.clip(values[hint.rows[0]], hint.cases[0][0].low, hint.cases[0][0].high)
@@ -43,7 +48,7 @@ def _shortfall(case: Sequence[Range], values: Floats) -> float:
     return max(max(part.low - _sum(part, values), _sum(part, values) - part.high) for part in case)
 
 
-def _holds(hint: RowHint, values: Floats, unit: float) -> bool:
+def holds(hint: RowHint, values: Floats, unit: float) -> bool:
     def met(part: Range) -> bool:
         total, noise = _sum(part, values), 1e-9 * unit
         return total > part.low if part.strict else part.low - noise <= total <= part.high + noise
@@ -88,7 +93,7 @@ def _linked(hints: Sequence[RowHint], movable: Mask) -> list[list[RowHint]]:
 
 def _solved(hints: Sequence[RowHint], wished: Floats, movable: Mask, unit: float, deadline: Deadline) -> Floats | None:
     """Depth first over the cases of the hints that are broken, with a linear program at each step."""
-    if all(_holds(hint, wished, unit) for hint in hints):
+    if all(holds(hint, wished, unit) for hint in hints):
         return wished
     stack = [{number: hint.cases[0] for number, hint in enumerate(hints) if len(hint.cases) == 1}]
     while stack:
@@ -98,7 +103,7 @@ def _solved(hints: Sequence[RowHint], wished: Floats, movable: Mask, unit: float
         values = _nearest([part for case in chosen.values() for part in case], wished, movable, unit)
         if values is None:
             continue
-        broken = next((n for n, hint in enumerate(hints) if n not in chosen and not _holds(hint, values, unit)), None)
+        broken = next((n for n, hint in enumerate(hints) if n not in chosen and not holds(hint, values, unit)), None)
         if broken is None:
             return values
         misses = [(_shortfall(case, values), number) for number, case in enumerate(hints[broken].cases)]
@@ -110,7 +115,7 @@ def _nearest(parts: Sequence[Range], wished: Floats, movable: Mask, unit: float)
     """The values within all the ranges that are the least total distance from the wished ones."""
     from scipy.optimize import LinearConstraint, milp
 
-    if not all(_holds(RowHint("", ((p,),)), wished, unit) for p in parts if not movable[list(p.rows)].any()):
+    if not all(holds(RowHint("", ((p,),)), wished, unit) for p in parts if not movable[list(p.rows)].any()):
         return None
     parts = [part for part in parts if movable[list(part.rows)].any()]
     if not parts:
@@ -132,14 +137,15 @@ def _nearest(parts: Sequence[Range], wished: Floats, movable: Mask, unit: float)
     return values
 
 
-def _conflict(hints: Sequence[RowHint], values: Floats, movable: Mask, unit: float, deadline: Deadline) -> Conflict:
-    """Drops ever smaller runs of hints while the rest still conflict, until each that is left is needed."""
-    needed, run = list(hints), len(hints)
-    while run := (run + 1) // 2 if run > 1 else 0:
-        for start in reversed(range(0, len(needed), run)):
-            rest = needed[:start] + needed[start + run :]
-            if _solved(rest, values, movable, unit, deadline) is None:
-                needed = rest
+def _fewest(hints: Sequence[RowHint], values: Floats, movable: Mask, unit: float, deadline: Deadline) -> list[RowHint]:
+    def holding(chosen: Mask) -> Mask | None:
+        solved = _solved(list(compress(hints, chosen)), values, movable, unit, deadline)
+        return None if solved is None else np.array([holds(hint, solved, unit) for hint in hints])
+
+    return list(compress(hints, fewest(len(hints), holding)))
+
+
+def _conflict(needed: Sequence[RowHint], values: Floats, movable: Mask) -> Conflict:
     known = [f"{values[row]:g}" for row in sorted({row for hint in needed for row in hint.rows}) if not movable[row]]
     given = f", given the known {'value' if len(known) == 1 else 'values'} {', '.join(known)}" if known else ""
     texts = "; ".join(hint.text for hint in needed)

@@ -10,6 +10,7 @@ from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.design import Input, matrix_of
+from cellogic.tasks.predict.hints.groups import GROUPS, Groups
 from cellogic.tasks.predict.learners.base import array
 
 _BLOCK = 20_000
@@ -66,10 +67,10 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Linear:
-    """A blend of lines."""
+    """A blend of lines, corrected for each group of rows."""
 
     GRAMMAR: ClassVar[Grammar] = {
-        "<few>": [Term("few", ["<line>"])],
+        "<few>": [Term("few", ["<line>"], [GROUPS])],
         "<line>": [
             Term("line", "<number>", ["<line input>"], ["<number>"], [["<number>"]], "<number>", "<line scale>")
         ],
@@ -80,6 +81,7 @@ class Linear:
     }
 
     lines: tuple[Line, ...]
+    groups: Groups | None = None
     # Of the rows that it was fitted on, and not saved:
     held_out: Floats = field(default_factory=lambda: np.empty(0))  # for each label, the guess without it
     values: Floats = field(default_factory=lambda: np.empty(0))  # for each row: its label, or a guess that meets hints
@@ -99,15 +101,17 @@ class Linear:
             each = np.array([line.guesses(points[block]) for line in self.lines])
             means[block] = shares @ each[:, 0]
             spreads[block] = np.sqrt(shares @ (each[:, 1] ** 2 + (each[:, 0] - means[block]) ** 2))
+            if self.groups:
+                means[block] = self.groups.corrected(points[block], means[block])
         return means, spreads
 
     def terms(self) -> list[Term]:
-        return [Term("few", [line.term() for line in self.lines])]
+        return [Term("few", [line.term() for line in self.lines], [self.groups.term()] if self.groups else [])]
 
     @classmethod
     def from_terms(cls, terms: list[Term]) -> Self:
         """From the `few` term among terms that fit the grammar."""
-        lines: Any = next((term.args[0] for term in terms if term.name == "few"), [])
+        lines, groups = next((term.args for term in terms if term.name == "few"), ([], []))
         if not lines:
             raise BadInput("it has no linear model.")
-        return cls(tuple(map(Line.from_term, lines)))
+        return cls(tuple(map(Line.from_term, lines)), Groups.from_term(groups[0]) if groups else None)

@@ -33,6 +33,7 @@ class Blend:
             MARGINS,
         ],
         "<member>": [SMOOTH, TREES, LOOKUP],
+        "<joining>": ["<link>", "median"],
         "<link>": ["identity", "exp", "softmax"],
     }
 
@@ -62,16 +63,20 @@ class Blend:
             self.margins.check(categorical)
 
     def terms(self) -> list[Term]:
-        last = self.margins.term if self.margins else Term("chances", self.classes, self.floor, self.power)
-        return [*(Term("member", weight, member.term) for weight, member in self.members), last]
+        last = [self.margins.term] if self.margins else []
+        last += [Term("chances", self.classes, self.floor, self.power)] if self.classes else []
+        return [*(Term("member", weight, member.term) for weight, member in self.members), *last]
 
     @classmethod
-    def from_terms(cls, terms: Sequence[Term]) -> Self:
-        """Terms of other names are passed over."""
+    def from_terms(cls, terms: Sequence[Term], with_margins: bool = True) -> Self:
+        """Terms of other names are passed over. A number needs margins, unless its intervals come from elsewhere."""
         weighted = [term.args for term in terms if term.name == "member"]
         members = tuple((weight, _MEMBERS[term.name].from_term(term)) for weight, term in weighted)
         last = [term for term in terms if term.name in ("chances", "margins")]
-        require(bool(members) and len(last) == 1 and all(0 < weight <= 1 for weight, _ in members))
+        require(bool(members) and all(0 < weight <= 1 for weight, _ in members))
+        if not last and not with_margins:
+            return cls(members, 0)
+        require(len(last) == 1)
         if last[0].name == "margins":
             return cls(members, 0, margins=Margins.from_term(last[0]))
         require(0 < last[0].args[1] < 1 and 0 < last[0].args[2] < 100)

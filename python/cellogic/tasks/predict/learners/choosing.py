@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from cellogic.engines import Deadline
 from cellogic.tasks.predict.learners import smooth
@@ -16,6 +14,7 @@ from cellogic.tasks.predict.learners.base import (
     Examples,
     Floats,
     Mask,
+    one_thread,
     sharpness,
     softmax,
 )
@@ -54,7 +53,7 @@ def choose(points: Floats, categorical: Mask, truth: Floats, classes: int, deadl
     order = np.random.default_rng(0).permutation(rows)
     tested = rows if rows <= _ALL_TESTED else min(max(rows // 5, 1500), MOST_DENSE_ROWS)
     examples = Examples(points[order], np.asarray(categorical, bool), np.asarray(truth, float)[order], classes, tested)
-    with _threads().limit(limits=1):  # on a busy machine, threads make small products several times slower
+    with one_thread():
         found, cut_short = [], False
         for candidate in _candidates(examples, found, deadline):
             found.append(candidate)
@@ -152,8 +151,3 @@ def _name(found: Sequence[Candidate], weights: Floats) -> str:
         return str(found[ranked[0]].name)
     *first, last = (f"{found[number].name} ({weights[number]:.0%})" for number in ranked)
     return f"a blend of {', '.join(first)} and {last}"
-
-
-@cache
-def _threads() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -43,6 +43,12 @@ class Design:
         spreads = np.nanstd(values, axis=0).clip(1e-300)
         return cls(np.nanmean(values, axis=0), spreads, floors, numeric, holed, coded, codes)
 
+    @classmethod
+    def plain(cls, features: Integers) -> Self:
+        """These features as they are, of points that are on one scale already."""
+        zeros, none = np.zeros(len(features)), features[:0]
+        return cls(zeros, zeros + 1, zeros, features, none, none, none)
+
     @property
     def width(self) -> int:
         return len(self.numeric) + len(self.holed) + len(self.coded)

@@ -42,6 +42,10 @@ class Smooth:
     def outputs(self, points: Floats) -> Floats:
         return linked(_basis(self.design.matrix(points), self.waves) @ self.weights + self.offsets, self.link)
 
+    def as_chances(self, factor: float) -> Self:
+        """The softmax of its scores times the factor."""
+        return replace(self, weights=self.weights * factor, offsets=self.offsets * factor, link="softmax")
+
     def check(self, categorical: Mask, width: int) -> None:
         self.design.check(len(categorical))
         require(len(self.waves) == self.design.width and len(self.offsets) == width)
@@ -101,18 +105,22 @@ def kernel(examples: Examples, straight: Smooth) -> Candidate:
     directions = np.random.default_rng(0).normal(size=(design.width, _WAVES))
     pull = np.linalg.norm(straight.weights, axis=1)
 
-    def waves(stretch: Floats, reach: float) -> Floats:
-        return rounded(directions * stretch[:, None] / (reach * np.sqrt(stretch**2 @ variances + 1e-12)))
-
     alike, weighted = np.ones(design.width), np.sqrt(pull / (pull.max() or 1) + 0.01)
-    tried = [waves(alike, 1.0), waves(weighted, 0.8), waves(weighted, 0.35)]
+    tried = [waves_of(directions, variances, *each) for each in ((alike, 1.0), (weighted, 0.8), (weighted, 0.35))]
     fits = [_fitted("a kernel model", trial, design, each) for each in tried]
     best = int(np.argmin([trial.loss(fit.held_out) for fit in fits]))
     return fits[best] if trial is examples else _fitted("a kernel model", examples, design, tried[best])
 
 
-def ridge(design: Design, waves: Floats, points: Floats, wanted: Floats) -> tuple[Smooth, Floats]:
-    """The model with the best penalty, and each row's answer from the other rows."""
+def waves_of(directions: Floats, variances: Floats, stretch: Floats, reach: float) -> Floats:
+    """For a kernel that reaches so many deviations of the stretched inputs."""
+    return rounded(directions * stretch[:, None] / (reach * np.sqrt(stretch**2 @ variances + 1e-12)))
+
+
+def ridge(
+    design: Design, waves: Floats, points: Floats, wanted: Floats, rehearsed: Floats | None = None
+) -> tuple[Smooth, Floats]:
+    """The model with the best penalty, and the other rows' answer for each row, or for its `rehearsed` form."""
     basis = _basis(design.matrix(points), waves)
     means, centers, rows = basis.mean(axis=0), wanted.mean(axis=0), len(basis)
     basis -= means
@@ -133,15 +141,19 @@ def ridge(design: Design, waves: Floats, points: Floats, wanted: Floats) -> tupl
 
     best = min(range(len(penalties)), key=lambda penalty: np.square(misses(penalty, 3000)).sum())
     weights = basis.T @ (axes @ (along / (strengths + penalties[best])[:, None]))
-    return Smooth(design, waves, weights, centers - means @ weights), wanted - misses(best, rows)
+    model = Smooth(design, waves, weights, centers - means @ weights)
+    if rehearsed is None:
+        return model, wanted - misses(best, rows)
+    others = _basis(design.matrix(rehearsed), waves) - means
+    leverages = (others @ (basis.T @ axes) * axes) @ (1 / (strengths + penalties[best])) + 1 / rows
+    return model, centers + others @ weights - leverages[:, None] * misses(best, rows)
 
 
 def _fitted(name: str, examples: Examples, design: Design, waves: Floats) -> Candidate:
     member, held_out = ridge(design, waves, examples.points, examples.wanted)
     if examples.classes:
         factor = sharpness(held_out, examples.wanted, np.geomspace(1, 40, 14))
-        member = Smooth(design, waves, member.weights * factor, member.offsets * factor, "softmax")
-        held_out = softmax(held_out * factor)
+        member, held_out = member.as_chances(factor), softmax(held_out * factor)
     return Candidate(name, member, held_out[: examples.tested])
 
 

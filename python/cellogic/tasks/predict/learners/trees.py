@@ -1,18 +1,18 @@
 """Decision trees as flat arrays, whichever library grew them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from cellogic.engines import Term
-from cellogic.tasks.predict.learners.base import Floats, Integers, Mask, array, require
+from cellogic.tasks.predict.learners.base import Floats, Integers, Mask, array, require, rounded
 from cellogic.tasks.predict.learners.design import DESIGN, Design
 from cellogic.tasks.predict.learners.smooth import linked
 
 _INTEGERS = ["<integer>"]
-TREES = Term("trees", [DESIGN], *[_INTEGERS] * 5, ["<number>"], [_INTEGERS], [["<number>"]], ["<number>"], "<link>")
+TREES = Term("trees", [DESIGN], *[_INTEGERS] * 5, ["<number>"], [_INTEGERS], [["<number>"]], ["<number>"], "<joining>")
 
 GAP_RIGHT, GAP_LEFT = -1, -2
 _CODES = 8192
@@ -23,7 +23,8 @@ _MANY_ROWS = 3000
 class Trees:
     """A node is a split's number or, below zero, the complement of a leaf's. Children come after their parent.
 
-    The leaves that a row reaches are laid end to end, cut into rows as long as `offsets`, and summed.
+    The leaves that a row reaches are laid end to end, cut into rows as long as `offsets`, and summed. With the
+    link "median" there is an offset for each tree, and the middle one of their answers is taken.
     """
 
     design: Design | None  # what the splits read, if not the points themselves
@@ -41,7 +42,13 @@ class Trees:
     def outputs(self, points: Floats) -> Floats:
         matrix = self.design.matrix(points).astype(np.float32).astype(float) if self.design else points
         sums = self._by_split(matrix) if len(matrix) >= _MANY_ROWS else self._by_level(matrix)
+        if self.link == "median":
+            return np.asarray(np.median(sums + self.offsets, axis=1, keepdims=True))
         return linked(sums + self.offsets, self.link)
+
+    def as_chances(self, factor: float) -> Self:
+        """The softmax of its scores times the factor."""
+        return replace(self, leaves=rounded(self.leaves * factor), offsets=self.offsets * factor, link="softmax")
 
     @cached_property
     def _members(self) -> Mask:
@@ -104,6 +111,8 @@ class Trees:
     def check(self, categorical: Mask, width: int) -> None:
         if self.design:
             self.design.check(len(categorical))
+        if self.link == "median":
+            require(width == 1 and self.leaves.shape[1:] == (1,) and (width := len(self.roots)) > 0)
         splits, features = len(self.features), self.design.width if self.design else len(categorical)
         require({len(self.lefts), len(self.rights), len(self.rules), len(self.thresholds)} == {splits})
         require(len(self.offsets) == width and self.leaves.ndim == 2 and self.leaves.shape[1] in (1, width))
