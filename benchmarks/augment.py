@@ -39,6 +39,14 @@ def _cut_up(points: np.ndarray, classes: np.ndarray, tables: int) -> lakes.Lake:
     return lake
 
 
+def _weak_columns(rows: int = 3400, columns: int = 420, causes: int = 150) -> tuple[np.ndarray, np.ndarray]:
+    """Each column is a noisy measure of one hidden cause, and the causes matter less and less."""
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=(rows, causes))
+    points = hidden[:, np.arange(columns) % causes] + random.normal(size=(rows, columns))
+    return points, (hidden @ np.arange(1, causes + 1) ** -0.5 + random.normal(size=rows) > 0) * 1
+
+
 def _lakes(quick: bool) -> Iterator[tuple[str, lakes.Lake]]:
     points, classes = datasets.load_breast_cancer(return_X_y=True)
     yield "breast cancer", _cut_up(points, classes, tables=8)
@@ -50,6 +58,7 @@ def _lakes(quick: bool) -> Iterator[tuple[str, lakes.Lake]]:
         shape = {"n_informative": 20, "n_redundant": 20, "n_clusters_per_class": 4, "flip_y": 0.15, "random_state": 0}
         points, classes = datasets.make_classification(57_000, 54, **shape)
         yield "mixture", _cut_up(points, classes, tables=13)
+        yield "many weak columns", _cut_up(*_weak_columns(), tables=41)
         yield "linear", lakes.split(73_000, 41, 420)
 
 
@@ -82,8 +91,8 @@ def _beside_everything(name: str, lake: lakes.Lake) -> Row:
         result = augment(cl.Workbook(tables), lake.base, lake.target, selection=selection)
         if selection == SELECTIONS[0]:  # the later ones find the relationships in the cache
             row |= {"seconds": time.process_time() - start, "taken": len(result.model.features)}
-            scores = [tree.score for tree in result.trees]
-            row |= {"seconds with scores": time.process_time() - start, "own score": scores[0].value}
+            row |= {"own score": result.score.value, "seconds with its score": time.process_time() - start}
+            row |= {"trees": len([tree.score for tree in result.trees]), "with all scores": time.process_time() - start}
         row[selection] = _accuracy(result.frame, truth, hidden)
     return row
 

@@ -25,6 +25,7 @@ class Gains(NamedTuple):
     gain: Floats  # for each column, in squared error
     sureness: Floats  # the gain in standard errors
     residuals: Floats  # for each row and aim, by trees that did not see the row
+    fit: Floats  # for each column, the trees' own gain: biased, but far steadier
 
 
 def held_out_gains(points: Matrix, categorical: list[int], aims: Floats, *, varied: bool) -> Gains:
@@ -53,7 +54,7 @@ def held_out_gains(points: Matrix, categorical: list[int], aims: Floats, *, vari
     }
     binned = lightgbm.Dataset(points, aims[:, 0], categorical_feature=categorical, params=options).construct()
     credit, residuals = np.zeros((rows, width), np.float32), np.empty_like(aims)
-    parts = 2 if rows >= PLENTY else _PARTS
+    parts, fit = 2 if rows >= PLENTY else _PARTS, np.zeros(width)
     for part in range(parts):
         held = np.arange(rows) % parts == part
         grown_on, unseen = binned.subset(np.flatnonzero(~held).tolist()).construct(), points[held]
@@ -68,10 +69,11 @@ def held_out_gains(points: Matrix, categorical: list[int], aims: Floats, *, vari
                 earned[:, columns] += steps[reached] * left[:, None]
                 left -= values[reached]
             credit[held] += earned
+            fit += booster.feature_importance("gain")
             residuals[held, number] = left
     gain = credit.sum(axis=0, dtype=float)
     error = np.sqrt(rows) * credit.std(axis=0, dtype=float)
-    return Gains(gain, gain / np.maximum(error, 1e-9), residuals)
+    return Gains(gain, gain / np.maximum(error, 1e-9), residuals, fit)
 
 
 def _trees(model: str) -> Iterator[tuple[Matrix, list[int], Matrix]]:

@@ -149,7 +149,10 @@ class Augmented(Result[Augmentation]):
             if not (ways := [each for each in related.of(left) if each.right == right]):
                 raise BadInput(f"No relationship joins {left} to {right}. Add one first.")
             path.append(self._allowed(next((way for way in ways if not sketch.against(way)), ways[0])))
-        return self._joining(added=(*self._paths.added, tuple(path)), removed=self._paths.removed - set(names))
+        joined = self._joining(added=(*self._paths.added, tuple(path)), removed=self._paths.removed - set(names))
+        for step in path:  # a key may prove to be a copy only once it is joined
+            joined._allowed(step)
+        return joined
 
     def remove_path(self, name: str) -> "Augmented":
         """Without this join, named as in `steps`, and so without what only it leads to."""
@@ -194,14 +197,17 @@ class Augmented(Result[Augmentation]):
     def _allowed(self, relationship: Relationship) -> Relationship:
         sketch = self._study.sketch
         barred = sorted({relationship.left, relationship.right} & sketch.barred_tables)
-        if reason := f"{barred[0]} is barred" if barred else sketch.against(relationship):
+        leak = next(filter(None, map(self._stock.leaking.get, sorted(relationship.ends))), None)
+        if reason := f"{barred[0]} is barred" if barred else sketch.against(relationship) or leak:
             raise Conflict(f"Cannot join on {relationship}: {reason}.")
         return relationship
 
     def _notes(self, model: Augmentation) -> Iterable[str]:
         base, target = self._study.sketch.base.name, self._study.sketch.target.name
         if not self._stock.growth.match_rates:
-            yield f"No table can be joined to {base}. Lower the threshold, or add a relationship."
+            pruned = self._stock.growth.pruned
+            why = f" {pruned[0].relationship.right} is pruned: {pruned[0].reason}." if pruned else ""
+            yield f"No table can be joined to {base}.{why or ' Lower the threshold, or add a relationship.'}"
         elif not model.features and not self._selection.kept:
             yield f"No column of the joined tables helps to predict {target}."
         if copies := [f.name for f, original in self._stock.copies.items() if not original and f not in model.features]:

@@ -33,6 +33,7 @@ class _Rule:
     ) -> None:
         self._base, self._signatures = base, {base.name: base, **sources}
         self._joins, self._features = joins, features
+        self._onward = _starts(joins)  # a key that leads on is blank where its own row is missing
         self._predicates = predicates(self._signatures)
         self._variables: dict[object, str] = {"row": "Row"}
 
@@ -44,7 +45,7 @@ class _Rule:
         needed = starts | {(feature.join, feature.column) for feature in self._features}
         goals = [self._fact(None, needed, "Row")]
         for join in lookups:
-            found = [self._cell(place) for place in self._places(join) if place in needed - set(_keys(join))]
+            found = [self._cell(place) for place in self._places(join) if place in needed]
             goals.append(f"looked_up([{', '.join(found)}],\n              ({self._link(join, needed)}))")
         goals += [self._aggregate(feature) for feature in self._features if feature.summary != "value"]
         name = f"augmented_{self._predicates[self._base.name]}"
@@ -67,7 +68,8 @@ class _Rule:
     def _link(self, join: Join, needed: set[Place]) -> str:
         ours = [self._cell(place) for place in _keys(join).values()]
         if not compares_as_text(join, self._signatures):
-            return ", ".join([*(f"{cell} \\== ''" for cell in ours), self._fact(join, needed, "_")])
+            same = [f"{self._cell(p)} = {self._cell(own)}" for p, own in _keys(join).items() if p in self._onward]
+            return ", ".join([*(f"{cell} \\== ''" for cell in ours), *same, self._fact(join, needed, "_")])
         spelling, theirs = join.relationship.spelling, [self._cell(place) for place in _keys(join)]
         keys = [self._variable(("key", place), f"{join.name} key") for place in _keys(join)]
         before, after = (
@@ -86,7 +88,7 @@ class _Rule:
 
     def _cell(self, place: Place) -> str:
         join, column = place
-        if join and place in _keys(join) and not compares_as_text(join, self._signatures):
+        if join and place in _keys(join) and place not in self._onward and not compares_as_text(join, self._signatures):
             return self._cell(_keys(join)[place])
         return self._variable(place, f"{join.name} {column}" if join else column)
 

@@ -20,7 +20,8 @@ _MOST_CLASSES = 200
 _CELLS = 5_000_000  # sampled rows times the columns of all tables
 _FEWEST_ROWS, _MOST_ROWS = 4000, 20_000
 _FEWEST_SPARE, _MOST_SPARE = 2000, 15_000
-_SMALL = 2000
+_MOST_TRAINED = 12_000
+_SMALL = 300  # rows, of which a fold cannot spare a third
 
 
 class Fold(NamedTuple):
@@ -65,8 +66,9 @@ class Sample:
     def folds(self) -> list[Fold]:
         """Rows beyond the sample can score its own choice. Without enough of them, each fold chooses anew."""
         if len(self._spare):
-            parts = np.arange(len(self._spare)) % 3
-            return [Fold(None, np.r_[self.rows, self._spare[parts != n]], self._spare[parts == n]) for n in range(3)]
+            # Each half is scored by a model of the other half and of as many sampled rows as it has room for.
+            halves = self._spare[::2], self._spare[1::2]
+            return [Fold(None, np.r_[halves[1 - n], self.rows][:_MOST_TRAINED], halves[n]) for n in range(2)]
         count = 5 if len(self.rows) <= _SMALL else 3
         parts = np.empty(len(self.rows), int)
         parts[np.argsort(self.target.numbers, kind="stable")] = np.arange(len(parts)) % count  # like shares in each

@@ -25,6 +25,8 @@ _STRICTER = 10  # for relevance, which has two tails, and is tested beside the g
 _BONUS = 4.0  # variances of the target
 _DETERMINED = 0.1  # of the target's variance is left
 _CLIFF, _ABOVE_CLIFF = 5, 0.6  # how many times the gain falls, and the share of it that comes before
+_MANY = 15  # features that pass
+_MEDIAN_ERRORS = 0.674  # standard errors, which half of all chance correlations stay under
 _SLIGHT = 0.03  # of the trees' gain: a pair that adds less is their own roughness
 _SAME, _REDUNDANT = 0.999, 0.9  # correlations of ranks
 
@@ -62,7 +64,7 @@ class Selector:
         gain = dict.fromkeys(offered, 0.0) | dict(zip(batch, gains.gain.clip(0).tolist(), strict=True))
         passed = {batch[n] for n in _beyond_chance(gains.sureness, len(offered))}
         # Trees miss weak effects among many columns and few rows. Relevance adds about a standard error at most.
-        sureness = self._sureness(offered, self._relevances(offered))
+        sureness = self._sureness(offered, relevances := self._relevances(offered))
         for number in _beyond_chance(sureness, _STRICTER * len(offered)):
             gain[offered[number]] += _BONUS * float(self._aims.var(axis=0).sum() * min(sureness[number] / 5, 1) ** 2)
             passed.add(offered[number])
@@ -83,22 +85,54 @@ class Selector:
             if feature in passed and covered < _ENOUGH:
                 covered += share
                 wanted.append(feature)
-        # A closer look takes more trees, so it is had only where it is likely to pay.
-        finalists = wanted[: most * 3 // 2 + 1]
+        if selection.cut_short:
+            return wanted
         is_determined = (gains.residuals**2).mean() < _DETERMINED * self._aims.var(axis=0).mean()
         may_be_fewer = len(wanted) > 1 and bool(is_determined or _cliff([gain[feature] for feature in wanted]))
-        is_crowded = len(wanted) > most and len(self._rows) >= PLENTY
-        if selection.cut_short or not (may_be_fewer or is_crowded):
+        if len(closer := self._closer(wanted, most, partners, may_be_fewer=may_be_fewer)) < len(wanted):
+            return closer
+        if not _MANY <= len(wanted) < most:
+            return closer
+        held_out, own = (dict(zip(batch, each.tolist(), strict=True)) for each in (gains.gain.clip(0), gains.fit))
+        clues = [[each.get(feature, 0.0) for feature in offered] for each in (held_out, own)]
+        return [*closer, *self._weak_ones(offered, np.array([*clues, relevances**2]), set(wanted), most)]
+
+    def _closer(
+        self, wanted: list[Feature], most: int, paired: Collection[Feature], *, may_be_fewer: bool
+    ) -> list[Feature]:
+        """A closer look takes more trees, so it is had only where it is likely to pay."""
+        finalists, is_crowded = wanted[: most * 3 // 2 + 1], len(wanted) > most and len(self._rows) >= PLENTY
+        if not (may_be_fewer or is_crowded):
             return wanted
         gains = self._gains(finalists)
-        if may_be_fewer and len(fewer := self._trimmed(finalists, gains, partners)) < len(finalists):
+        if may_be_fewer and len(fewer := self._trimmed(finalists, gains, paired)) < len(finalists):
             for feature in set(wanted) - set(fewer):
-                selection.reasons[feature] += ", but the better columns predict as well without it"
+                self._selection.reasons[feature] += ", but the better columns predict as well without it"
             return fewer
-        if is_crowded:  # with all finalists open to each tree, those that others make up for fall behind
-            order = sorted(range(len(finalists)), key=lambda n: (finalists[n] not in partners, -gains.gain[n]))
-            wanted[: len(finalists)] = [finalists[number] for number in order]
-        return wanted
+        if not is_crowded:
+            return wanted
+        # With all finalists open to each tree, those that others make up for fall behind.
+        order = sorted(range(len(finalists)), key=lambda n: (finalists[n] not in paired, -gains.gain[n]))
+        return [*(finalists[number] for number in order), *wanted[len(finalists) :]]
+
+    def _weak_ones(self, offered: Sequence[Feature], clues: Floats, taken: set[Feature], most: int) -> list[Feature]:
+        """Where many columns help a little each, few pass a test, though together they count. These fill up.
+
+        Half of all useless columns correlate less than the median of chance, and useful ones seldom do. That says how
+        many bear on the target (Storey's estimate), if not which. It falls short for weak ones, so it is doubled.
+        """
+        amounts = [feature for feature in offered if not self._measured[feature].categorical]
+        if not amounts:
+            return []
+        errors = np.abs(_standard(self._ranks(amounts)) @ _standard(self._aims.T[:1])[0]) * len(self._rows) ** 0.5
+        bearing = 1 - 2 * float((errors < _MEDIAN_ERRORS).mean())
+        if (bearing - 2 / len(amounts) ** 0.5) * len(offered) <= len(taken):
+            return []
+        merit = (clues / clues.sum(axis=1, keepdims=True).clip(1e-12)).sum(axis=0)
+        others = [offered[n] for n in np.argsort(-merit, kind="stable") if offered[n] not in taken]
+        weak = others[: min(most, int(2 * bearing * len(offered))) - len(taken)]
+        self._selection.reasons |= dict.fromkeys(weak, "it is weak alone, but one of many that each help a little")
+        return weak
 
     def _streamed(self, offered: Sequence[Feature], deadline: Deadline) -> tuple[list[Feature], list[Feature], Gains]:
         """Boosts a batch at a time, beside the best of the earlier ones. Gives all that it saw, and the last batch."""
@@ -130,8 +164,8 @@ class Selector:
         columns = [self._measured[feature] for feature in (*self._own, *batch)]
         points = np.array([column.point[self._rows] for column in columns], np.float32).T.copy()
         categorical = [number for number, column in enumerate(columns) if column.categorical]
-        gain, sureness, left = held_out_gains(points, categorical, self._aims, varied=varied)
-        return Gains(gain[len(self._own) :], sureness[len(self._own) :], left)
+        gain, sureness, left, fit = held_out_gains(points, categorical, self._aims, varied=varied)
+        return Gains(gain[len(self._own) :], sureness[len(self._own) :], left, fit[len(self._own) :])
 
     def _by_relevance(self, offered: Sequence[Feature], method: str) -> list[Feature]:
         """Takes each table's features as they come. MRMR sets each against those that it has by then."""

@@ -10,7 +10,7 @@ from cellogic.schema.joins import checked_score
 VERB = "augment"
 SELECTIONS = ("gain", "mrmr", "spearman")
 
-_FEW_COLUMNS, _MANY_COLUMNS = 5, 100
+_FEW_COLUMNS, _MANY_COLUMNS = 5, 250
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ class Stock:
     """What a tree of joins has to choose from."""
 
     growth: Growth
+    leaking: dict[Place, str]  # keys that must not be used, with the reasons
     own: list[Feature] = field(default_factory=list)  # the base table's columns that may predict the target
     keys: list[Feature] = field(default_factory=list)  # its keys of text, which would hide all that they look up
     offered: list[Feature] = field(default_factory=list)
@@ -106,7 +107,7 @@ class Study:
     def _grown(self, paths: Paths, deadline: Deadline, leaking: dict[Place, str]) -> tuple[Stock, list[Feature]]:
         """Whether a key copies a barred column shows only once both are joined, and then the tree is grown anew."""
         grower = Grower(self.joiner, paths.related, self.sketch, self.settings, paths.removed, leaking)
-        stock = Stock(growth := grower.grow(paths.added, deadline))
+        stock = Stock(growth := grower.grow(paths.added, deadline), leaking)
         features = [Feature(None, c.name) for c in self.sketch.base.columns if c is not self.sketch.target]
         features += [f for join in (*growth.match_rates, *growth.barred) for f in features_from(join, self.joiner)]
         stock.watched = [feature for feature in features if self._is_barred(feature) and not self._flaw(feature)]

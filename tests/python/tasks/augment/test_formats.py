@@ -12,6 +12,7 @@ import cellogic as cl
 from cellogic.core.grammar import checked
 from cellogic.engines import Deadline, Term
 from cellogic.schema import Relationship, matches, relationships
+from cellogic.schema.pairing import may_be_made
 from cellogic.tasks.augment.formats import SPELLING_GRAMMAR, reformatted, spelling_from_term, with_listed_keys
 
 FIRST = pd.Series(["Ada", "Alan", "Grace", "Edsger", "Frances", "Niklaus"] * 4)
@@ -107,3 +108,33 @@ def test_declared_keys_and_corrections_count(tmp_path):
     ]
     corrected = book.unlink("trips.boat_id").link("trips.crew", "boats.seats").relationships()
     assert {each.left_column: each.reasons for each in corrected} == {"how": ("declared",), "crew": ("linked by you",)}
+
+
+def test_an_unlinked_column_is_not_joined_by_a_format_either():
+    tables = lake(CODES, CODES)
+    book = cl.Workbook({name: table.frame for name, table in tables.items()}).unlink("visits.customer_id")
+    assert list(known := book.relationships()) == reformatted(book.tables, known, Deadline(20)) == []
+
+
+def test_no_format_is_sought_where_a_twin_holds_more_than_its_key():
+    assert may_be_made(list(zip(NUMBERS.astype(str), CODES, strict=True)))
+    assert not may_be_made(list(zip(FIRST, FIRST + " " + LAST, strict=True)))
+
+
+def test_a_saved_model_holds_no_keys(tmp_path):
+    ages = np.random.default_rng(0).normal(size=24)
+    visits = pd.DataFrame({"spent": ages[PICKS] + np.arange(48) % 5 / 5, "who": (LAST + ", " + FIRST)[PICKS].tolist()})
+    tables = {"visits": visits, "customers": pd.DataFrame({"id": FIRST + " " + LAST, "age": ages})}
+    result = cl.augment(cl.Workbook(tables), target="spent")
+    result.model.save(path := tmp_path / "model.pl")
+    assert "reformat" in path.read_text()
+    assert not any(name in path.read_text() for name in (*FIRST, *LAST))
+    replayed = cl.load(path).apply(cl.Workbook(tables))
+    with closing(sqlite3.connect(":memory:")) as database:
+        for name, frame in tables.items():
+            frame.to_sql(name, database, index=False)
+        for each in (result, replayed):
+            assert each.frame["customers.age"].tolist() == ages[PICKS].tolist()
+            assert [row[-1] for row in database.execute(each.model.sql)] == ages[PICKS].tolist()
+        with pytest.raises(sqlite3.OperationalError, match="no such function"):
+            database.execute(cl.load(path).sql)

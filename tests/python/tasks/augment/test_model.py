@@ -44,6 +44,12 @@ def assert_same(rows, result):
             np.testing.assert_allclose(got[name].astype(float), cells.astype(float), err_msg=name)
 
 
+def rule_goal(result):
+    return f"""use_module(library(cellogic/augment/joins)), use_module(library(http/json)),
+        length(Cells, {len(result.model.features)}), Goal =.. [augmented_customers, _|Cells],
+        findall(Cells, Goal, Rows), json_write(current_output, Rows)"""
+
+
 def test_sql_gives_the_frame_in_sqlite_and_duckdb(untidy):
     tables, result = untidy
     lite, duck = sqlite3.connect(":memory:"), duckdb.connect(config={"threads": 1})
@@ -58,10 +64,20 @@ def test_sql_gives_the_frame_in_sqlite_and_duckdb(untidy):
 def test_the_rule_gives_the_frame_in_plain_prolog(untidy, swipl, tmp_path):
     tables, result = untidy
     cl.kb(cl.Workbook(tables)).add(result.model).save(tmp_path / "kb.pl")
-    goal = f"""use_module(library(cellogic/augment/joins)), use_module(library(http/json)),
-        length(Cells, {len(result.model.features)}), Goal =.. [augmented_customers, _|Cells],
-        findall(Cells, Goal, Rows), json_write(current_output, Rows)"""
-    assert_same(json.loads(swipl(goal, tmp_path / "kb.pl")), result)
+    assert_same(json.loads(swipl(rule_goal(result), tmp_path / "kb.pl")), result)
+
+
+@pytest.mark.parametrize("spelled", [str, str.lower])
+def test_a_path_ends_where_a_row_is_missing_in_the_rule_too(shop_tables, swipl, tmp_path, spelled):
+    """The orders are reached by the key of people, who lack some of the customers."""
+    people = shop_tables["people"].iloc[20:].assign(customer_id=lambda frame: frame.customer_id.map(spelled))
+    book = cl.Workbook({name: shop_tables[name] for name in ("customers", "orders")} | {"people": people})
+    result = cl.augment(book, target="churn").add_relationship("people.customer_id", "orders.customer_id")
+    result = result.remove_relationship("customers.customer_id", "orders.customer_id")
+    result = result.drop(*(feature.name for feature in result.model.features)).keep(EVERY_KIND[2])
+    assert [join.table for join in result.model.joins] == ["people", "orders"]
+    cl.kb(book).add(result.model).save(tmp_path / "kb.pl")
+    assert_same(json.loads(swipl(rule_goal(result), tmp_path / "kb.pl")), result)
 
 
 def test_a_value_is_counted_however_it_is_typed(untidy, shop_tables):

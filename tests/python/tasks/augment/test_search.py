@@ -141,3 +141,14 @@ def test_a_time_out_gives_what_there_is(book):
 def test_refusals(book, arguments, message):
     with pytest.raises(cl.BadInput, match=message):
         cl.augment(book, **arguments)
+
+
+@pytest.mark.parametrize(("bearing", "least", "most"), [(150, 70, 74), (20, 15, 35)])
+def test_many_weak_columns_fill_the_limit_and_noise_does_not(bearing, least, most):
+    points = (random := np.random.default_rng(0)).normal(size=(1000, 150))
+    base = pd.DataFrame({"case_id": range(1000), "y": points[:, :bearing].sum(axis=1)})
+    base["y"] += random.normal(size=1000) * bearing / 15
+    wide = pd.DataFrame(points).add_prefix("v").assign(case_id=range(1000))
+    result = cl.augment(cl.Workbook({"base": base, "wide": wide}), target="y", max_per_table=150)
+    assert least <= len(result.model.features) <= most
+    assert any("weak alone" in each.reason for each in result.features) == (bearing == 150)
