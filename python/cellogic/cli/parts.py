@@ -92,8 +92,9 @@ def run_in_parts(
 
 
 def _folder(source: Input, output: Output) -> str:
-    given = {"--range": source.ranges, "--link": source.link, "--unlink": source.unlink}
-    for flag, value in (given | {"--watch": output.watch, "--recipe": output.recipe}).items():
+    reading = {"--range": source.ranges, "--link": source.link, "--unlink": source.unlink}
+    own = {f"--{name}": click.get_current_context().params.get(name) for name in ("table", "sheet", "sql")}
+    for flag, value in (reading | own | {"--watch": output.watch, "--recipe": output.recipe}).items():
         if value:
             raise click.UsageError(f"{flag} does not work on a table in parts.")
     path = output.path

@@ -23,6 +23,7 @@ class Reach:
     margin: int = 0  # how many rows above and below are read
     ordered: tuple[str, ...] = ()  # the columns whose nearest filled cells are read, however far away
     computed: tuple[str, ...] = ()  # the columns that get numbers, which may be whole in one part and not in the next
+    shaped: tuple[str, ...] = ()  # the columns in which an answer of a rare shape is a doubt
     gives: Gives = "rows"
 
     @property

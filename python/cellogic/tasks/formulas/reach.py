@@ -9,6 +9,7 @@ from cellogic.tasks.formulas.naming import names_in
 from cellogic.tasks.formulas.rules import Rule
 
 _MOST_MARGIN = 1000
+_BLAME = 3  # times as far: which cell is at fault depends on whether the formulas of its neighbors hold
 _ONE_RECORD = ("range", "allowed_values", "mutual_exclusion", "foreign_key")
 _ADVICE = "Take that line out of the model's file, or run it on the table as one file."
 
@@ -33,7 +34,7 @@ def reach_of(tables: Sequence[str], rules: Sequence[Rule], constraints: Sequence
     return Reach(
         table,
         tuple(tables[1:]),
-        margin=margin,
+        margin=margin * (_BLAME if gives == "cells" else 1),
         ordered=tuple(each.columns[0] for each in constraints if each.kind == "ordered"),
         computed=tuple(rule.target.args[1] for rule in rules if rule.gives == "number"),
         gives=gives,

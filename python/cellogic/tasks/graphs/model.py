@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import ClassVar, Self, get_args
 
 import numpy as np
@@ -26,8 +27,9 @@ from cellogic.tasks.graphs.means import indicator
 from cellogic.tasks.graphs.reading import GraphData, read_graph
 
 _PRINTED = 30  # members of a cluster
-_KEPT_POINTS = 5000
-_VOTERS = 5
+_SAMPLED_ROWS = 20_000
+_POOLED = 5  # the fewest rows in a mean, so that a saved model gives no row away
+_VOTERS = 3
 
 
 def densities(weights: Weights, labels: Lines, k: int) -> Floats:
@@ -42,9 +44,19 @@ def pair_counts(sizes: Floats) -> Floats:
     return sizes[..., :, None] * (sizes[..., None, :] - np.eye(sizes.shape[-1]))
 
 
+def _means(points: Floats) -> Iterator[Floats]:
+    """Of groups of near points, which come from halving them along their widest coordinate."""
+    if len(points) < 2 * _POOLED:
+        yield points.mean(axis=0).round(2)
+        return
+    order, half = np.argsort(points[:, np.ptp(points, axis=0).argmax()], kind="stable"), len(points) // 2
+    yield from _means(points[order[:half]])
+    yield from _means(points[order[half:]])
+
+
 @dataclass(frozen=True, eq=False)
 class Members:
-    """The nodes that were learned on. Rows have no names, so of a neighbor graph a sample of points is kept."""
+    """The nodes that were learned on. Rows have no names, so of a neighbor graph means of near rows are kept."""
 
     form: Form
     edges: tuple[str, ...]  # the columns, if the user named them
@@ -58,9 +70,10 @@ class Members:
     def of(cls, graph: Graph, edges: Sequence[str] | None, colors: dict[str, str], labels: Lines) -> Self:
         space = None
         if graph.space:
-            rows = np.random.default_rng(0).permutation(len(graph))[:_KEPT_POINTS]
+            rows = np.random.default_rng(0).permutation(len(graph))[:_SAMPLED_ROWS]
             rows = np.union1d(rows, np.unique(labels, return_index=True)[1])
-            space = graph.space[0], graph.space[1][rows].round(4), labels[rows]
+            means = [list(_means(graph.space[1][rows[labels[rows] == number]])) for number in range(len(colors))]
+            space = graph.space[0], np.vstack(list(chain(*means))), np.repeat(range(len(colors)), list(map(len, means)))
         mixing = densities(graph.weights, labels, len(colors))
         return cls(graph.form, tuple(edges or ()), colors, mixing, graph.names, labels, space)
 

@@ -178,9 +178,8 @@ def _common_kind(looks: Sequence[Look]) -> Kind | None:
 
 
 def _common_dtype(looks: Sequence[Look], has_gaps: bool) -> Any:
-    dtypes = {str(look.dtype): look.dtype for look in looks}.values()
-    if any(isinstance(dtype, pd.CategoricalDtype) for dtype in dtypes):  # each part may have categories of its own
-        dtypes = {n: getattr(look.dtype, "categories", look).dtype for n, look in enumerate(looks)}.values()
+    # Each part may have categories of its own, so their values count.
+    dtypes = list(dict.fromkeys(getattr(look.dtype, "categories", look).dtype for look in looks))
     if len(dtypes) > 1 and all(isinstance(dtype, pd.DatetimeTZDtype) for dtype in dtypes):
         return pd.DatetimeTZDtype("us", "UTC")
     if len(dtypes) > 1 and {dtype.kind for dtype in dtypes} in ({"i", "f"}, {"u", "f"}):

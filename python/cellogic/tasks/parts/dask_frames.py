@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, NoReturn
 
-import dask
 import numpy as np
 import pandas as pd
 
@@ -20,14 +20,13 @@ from cellogic.core.workbook import Workbook, as_workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.parts import running
 from cellogic.tasks.parts.columns import in_dtype, with_room_for_gaps
-from cellogic.tasks.parts.joins import Lazy, Spread, from_parts, reached_rows
+from cellogic.tasks.parts.joins import Lazy, Spread, constant, from_parts, lazily, reached_rows
 from cellogic.tasks.parts.part import FRAME_SHEET, Part
 from cellogic.tasks.parts.running import ROW, Job, Outcome
+from cellogic.tasks.parts.shapes import Group, rare_shapes
 from cellogic.tasks.parts.survey import Place, Survey, plan, survey
 
 MOST_GATHERED_CELLS = 20_000_000  # of a Dask table that every partition needs whole
-
-_lazy: Any = dask
 
 
 class LazyResult:
@@ -40,11 +39,12 @@ class LazyResult:
     ) -> None:
         self.model, self._outcomes, self._meta, self._divisions = model, outcomes, meta, divisions
         self.frame = from_parts([each.frame for each in outcomes], meta, divisions)
-        self.doubt_frame = from_parts([each.doubts for each in outcomes], running.doubt_frame())
+        rare = lazily.delayed(_rare_shapes)([each.shapes for each in outcomes])
+        self.doubt_frame = from_parts([*(each.doubts for each in outcomes), rare], running.doubt_frame())
 
     def persist(self) -> "LazyResult":
         """Run the model now, and keep its answers on the workers."""
-        return LazyResult(self.model, _lazy.persist(*self._outcomes), self._meta, self._divisions)
+        return LazyResult(self.model, lazily.persist(*self._outcomes), self._meta, self._divisions)
 
     @cached_property
     def doubts(self) -> list[Doubt]:
@@ -54,7 +54,7 @@ class LazyResult:
 
     @cached_property
     def notes(self) -> list[str]:
-        return [note for notes in _lazy.compute(*(each.notes for each in self._outcomes)) for note in notes]
+        return [note for notes in lazily.compute(*(each.notes for each in self._outcomes)) for note in notes]
 
     @property
     def workbook(self) -> NoReturn:
@@ -103,9 +103,9 @@ def apply_to_dask(
     meta, places = _meta(job, main, joined), main.plan.places
     paths = [list(takewhile(lambda link: link.right in spread, path)) for path in reach.paths]
     reached = reached_rows(main, {each.name: each for each in joined}, paths) if joined else [{}] * len(places)
-    shared = _constant((job, meta, origin))
+    shared = constant((job, meta, origin))
     outcomes = [
-        _lazy.delayed(_run)(shared, main.partitions[place.number], _constant(place), rows)
+        lazily.delayed(_run)(shared, main.partitions[place.number], constant(place), rows)
         for place, rows in zip(places, reached, strict=True)
     ]
     has_positions = reach.gives == "rows" and main.plan.rows > 0
@@ -137,22 +137,17 @@ def _gathered(name: str, frame: Any) -> Any:
     return frame.compute()
 
 
-def _constant(value: object) -> Lazy:
-    """Dask would take a dataclass or a tuple apart, and hash all that is in it."""
-    return _lazy.delayed(value, traverse=False)
-
-
 def _surveyed(frames: Sequence[tuple[str, str, Any]], reach: Reach) -> list[Spread]:
     """Each is given by the model's name for it, the user's, and its rows."""
-    partitions = [frame.to_delayed() if is_dask_frame(frame) else [_constant(frame)] for *_, frame in frames]
+    partitions = [frame.to_delayed() if is_dask_frame(frame) else [constant(frame)] for *_, frame in frames]
     reaches = [reach.light, *(Reach(name) for name, *_ in frames[1:])]
     asked = [
-        [_lazy.delayed(_survey)(partition, n, origin, shared) for n, partition in enumerate(own)]
-        for (_, origin, _), own, shared in zip(frames, partitions, map(_constant, reaches), strict=True)
+        [lazily.delayed(_survey)(partition, n, origin, shared) for n, partition in enumerate(own)]
+        for (_, origin, _), own, shared in zip(frames, partitions, map(constant, reaches), strict=True)
     ]
     return [
         Spread(each.table, own, plan(surveys, each, ReadOptions()))
-        for each, own, surveys in zip(reaches, partitions, _lazy.compute(*asked), strict=True)
+        for each, own, surveys in zip(reaches, partitions, lazily.compute(*asked), strict=True)
     ]
 
 
@@ -176,7 +171,7 @@ def _meta(job: Job, main: Spread, joined: Sequence[Spread]) -> pd.DataFrame:
             dtypes[name] = np.dtype(float)
         else:
             dtypes[name] = with_room_for_gaps(values.dtype)
-    return pd.DataFrame({name: pd.Series([], dtype=dtype) for name, dtype in dtypes.items()}, pd.Index([], np.int64))
+    return pd.DataFrame({name: pd.Series([], dtype=dtype) for name, dtype in dtypes.items()}, pd.Index([], "int64"))
 
 
 def _run(
@@ -186,8 +181,12 @@ def _run(
     part = Part.of_frame(frame, place.number, origin)
     outcome = running.run(job, part, place, reached)
     running.require_columns(list(outcome.frame.columns), list(meta.columns), part.label)
-    columns = {name: _as_promised(values, meta.dtypes[name]) for name, values in outcome.frame.items()}
-    return Outcome(pd.DataFrame(columns, copy=False), outcome.doubts, outcome.notes)
+    columns = {name: _as_promised(values, meta[name].dtype) for name, values in outcome.frame.items()}
+    return replace(outcome, frame=pd.DataFrame(columns, copy=False))
+
+
+def _rare_shapes(parts: Sequence[Sequence[Group]]) -> pd.DataFrame:
+    return running.doubt_frame(rare_shapes(parts))
 
 
 def _as_promised(values: "pd.Series[Any]", dtype: Any) -> "pd.Series[Any]":
@@ -198,6 +197,7 @@ def _as_promised(values: "pd.Series[Any]", dtype: Any) -> "pd.Series[Any]":
         converted = in_dtype(values, dtype)
     except (TypeError, ValueError, OverflowError):
         return values
-    filled = values.notna().to_numpy()
-    is_same = values[filled].to_numpy(object) == converted[filled].to_numpy(object, na_value=None)
+    if not (filled := values.notna()).equals(converted.notna()):
+        return values
+    is_same = values[filled].to_numpy(object) == converted[filled].to_numpy(object)
     return converted if is_same.all() else values

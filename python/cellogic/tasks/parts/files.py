@@ -4,8 +4,9 @@ import codecs
 import json
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,11 @@ from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.parts import folder, running, workers
 from cellogic.tasks.parts.running import Job
+from cellogic.tasks.parts.shapes import Group, rare_shapes
 from cellogic.tasks.parts.slices import PARQUET, Slice, matching_files, slices_of
 from cellogic.tasks.parts.survey import Place, Survey, plan, survey
 
-SHOWN_DOUBTS = 100
+SHOWN_DOUBTS = 10
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class _Written:
     first_doubts: list[Doubt]
     notes: list[str]  # of the model
     losses: list[str]  # of the format
+    shapes: list[Group]
 
 
 def apply_to_files(
@@ -89,14 +92,16 @@ def apply_to_files(
         ]
         if suffix == PARQUET:
             notes += _conformed(each, draft, written)
-        _gather_doubts(draft, names)
+        rare = rare_shapes(one.shapes for one in written)
+        folder.write_part(_doubts_of(draft, "shapes"), running.doubt_frame(rare), raw=False)
+        _gather_doubts(draft, [*names, "shapes"])
         summary = Summary(
             len(paths),
             planned.rows,
             sum(one.rows for one in written),
             names,
-            sum(one.doubt_count for one in written),
-            [doubt for one in written for doubt in one.first_doubts][:SHOWN_DOUBTS],
+            sum(one.doubt_count for one in written) + len(rare),
+            [*(doubt for one in written for doubt in one.first_doubts), *starmap(Doubt, rare)][:SHOWN_DOUBTS],
             list(dict.fromkeys(notes)),
         )
         _record(draft, summary, written)
@@ -128,14 +133,15 @@ def _written(shared: tuple[Job, Path, bool], item: tuple[Slice, Place, str]) -> 
     folder.write_part(_doubts_of(draft, name), doubts, raw=False)
     types = folder.filled_types(draft / name) if name.endswith(PARQUET) else {}
     first = list(map(Doubt, doubts["cell"][:SHOWN_DOUBTS], doubts["reason"]))
-    return _Written(name, part.label, len(frame), list(frame.columns), types, len(doubts), first, outcome.notes, losses)
+    about = name, part.label, len(frame), list(frame.columns), types
+    return _Written(*about, len(doubts), first, outcome.notes, losses, outcome.shapes)
 
 
 def _doubts_of(draft: Path, name: str) -> Path:
     return draft / folder.REPORT / f".{name}.csv"
 
 
-def _conformed(each: Callable[..., Any], draft: Path, written: Sequence[_Written]) -> list[str]:
+def _conformed(each: workers.Workers, draft: Path, written: Sequence[_Written]) -> list[str]:
     first = pyarrow.parquet.read_schema(draft / written[0].name)
     schema, notes = folder.common_schema([one.types for one in written], first)
     wanted = dict(zip(schema.names, schema.types, strict=True))

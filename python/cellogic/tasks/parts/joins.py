@@ -25,6 +25,8 @@ from cellogic.tasks.parts.survey import Form, Plan
 
 Lazy = Any  # a Dask DataFrame or a delayed value, which have next to no annotations
 
+lazily: Any = dask
+
 _PART, _KEY = "cellogic part", "cellogic key"
 
 
@@ -38,19 +40,25 @@ class Spread:
 
     def numbered(self, column: str) -> Lazy:
         """In its settled dtypes, with each row's position (ROW) or its place's number in one more column."""
-        form, places = self.plan.form, self.plan.places
+        form, places = constant(self.plan.form), self.plan.places
         marks = [place.start if column == ROW else number for number, place in enumerate(places)]
         parts = [
-            dask.delayed(_numbered)(self.partitions[place.number], dask.delayed(form, traverse=False), column, mark)
+            lazily.delayed(_numbered)(self.partitions[place.number], form, column, mark)
             for place, mark in zip(places, marks, strict=True)
         ]
         return from_parts(parts, self.plan.sample.iloc[:0].assign(**{column: np.int64(0)}))
 
 
+def constant(value: object) -> Lazy:
+    """Dask would take a dataclass or a tuple apart, in search of more work."""
+    return lazily.delayed(value, traverse=False)
+
+
 def from_parts(parts: Sequence[Lazy], meta: pd.DataFrame, divisions: Sequence[int] | None = None) -> Lazy:
-    frames: Any = dask.dataframe
     with dask.config.set({"dataframe.convert-string": False}):  # which would turn a mixed column into text
-        return frames.from_delayed(list(parts), meta, divisions=divisions and tuple(divisions), verify_meta=False)
+        return lazily.dataframe.from_delayed(
+            list(parts), meta, divisions=divisions and tuple(divisions), verify_meta=False
+        )
 
 
 def reached_rows(
@@ -68,13 +76,16 @@ def reached_rows(
                 reached[steps] = theirs.merge(ours, on=_KEY).drop(columns=_KEY)
     count = len(main.plan.places)
     found: list[dict[str, Lazy]] = [{} for _ in range(count)]
-    frames: Any = dask.dataframe
     for name in others:
-        every = frames.concat([frame for steps, frame in reached.items() if steps and steps[-1].right == name])
+        every = lazily.dataframe.concat(
+            [frame for steps, frame in reached.items() if steps and steps[-1].right == name]
+        )
         # With these divisions, partition n holds the rows for place n.
         routed = every.set_index(_PART, divisions=[*range(count), count - 1] if count > 1 else [0, 0]).to_delayed()
+        plan = others[name].plan
+        form, spare = constant(plan.form), constant(plan.sample[:1].assign(**{ROW: plan.sample.index[:1]}))
         for own, partition in zip(found, routed, strict=True):
-            own[name] = dask.delayed(_in_order)(partition, dask.delayed(forms[name], traverse=False))
+            own[name] = lazily.delayed(_in_order)(partition, form, spare)
     return found
 
 
@@ -102,6 +113,7 @@ def _with_keys(frame: pd.DataFrame, form: Form, names: Sequence[str], steps: Ste
     return keyed[[_PART, _KEY]].drop_duplicates() if keys_alone else keyed
 
 
-def _in_order(rows: pd.DataFrame, form: Form) -> pd.DataFrame:
-    rows = rows.drop_duplicates(ROW).sort_values(ROW).reset_index(drop=True)
+def _in_order(rows: pd.DataFrame, form: Form, spare: pd.DataFrame) -> pd.DataFrame:
+    """Where no row is reached, `spare` is one that is not, so that the table is not empty."""
+    rows = (spare if rows.empty else rows).drop_duplicates(ROW).sort_values(ROW).reset_index(drop=True)
     return pd.DataFrame({name: each.cells(rows[name]) for name, each in form.columns.items()} | {ROW: rows[ROW]})

@@ -1,7 +1,7 @@
 """The second pass: the model's own `apply` on one part, with its answer put in terms of the whole table."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -22,6 +22,7 @@ from cellogic.core.workbook import Workbook
 from cellogic.engines import read_terms
 from cellogic.tasks.loading import model_of
 from cellogic.tasks.parts.part import Part
+from cellogic.tasks.parts.shapes import Group, groups_of
 from cellogic.tasks.parts.survey import Form, Place
 
 ROW = "cellogic row"  # the column in which a joined table's rows carry their positions
@@ -33,6 +34,7 @@ class Outcome:
     frame: pd.DataFrame
     doubts: pd.DataFrame  # cell and reason
     notes: list[str]
+    shapes: list[Group]
 
 
 @dataclass(frozen=True)
@@ -113,16 +115,18 @@ def run(job: Job, part: Part, place: Place, reached: Mapping[str, pd.DataFrame] 
         found = [(cell, doubt.reason) for doubt in result.doubts if (cell := addresses.whole(doubt.cell))]
     except Error as error:
         raise type(error)(f"In {part.label}: {addresses.within(str(error))}") from None
+    shapes: list[Group] = []
     frame = _as_typed(result.frame, table) if job.keeps_unclear_text and job.reach.gives == "rows" else result.frame
     if job.reach.gives == "rows":
         positions = frame.index.to_numpy(np.int64) - len(place.before)
         if len(cells) > place.rows:
             own = (positions >= 0) & (positions < place.rows)
             frame, positions = frame[own], positions[own]
+        shapes = list(_shapes(job, frame, table, addresses, {cell for cell, _ in found}))
         frame = frame.set_axis(pd.Index(positions + place.start))
     elif job.reach.gives == "cells":
-        frame = frame.assign(cell=[addresses.whole(cell) for cell in frame["cell"]]).dropna(subset="cell")
-    return Outcome(frame, doubt_frame(found), [f"{part.label}: {note}" for note in result.notes])
+        frame = frame.assign(cell=frame["cell"].map(addresses.whole)).dropna(subset="cell")
+    return Outcome(frame, doubt_frame(found), [f"{part.label}: {note}" for note in result.notes], shapes)
 
 
 def apply(job: Job, cells: pd.DataFrame, reached: Mapping[str, pd.DataFrame]) -> tuple[Result[Any], Table]:
@@ -140,7 +144,24 @@ def apply(job: Job, cells: pd.DataFrame, reached: Mapping[str, pd.DataFrame]) ->
         typed = {c.name: c.raw if c.ambiguity else c.values for c in table.columns}
         sheet, table = layout.frame_sheet(sheet.name, pd.DataFrame(typed))
     book = book.with_sheet(sheet, [table := replace(table, name=name)])
-    return job.model.apply(book, table=name, timeout=job.timeout), table
+    try:
+        return job.model.apply(book, table=name, timeout=job.timeout), table
+    except BadInput as error:  # the cause of a column's type may lie in other parts
+        named = (each for header, each in job.form.columns.items() if repr(header) in str(error))
+        causes = [cause for each in named if (cause := each.note or each.ambiguity) and cause not in str(error)]
+        raise BadInput(" ".join([*causes, str(error)])) from None
+
+
+def _shapes(job: Job, frame: pd.DataFrame, table: Table, addresses: "_Addresses", doubted: set[str]) -> Iterator[Group]:
+    own, shaped = {column.name: column for column in table.columns}, {name.casefold() for name in job.reach.shaped}
+    names = [*own, *(name for name in frame.columns if name not in own)]
+    for name in (name for name in frame.columns if name.casefold() in shaped):
+
+        def cell(at: int, column: int = names.index(name) + 1) -> str:
+            return addresses.whole(address(table.sheet, frame.index[at] + 2, column)) or ""
+
+        is_example = own[name].raw.notna().to_numpy()[frame.index] if name in own else np.zeros(len(frame), bool)
+        yield from groups_of(frame[name], is_example, cell, doubted)
 
 
 def require_columns(found: Sequence[str], expected: Sequence[str], part: str) -> None:

@@ -122,6 +122,8 @@ def _is_aside(path: Path) -> bool:
 def slices_of(path: Path, origin: str, options: ReadOptions) -> list[Slice]:
     with _refusals(path):
         whole = Slice(path, origin, 0, path.stat().st_size, options, separator=_implied_separator(path))
+        if not whole.stop:
+            raise BadInput("it is empty.")
         return list(_parquet_slices(whole) if path.suffix.lower() == PARQUET else _text_slices(whole))
 
 

@@ -11,7 +11,9 @@ from typing import Any, Protocol, TypeVar
 from cellogic.cells.errors import BadInput, EngineError
 from cellogic.engines import shut_down
 
-Shared, Item, Answer = TypeVar("Shared"), TypeVar("Item"), TypeVar("Answer")
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 PATIENCE = 30  # seconds, for a cluster that has no worker
 CONNECT_SECONDS = 10

@@ -133,6 +133,7 @@ class Recipe(Model):
             margin=sum(each.margin for each in reaches),
             ordered=first.ordered,
             computed=tuple(name for each in reaches for name in each.computed),
+            shaped=tuple(dict.fromkeys(name for each in reaches for name in each.shaped)),
             gives="new rows" if is_reshaped else last.gives,
         )
 

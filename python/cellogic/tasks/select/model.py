@@ -17,7 +17,8 @@ from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Database, Deadline, Relation, Term, ask
 from cellogic.tasks.select.answer import Selected, answer, run_queries
 from cellogic.tasks.select.english import English
-from cellogic.tasks.select.query import GRAMMAR, Use, join_paths, links, selected_tables, uses
+from cellogic.tasks.select.query import GRAMMAR, Use, links, selected_tables, uses
+from cellogic.tasks.select.reach import join_paths
 from cellogic.tasks.select.sql import Sql
 
 # A view stays loaded in Prolog for as long as its table lives, so a second rule on the same columns loads nothing.

@@ -1,12 +1,11 @@
 """The shape of a learned query, and the columns that it reads. prolog/cellogic/select/rules.pl gives its meaning."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cellogic.core.grammar import Grammar
 from cellogic.core.signature import SIGNATURE_GRAMMAR
 from cellogic.engines import Term
-from cellogic.schema import Relationship
 
 BOUNDS = ("at_least", "more_than", "at_most", "less_than")
 TEXT_TESTS = ("contains", "contains_in_any_case", "starts_with", "ends_with")
@@ -69,27 +68,6 @@ def links(term: object) -> Iterator[Term]:
     elif isinstance(term, Term | list | tuple):
         for part in term.args if isinstance(term, Term) else term:
             yield from links(part)
-
-
-def join_paths(query: Term, titles: Mapping[str, str]) -> Iterator[tuple[Relationship, ...]]:
-    """The chains of joins that the query's conditions follow, between tables by their titles."""
-
-    def chains(condition: Term) -> Iterator[list[Term]]:
-        match condition.name, condition.args:
-            case "not", (inner,):
-                yield from chains(inner)
-            case "some", (link, inner):
-                yield from ([link, *rest] for rest in ([], *(chain for each in inner for chain in chains(each))))
-            case (("count" | "sum"), (path, *_)):
-                yield path
-
-    table, alternatives, _ = query.args
-    for chain in (chain for conditions in alternatives for each in conditions for chain in chains(each)):
-        starts = [table, *(link.args[1] for link in chain)]
-        yield tuple(
-            Relationship.between(titles[start], tuple(link.args[0]), titles[link.args[1]], tuple(link.args[2]))
-            for start, link in zip(starts, chain, strict=False)
-        )
 
 
 def count_tests(term: object) -> int:

@@ -137,6 +137,7 @@ class Transformation(Model):
             tuple(sorted(needed)),
             optional=tuple(each.name for each in self.tables.values() if each.name not in needed),
             computed=tuple(rule.target for rule in self.rules if rule.kind == "number"),
+            shaped=tuple(rule.target for rule in self.rules),
         )
 
     def terms(self) -> list[Term]:
