@@ -1,4 +1,4 @@
-"""`complete` beside missForest; on tables with formulas; its calibration; its hints; and on a long table.
+"""`complete` beside missForest; on tables with formulas; its calibration; its hints; and on a long and a wide table.
 
 missForest is scikit-learn's IterativeImputer with forests of 30 trees and five rounds, then a forest for each category.
 A tenth of the cells are emptied. Rows are shuffled, so their order tells nothing. Times are CPU seconds.
@@ -161,6 +161,11 @@ def _long(rows: int) -> Row:
     return {"rows of a season": rows, "seconds": _timed(cl.complete, frame.mask(_gaps(frame, 0)))[1]}
 
 
+def _wide() -> Row:
+    frame = datasets.load_digits(as_frame=True).frame
+    return {"columns of 1,797 rows": frame.shape[1], "seconds": _timed(cl.complete, frame.mask(_gaps(frame, 0)))[1]}
+
+
 def run(quick: bool) -> list[Row]:
     _long(100)  # imports, and the solver's start
     shapes = [(40, 0.1)] if quick else [(40, 0.1), (200, 0.1), (200, 0.3)]
@@ -170,4 +175,5 @@ def run(quick: bool) -> list[Row]:
         *_calibration(quick),
         *_hints(2 if quick else 10),
         *map(_long, [10_000] if quick else [10_000, 100_000]),
+        *([] if quick else [_wide()]),
     ]

@@ -17,6 +17,7 @@ def test_json_has_each_cell_and_the_model_replays(cellogic):
     assert found["validation"]["rent"]["error"] < found["validation"]["rent"]["trivial_error"]
     Path("new.csv").write_text("area\n40\n55\n")
     assert [row["rent"] for row in cellogic("apply", "rent.pl", "new.csv", "--json").json["rows"]] == [500, 650]
+    assert {"low", "high"} <= set(cellogic("apply", "rent.pl", "new.csv", "--json").json["cells"][0])
 
 
 def test_people_see_the_validated_error_and_the_hints_hold(cellogic):

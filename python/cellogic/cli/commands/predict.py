@@ -73,4 +73,6 @@ def command(
         result: cl.Result[object] = cl.predict(book, target or None, inputs=inputs or None, **asking, **others)
         return result
 
-    run_verb(predict, source, output, save_model=save_model, extra=EXTRA, asks=bool(questions))
+    asks = bool(questions)
+    for_engines = asks or bool(others["hints"])
+    run_verb(predict, source, output, save_model=save_model, extra=EXTRA, asks=asks, for_engines=for_engines)

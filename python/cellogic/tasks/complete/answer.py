@@ -25,6 +25,7 @@ VERB = "complete"
 DERIVED, PREDICTED, FOLLOWING = "derived", "predicted", "derived from a prediction"
 
 _LISTED = 5000  # cells on the report sheet
+_OPTIONAL = 0.2  # of a column of remarks: where more are blank, a blank is no cause for doubt
 _WHY_EMPTY = {
     "an id": "it holds ids, which are not invented",
     "free text": "it holds free text, which is not invented",
@@ -148,10 +149,9 @@ class Outcome:
                 yield Doubt(cell, f"{_shown(value)} is predicted from {_inputs(guess)}, but {reason}.")
         yield from self._resting_on_doubts()
         for slot, places in self.wanted.items():
-            if len(left := np.intersect1d(places, self.done.known.gaps[slot.vector])) and slot.role not in (
-                "a tick",
-                "empty",
-            ):
+            left = np.intersect1d(places, self.done.known.gaps[slot.vector])
+            is_optional = slot.role == "free text" and len(left) > max(1, _OPTIONAL * len(slot.vector.band.records))
+            if slot.role not in ("a tick", "empty") and not is_optional:
                 cells = [slot.table.address(at, slot.column) for at in slot.table.positions(left).tolist()]
                 yield from (Doubt(cell, f"{slot.name} is left empty: {self._why_empty(slot)}.") for cell in cells)
 

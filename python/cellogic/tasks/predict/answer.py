@@ -89,7 +89,7 @@ class Filling:
     def _cells(self, numbers: Floats) -> "pd.Series[Any]":
         cells, own = self.model.target.cells(numbers).set_axis(self.positions), self.gaps.column.values.dtype
         if cells.dtype.kind == "M" and isinstance(own, pd.DatetimeTZDtype):
-            return cells.dt.tz_localize("UTC").dt.tz_convert(own.tz)
+            return pd.Series(cells.dt.tz_localize("UTC").dt.tz_convert(own.tz))
         return cells.dt.date if self.model.target.kind == "date" and pd.api.types.is_object_dtype(own) else cells
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from cellogic.tasks.predict.few import Few
 from cellogic.tasks.predict.hints import Linear
 from cellogic.tasks.predict.learners import Blend
 from cellogic.tasks.predict.learners.base import array, require
+from cellogic.tasks.predict.stand_ins import STAND_INS, StandIns
 from cellogic.tasks.predict.target import Target
 
 _NAMED = 12  # inputs that a sentence lists
@@ -42,6 +44,7 @@ class Guesses:
 class ColumnModel:
     target: Target
     features: Features
+    stand_ins: StandIns
     predictor: Blend | Few
     validation: Validation
     ranges: Floats  # the lowest and the highest that each feature was in the rows learned from
@@ -57,16 +60,26 @@ class ColumnModel:
             Term("validation", "<atom>", "<integer>", "<integer>", "<number>", "<number>"),
             Term("ranges", [["<number>"]]),
             Term("share", "<atom>", "<number>"),
+            STAND_INS,
             *("<feature>", "<predictor>", "<few>"),
         ],
     }
 
     def guess(self, points: Floats, confidence: float) -> Guesses:
-        outputs = self.predictor.outputs(points)
+        filled, holed = self.stand_ins.filled(points), self.stand_ins.holed(points)
+        outputs = self.predictor.outputs(filled)
+        # Where an input is a stand-in, the answers for other numbers in its place tell what is lost with it.
+        strays = self.stand_ins.strays() if len(holed) else ()
+        others = np.array([self.predictor.outputs(self.stand_ins.filled(points[holed], each)) for each in strays])
         if self.target.classes:
+            outputs[holed] = others.mean(axis=0) if len(holed) else 0
             return Guesses(outputs.argmax(axis=1).astype(float), chances=outputs)
-        bounds = self.predictor.interval(points, outputs[:, 0], confidence)
-        values, lows, highs = map(self.target.tidied, (outputs[:, 0], *bounds))
+        values, more = outputs[:, 0], np.zeros(len(points))
+        if len(holed):
+            more[holed] = NormalDist().inv_cdf((1 + confidence) / 2) * others[..., 0].std(axis=0, ddof=1)
+        low, high = self.predictor.interval(filled, values, confidence)
+        bounds = values - np.hypot(values - low, more), values + np.hypot(high - values, more)
+        values, lows, highs = map(self.target.tidied, (values, *bounds))
         return Guesses(values, lows, highs)
 
     def explain(self) -> str:
@@ -96,18 +109,21 @@ class ColumnModel:
     def term(self) -> Term:
         shares = [Term("share", *item) for item in self.shares.items()]
         about = [Term("validation", *self.validation), *shares, Term("ranges", self.ranges.tolist())]
-        return Term("predicts", self.target.term, [*about, *self.features.terms(), *self.predictor.terms()])
+        return Term(
+            "predicts", self.target.term, [*about, self.stand_ins.term, *self.features.terms(), *self.predictor.terms()]
+        )
 
     @classmethod
     def from_term(cls, term: Term) -> Self:
         target, parts = Target.from_term(term.args[0]), term.args[1]
         features, named = Features.from_terms(parts), {part.name: part.args for part in parts}
-        require({"validation", "ranges"} <= set(named))
+        require({"validation", "ranges", "stand_ins"} <= set(named))
         predictor, ranges = (Few if "few" in named else Blend).from_terms(parts), array(named["ranges"][0], 2)
         require(predictor.classes == target.classes and ranges.shape == (2, len(features.sources)))
         predictor.check(features.categorical)
         shares = dict(part.args for part in parts if part.name == "share")
-        return cls(target, features, predictor, Validation(*named["validation"]), ranges, shares)
+        stand_ins = StandIns.from_term(Term("stand_ins", *named["stand_ins"]), len(features.sources))
+        return cls(target, features, stand_ins, predictor, Validation(*named["validation"]), ranges, shares)
 
 
 def shares_of(predictor: Blend | Few, sources: Sequence[str], points: Floats) -> dict[str, float]:

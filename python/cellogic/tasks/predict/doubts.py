@@ -43,7 +43,8 @@ def doubts_of(model: ColumnModel, points: Floats, guesses: Guesses, usual: Guess
 
 def _strange_inputs(model: ColumnModel, points: Floats) -> dict[int, tuple[float, str]]:
     """Validation says nothing of rows that are unlike those learned from."""
-    reasons, sources, categorical = {}, model.features.sources, model.features.categorical
+    reasons: dict[int, tuple[float, str]] = {}
+    sources, categorical = model.features.sources, model.features.categorical
     for column, share in reversed(model.shares.items()):
         if share < _MATTERS or column not in sources:
             continue

@@ -45,7 +45,8 @@ def _formulas(book: Workbook, table: Table) -> dict[int, set[str]]:
     sheet, cells = book.sheets[table.sheet], list[tuple[int, int, str]]()
     for strip in sheet.grid.strips:
         if strip.formulas is not None:
-            cells += [(strip.column, row, text) for row, text in strip.formulas.dropna().head(20).to_dict().items()]
+            first = strip.formulas.dropna().head(20)
+            cells += [(strip.column, row, text) for row, text in zip(first.index.tolist(), first, strict=True)]
     if sheet.structure.formulas and book.source and book.source.package:
         package = Package(book.source.package)
         for part in (entry.part for entry in package.sheets if entry.name == table.sheet):

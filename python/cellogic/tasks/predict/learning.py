@@ -21,6 +21,7 @@ from cellogic.tasks.predict.hints import Hint, fit_few, hinted_columns
 from cellogic.tasks.predict.learners import Blend, Validated, choose
 from cellogic.tasks.predict.learners.base import Examples
 from cellogic.tasks.predict.learners.smooth import linear
+from cellogic.tasks.predict.stand_ins import StandIns
 from cellogic.tasks.predict.target import Target
 
 _FEW = 60  # labels, up to which a prior does better than tuning
@@ -87,6 +88,8 @@ def learn(
         why = features.ignored.get(column, "not among the inputs")
         raise BadInput(f"A hint names column {column!r}, which is {why}. Remove the hint, or make the column an input.")
 
+    stand_ins = StandIns.learn(points, features.categorical, known)
+    given, points = points, stand_ins.filled(points)
     seen, categorical = points[known], features.categorical
     validated = choose(seen, categorical, truth[known], target.classes, deadline) if known.any() else None
     for rival in rivals:
@@ -101,8 +104,8 @@ def learn(
         target = replace(target, decimals=1)  # rounding so rough a guess would cost more than it tidies
     ranges = np.nan_to_num([np.fmin.reduce(seen, initial=1e300), np.fmax.reduce(seen, initial=-1e300)])
     shares = shares_of(predictor, features.sources, points if isinstance(predictor, Few) else seen)
-    model = ColumnModel(target, features, predictor, validation, ranges, shares)
-    return Learned(model, points, truth, deadline.passed)
+    model = ColumnModel(target, features, stand_ins, predictor, validation, ranges, shares)
+    return Learned(model, given, truth, deadline.passed)
 
 
 def _usable(book: Workbook, inputs: Inputs, target: Target, truth: Floats, empty: Mask) -> tuple[Features, Floats]:

@@ -258,3 +258,19 @@ def test_a_conflict_names_the_fewest_hints():
         with pytest.raises(cl.Conflict) as caught:
             cl.predict(frame, "y", hints)
         assert str(caught.value).count("greater") == 2
+
+
+@pytest.mark.parametrize("rows", [40, 150])
+def test_a_gap_in_the_main_input_is_bridged_and_widens_the_interval(rows, tmp_path):
+    random = np.random.default_rng(0)
+    size = random.uniform(200, 900, rows)
+    frame = pd.DataFrame({name: (size * random.normal(1, 0.06, rows)).round() for name in ("June", "July", "August")})
+    frame["Total"] = frame.sum(axis=1)
+    holed, big = frame.copy(), int(size[1:].argmax()) + 1
+    holed.loc[[0, big], "August"], holed.loc[big, "Total"] = None, None
+    result = cl.predict(holed, "August")
+    assert result.frame.August[big] == pytest.approx(frame.August[big], rel=0.15)
+    widths = result.cells.high - result.cells.low
+    assert widths[big] > 60 > 10 > widths[0]
+    result.model.save(tmp_path / "model.pl")
+    assert cl.load(tmp_path / "model.pl").apply(holed).cells.equals(result.cells)

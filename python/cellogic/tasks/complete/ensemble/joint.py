@@ -10,9 +10,9 @@ import numpy as np
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Quantity
-from cellogic.tasks.complete.ensemble.gaussian import Gaussian
 from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.predict.learners.base import array, require, rounded
+from cellogic.tasks.predict.learners.gaussian import Gaussian
 
 JOINT = Term("joint", [["<number>"]], ["<integer>"], "<number>", ["<number>"], [["<number>"]])
 
@@ -109,13 +109,10 @@ class Joint:
     @classmethod
     def from_term(cls, term: Term, levels: Lines) -> Self:
         listed, scores, top, mean, covariance = term.args
-        scales, normal = array(listed, 2), Gaussian(array(mean), array(covariance, 2))
+        scales, normal = array(listed, 2), Gaussian.read(mean, covariance, int(levels.clip(1, _MOST_FLAGS).sum()))
         require(scales.shape == (len(levels), 4) and bool((scales[:, 3] > 0).all()))
         is_score = np.array([at in scores for at in range(len(levels))])
-        own = cls(levels, tuple(Scale(*row) for row in scales.tolist()), is_score, top, normal)
-        require(normal.covariance.shape == normal.mean.shape * 2 == own.columns.shape * 2)
-        require(np.allclose(normal.covariance, normal.covariance.T) and np.linalg.eigvalsh(normal.covariance)[0] > 0)
-        return own
+        return cls(levels, tuple(Scale(*row) for row in scales.tolist()), is_score, top, normal)
 
 
 def kin(column: int, scores: Mask, related: Related) -> Lines:

@@ -31,7 +31,11 @@ def mixed_numbers(answers: Sequence[Fitted], truth: Floats) -> tuple[Blend, Floa
     trusted = np.arange(len(answers))
     while ((shares := np.linalg.solve(overlap[np.ix_(trusted, trusted)], np.ones(len(trusted)))) < 0).any():
         trusted = np.delete(trusted, shares.argmin())
-    pairs = [(share, answers[at]) for share, at in zip((shares / shares.sum()).tolist(), trusted, strict=True) if share]
+    pairs = [
+        (share, answers[at])
+        for share, at in zip((shares / shares.sum()).tolist(), trusted.tolist(), strict=True)
+        if share
+    ]
     held_out = np.sum([share * each.held_out for share, each in pairs], axis=0)
     return Blend(tuple((share, each.member) for share, each in pairs), 0), held_out
 

@@ -29,7 +29,7 @@ class Input:
 
     def shaped(self, cells: Floats) -> Floats:
         if self.form == "is":
-            return (cells == self.constant).astype(float)
+            return np.asarray(cells == self.constant, float)
         shaped: Floats = np.arcsinh(cells / self.constant) if self.form == "log" else cells
         return shaped
 

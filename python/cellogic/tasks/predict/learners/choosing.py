@@ -54,7 +54,7 @@ def choose(points: Floats, categorical: Mask, truth: Floats, classes: int, deadl
     tested = rows if rows <= _ALL_TESTED else min(max(rows // 5, 1500), MOST_DENSE_ROWS)
     examples = Examples(points[order], np.asarray(categorical, bool), np.asarray(truth, float)[order], classes, tested)
     with one_thread():
-        found, cut_short = [], False
+        found, cut_short = list[Candidate](), False
         for candidate in _candidates(examples, found, deadline):
             found.append(candidate)
             if cut_short := deadline.passed and len(found) > 1:

@@ -65,7 +65,7 @@ class Smooth:
 
 def linked(scores: Floats, link: str) -> Floats:
     if link == "exp":
-        return np.exp(scores.clip(max=_LARGEST_POWER))
+        return np.asarray(np.exp(scores.clip(max=_LARGEST_POWER)))
     return softmax(scores) if link == "softmax" else scores
 
 
@@ -137,7 +137,7 @@ def ridge(
 
     def misses(penalty: int, first: int) -> Floats:
         fits = axes[:first] @ (shrinks[:, penalty, None] * along)
-        return (wanted[:first] - centers - fits) / freedoms[:first, penalty, None]
+        return np.asarray((wanted[:first] - centers - fits) / freedoms[:first, penalty, None])
 
     best = min(range(len(penalties)), key=lambda penalty: np.square(misses(penalty, 3000)).sum())
     weights = basis.T @ (axes @ (along / (strengths + penalties[best])[:, None]))

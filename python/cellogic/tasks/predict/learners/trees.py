@@ -59,7 +59,7 @@ class Trees:
         return members
 
     def _codes(self, values: Floats) -> Integers:
-        return np.fmin(values.clip(0), self._members.shape[1] - 1).astype(np.int64)
+        return np.asarray(np.fmin(values.clip(0), self._members.shape[1] - 1), np.int64)
 
     def _by_level(self, matrix: Floats) -> Floats:
         """All trees go down a level at a time, which takes few calls."""

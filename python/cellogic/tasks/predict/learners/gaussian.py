@@ -1,13 +1,13 @@
 """A joint normal model of a table's features. It stands in for the gaps in a predictor's inputs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from cellogic.cells.grid import Lines
-from cellogic.tasks.formulas.cells import Floats, Mask
+from cellogic.tasks.predict.learners.base import Floats, Mask, array, require
 
 _STEPS = 6
 _MOST_ROWS = 2000
@@ -34,6 +34,14 @@ class Gaussian:
             mean = filled.sum(axis=0) / max(count, 1) * (seen > 0)
             centered = filled - mean
             own = cls(mean, (centered.T @ centered + scatter) / (count + weight))
+        return own
+
+    @classmethod
+    def read(cls, mean: Sequence[float], covariance: Sequence[Sequence[float]], width: int) -> Self:
+        """From a model's file."""
+        own = cls(array(mean), array(covariance, 2))
+        require(own.mean.shape == (width,) and own.covariance.shape == (width, width))
+        require(np.allclose(own.covariance, own.covariance.T) and bool((np.linalg.eigvalsh(own.covariance) > 0).all()))
         return own
 
     def part(self, features: Lines) -> "Gaussian":
