@@ -9,7 +9,6 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options, terminal
-from cellogic.cli.commands.check import VIOLATED
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import SHOWN_DOUBTS
 from cellogic.cli.writing import STANDARD_OUTPUT, Output
@@ -45,6 +44,7 @@ def run_in_parts(
 ) -> int:
     """Gives the exit status, which for a model of `check` says whether any cell breaks a rule."""
     from cellogic.cells.options import ReadOptions
+    from cellogic.cli.commands.check import VIOLATED  # the commands import this module
     from cellogic.tasks.parts import folder
     from cellogic.tasks.parts.files import apply_to_files
 
