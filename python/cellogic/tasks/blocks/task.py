@@ -74,11 +74,11 @@ def blocks(
         one, other = np.argwhere(fit.missing)[0]
         raise NoProgram(
             f"The graph has no {spoken(shape)} of {fit.k} blocks{' with these colors' * bool(given)}. In the nearest, "
-            f"the blocks of {graph.names[fit.labels == one][0]} and of {graph.names[fit.labels == other][0]} must be "
-            "linked, but are tied no more than unlinked blocks are. Try another shape or k, or no shape."
+            f"the blocks of nodes {graph.names[fit.labels == one][0]} and {graph.names[fit.labels == other][0]} must "
+            "be linked, but are tied no more than unlinked blocks are. Try another shape or k, or no shape."
         )
 
-    notes = [f"{len(group.positions):,} of the nodes were given as {group.name}." for group in given]
+    notes = [f"Nodes given as {group.name}: {len(group.positions):,}." for group in given]
     notes.append(f"The blocks explain {fit.share:.0%} of the variance of the ties.")
     links = [(names[one], names[other]) for one, other in np.argwhere(np.triu(fit.links))]
     noise = fit.noise * float(graph.weights.max()) ** 2

@@ -14,7 +14,7 @@ from cellogic.tasks.graphs.graph import Graph, Weights
 from cellogic.tasks.graphs.means import indicator, seeded_means
 
 _FAINT, _STRONG = 1e-3, 1.0  # ties among all nodes, as a share of the mean degree
-_MOST_TRIED_TWICE = 2000  # nodes
+_TOO_FEW_TO_TELL, _MOST_TRIED_TWICE = 200, 2000  # nodes
 _FIRST_LOOK = 8  # communities, when their number is chosen
 _TRIES = 6
 
@@ -27,14 +27,13 @@ def modularity(weights: Weights, labels: Lines) -> float:
 
 
 def _relaxations(graph: Graph, wishes: Wishes, width: int, deadline: Deadline) -> Iterator[Relaxed]:
-    """Strong ties among all suit a noisy graph, and faint ones a map-like graph. A small one gets both, in turn."""
-    is_small = len(graph) <= _MOST_TRIED_TWICE
-    patches = None if is_small else patches_of(graph.weights)
-    is_map = bool(graph.space) or (patches is not None and is_map_like(graph.weights, patches))
-    if not is_map:
+    """Strong ties among all suit a noisy graph, and faint ones a map-like graph. A small map gets both."""
+    is_small, patches = len(graph) <= _MOST_TRIED_TWICE, patches_of(graph.weights)
+    is_map = bool(graph.space) or len(graph) <= _TOO_FEW_TO_TELL or is_map_like(graph.weights, patches)
+    if not graph.space and (is_small or not is_map):
         yield relax(graph.weights, wishes, width, _STRONG, deadline)
-    if is_map or is_small:
-        yield relax(graph.weights, wishes, width, min(_FAINT, 2 / len(graph)), deadline, patches)
+    if is_map:
+        yield relax(graph.weights, wishes, width, min(_FAINT, 2 / len(graph)), deadline, None if is_small else patches)
 
 
 def rounded(graph: Graph, known: Lines, beliefs: Beliefs, k: int, deadline: Deadline) -> Lines:

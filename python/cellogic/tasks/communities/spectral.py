@@ -100,9 +100,13 @@ def relax(
         # At first the graph has its say alone: a price that is set on rough vectors is far too high.
         vectors, price = best_within(np.c_[start, smooth, colors, links @ start], 1)[0], 0.0
         for _ in range(_ROUNDS):
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # that it has not converged, which is checked below
-                better = lobpcg(priced(price), vectors, M=quicken, largest=False, maxiter=_STEPS, tol=1e-7)[1]
+            # Strong ties among all keep the eigenvalues close together, unless the colors pull one far below 0.
+            if faint >= 1 and not links.nnz and (vectors * priced(price)(vectors)).sum(axis=0).min() > 0:
+                better = _filtered(priced(price), vectors, 2.0)
+            else:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")  # that it has not converged, which is checked below
+                    better = lobpcg(priced(price), vectors, M=quicken, largest=False, maxiter=_STEPS, tol=1e-7)[1]
             pull = [pulled := agreement(better), walk @ pulled] if is_guided else []
             vectors, price = best_within(np.hstack([better, vectors, *pull]), 1)
             wanted = vectors[:, :width]
@@ -112,6 +116,17 @@ def relax(
                 break
     vectors = vectors[:, :width]
     return Relaxed(np.sqrt(volume) * scale[:, None] * vectors, (vectors * cut(vectors)).sum(axis=0), price)
+
+
+def _filtered(operator: Callable[[Floats], Floats], vectors: Floats, highest: float) -> Floats:
+    """A Chebyshev polynomial of the operator, which damps all that lies above these vectors, up to `highest`."""
+    image = operator(vectors)
+    lowest = float((vectors * image).sum(axis=0).max())
+    center, reach = (highest + lowest) / 2, (highest - lowest) / 2
+    before, now = vectors, (image - center * vectors) / reach
+    for _ in range(_STEPS):
+        before, now = now, (operator(now) - center * now) * (2 / reach) - before
+    return now
 
 
 def _orthonormal(span: Floats) -> Floats:

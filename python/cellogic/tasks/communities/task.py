@@ -26,6 +26,7 @@ from cellogic.tasks.graphs.reading import GraphData, read_graph
 from cellogic.tasks.graphs.sketch import cluster_counts, in_order, known_labels, node_groups
 
 _SEARCH_SHARE = 0.8  # of the time, which leaves the rest to the hard hints
+_KEPT = 0.75  # the share of the rounding's modularity below which propagation has lost the communities
 
 
 def communities(
@@ -63,7 +64,7 @@ def communities(
         k = chosen_count(graph, counts, searching)
         labels, chances = _likeliest(graph, known, guides, k, searching)
     is_cut_short = searching.passed
-    notes = [f"{len(group.positions):,} of the nodes were given as {group.name}." for group in given]
+    notes = [f"Nodes given as {group.name}: {len(group.positions):,}." for group in given]
 
     soft = beliefs.hint
     if hard or len(beliefs):
@@ -109,7 +110,8 @@ def _likeliest(graph: Graph, known: Lines, beliefs: Beliefs, k: int, deadline: D
         return np.zeros(len(graph), np.int64), np.ones((len(graph), 1))
     start = rounded(graph, known, beliefs, k, deadline)
     chances = propagated(graph.weights, start, known, k, beliefs, deadline)
-    if len(np.unique(chances.argmax(axis=1))) < k:
+    labels = chances.argmax(axis=1)
+    if len(np.unique(labels)) < k or modularity(graph.weights, labels) < _KEPT * modularity(graph.weights, start):
         # The graph has fewer communities than were asked for, so the rounding stands, with no certainty.
         chances = 0.6 * indicator(start, k) + 0.4 * chances
     return chances.argmax(axis=1), chances

@@ -82,7 +82,7 @@ def edge_graph(book: Workbook, table: Table, columns: Sequence[Column]) -> Graph
     notes.insert(0, f"{table.name}: each row is a tie between {first.name!r} and {second.name!r}, {strength}.")
     if len(halves := table.lines[(ends >= 0).sum(axis=1) == 1]):
         notes.append(f"{len(halves):,} rows name one node only, and are no ties. The first is row {halves[0]}.")
-    if len(variants := spelled[(merged >= 0) & ~spelled.isin(spelled[kept])]):
+    if len(variants := spelled[(merged >= 0) & (spelled != spelled[kept[merged]])]):
         notes.append(f"Names that differ only in letter case are one node, such as {variants[0]!r}.")
     mentions = (Mentions(table, {first.name: ends[:, 0], second.name: ends[:, 1]}, {}), *known.mentions)
     nodes, rows = known.table, (table, ends[:, 0], ends[:, 1])

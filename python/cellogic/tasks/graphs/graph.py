@@ -63,9 +63,13 @@ class Graph:
 
 def texts(values: "pd.Series[Any]") -> "pd.Index[str]":
     """Values as names: 7.0 is "7", outer spaces are dropped, and a blank is ""."""
-    codes, distinct = pd.factorize(values)
-    names = [str(int(v) if isinstance(v, float) and v.is_integer() else v).strip() for v in distinct.tolist()]
-    found: pd.Index[str] = pd.Index(np.array([*names, ""], object)[codes], dtype="str")
+    if pd.api.types.is_integer_dtype(values) and not values.hasnans:
+        written = values.to_numpy().astype(str)
+    else:
+        codes, distinct = pd.factorize(values)
+        names = [str(int(v) if isinstance(v, float) and v.is_integer() else v).strip() for v in distinct.tolist()]
+        written = np.array([*names, ""], object)[codes]
+    found: pd.Index[str] = pd.Index(written, dtype="str")
     return found
 
 
@@ -87,11 +91,12 @@ def undirected(weights: Weights) -> tuple[Weights, list[str]]:
     weights = sparse.csr_array(weights - sparse.diags_array(weights.diagonal()))
     weights.eliminate_zeros()
     notes = [f"{loops:,} ties of a node to itself were left out."] if 0 < loops < weights.shape[0] else []
-    if weights.nnz and abs(weights - weights.T).max() <= 1e-9 * weights.max():
-        return sparse.csr_array((weights + weights.T) / 2), notes
-    if weights.multiply(weights.T).nnz:
+    both = weights + (back := sparse.csr_array(weights.T))
+    if both.nnz == weights.nnz > 0 and abs(weights - back).max() <= 1e-9 * weights.max():
+        return both / 2, notes
+    if both.nnz < 2 * weights.nnz:
         notes.append("Directions were left out: the ties of two nodes to each other are added.")
-    return sparse.csr_array(weights + weights.T), notes
+    return both, notes
 
 
 def strengths(table: Table, column: Column, values: Floats) -> Floats:

@@ -170,7 +170,10 @@ class GraphModel(Model):
             own = encoding.points({name: graph.nodes.column(name) for name in encoding.columns})
             found, closeness = neighbors(own, points, _VOTERS)
             votes = (indicator(owners, len(members.colors))[found] * closeness[..., None]).sum(axis=1)
-            chances, note = votes / votes.sum(axis=1, keepdims=True), "Each row joined the rows that are nearest to it."
+            chances, note = (
+                votes / votes.sum(axis=1, keepdims=True),
+                "Each row joined the nearest known rows.",
+            )
         else:
             if is_tied and graph.form == "neighbors":
                 graph = read_graph(data, table, members.form)

@@ -31,7 +31,8 @@ def draw(
         # One line, which a gap breaks after each tie.
         first, second = spots[ties.row[strongest]], spots[ties.col[strongest]]
         lines = np.stack([first, second, np.full_like(first, np.nan)], axis=1)
-        network.plot(*lines.reshape(-1, 2).T, color="#999999", linewidth=0.4, alpha=0.5, zorder=0)
+        width = np.clip(6 / np.sqrt(len(lines) + 1), 0.12, 1.2)
+        network.plot(*lines.reshape(-1, 2).T, color="#999999", linewidth=width, zorder=0)
         names = [name.replace("$", r"\$") for name in colors]
         for cluster, (name, color) in enumerate(zip(names, colors.values(), strict=True)):
             own, label = spots[labels[shown] == cluster], f"{name} ({(labels == cluster).sum():,})"
@@ -39,7 +40,7 @@ def draw(
             network.scatter(own[:, 0], own[:, 1], 40, color, label=label, linewidths=0.4, **style)
         for node, spot in zip(shown, spots, strict=True) if len(shown) <= _MOST_NAMED else ():
             network.annotate(graph.names[node], spot, (4, 4), textcoords="offset points", fontsize=8, parse_math=False)
-        network.set_title(f"{len(shown):,} of {len(graph):,} nodes")
+        network.set_title(f"{len(shown):,} of " * (len(shown) < len(graph)) + f"{len(graph):,} nodes")
         network.set_axis_off()
         figure.legend(loc="outside left upper")
         figure.colorbar(matrix.imshow(mixing, cmap="Greys", vmin=0), shrink=0.6)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -33,7 +34,9 @@ def _given(graph: Graph, given: Iterable[Iterable[object]]) -> list[Group]:
     lists = list(given) if isinstance(given, Iterable) else []
     if not isinstance(given, Iterable) or any(isinstance(own, str) or not isinstance(own, Iterable) for own in lists):
         raise BadInput("groups is a list of lists of nodes, such as [['Ann', 'Bo'], ['Cy']].")
-    nodes = [np.unique(graph.find(own)) for own in lists]
+    named = [list(own) for own in lists]
+    found, ends = graph.find(chain.from_iterable(named)), accumulate(map(len, named), initial=0)
+    nodes = [np.unique(found[start:stop]) for start, stop in pairwise(ends)]
     if not all(map(len, nodes)):
         raise BadInput("A group has no nodes. Give each at least one.")
     return [group._replace(positions=own) for group, own in zip(completed([], len(nodes)), nodes, strict=True)]

@@ -116,6 +116,17 @@ def test_a_tenth_colored_halves_the_errors_of_spectral_clustering_on_a_sparse_gr
     assert ours <= peer / 2
 
 
+def test_on_a_dense_graph_the_errors_are_close_to_the_least_that_are_possible():
+    ours, _, peer, _, bound = measured(300, 3, 30, 0.7, seed=11)
+    assert 0 < ours <= min(bound + 0.03, peer)
+
+
+def test_a_graph_that_no_block_model_fits_is_still_split_along_few_ties():
+    graph = nx.barabasi_albert_graph(1000, 2, seed=1)
+    groups = cl.communities(graph, 5).frame.groupby("cluster")["node"].agg(set)
+    assert nx.community.modularity(graph, groups) > 0.35
+
+
 def test_the_number_of_communities_is_found_and_a_time_out_still_answers():
     assert errors(cl.communities(nx.connected_caveman_graph(11, 6)).frame["cluster"], np.arange(66) // 6) == 0
     ties, truth = planted(5000, 3, 12, 0.3, 0)
@@ -132,5 +143,6 @@ def test_the_neighbor_graph_follows_two_rings_and_its_model_places_new_rows(tmp_
     spots = (1 + 2 * ring + rng.normal(0, 0.1, rows)) * np.exp(2j * np.pi * np.arange(rows) / rows)
     result = cl.communities(pd.DataFrame({"x": spots.real, "y": spots.imag}), groups=[[2], [3]])
     assert split(result) == "12" * (rows // 2)
+    assert len(result.model.members.space[1]) <= rows / 5
     result.model.save(tmp_path / "model.pl")
     assert split(cl.load(tmp_path / "model.pl").apply(pd.DataFrame({"y": [3.0, 0.0], "x": [0.0, -1.0]}))) == "21"
