@@ -51,14 +51,16 @@ def answer(
     columns: Mapping[str, Column],
     *,
     red: Lines | None = None,
+    counts: Floats | None = None,
     may_be_chance: bool = False,
     notes: Sequence[str] = (),
     status: Status = "finished",
 ) -> Flagged[Rule]:
-    """A row for each outlier. `red` holds the examples, and is None for data that the model did not learn from."""
+    """A row for each outlier. The table that the model learned from has the `red` examples, and exact `counts`."""
     parts = model.neighborhoods
     points = [part.points(columns) for part in parts]
-    counts = np.array([part.neighbors(own, model.many) for part, own in zip(parts, points, strict=True)])
+    if counts is None:
+        counts = np.array([part.neighbors(own, model.many) for part, own in zip(parts, points, strict=True)])
     known = np.nan_to_num(counts, nan=model.many).astype(np.int64)
     worst, fewest = known.argmin(axis=0), known.min(axis=0)
     flagged = np.flatnonzero(fewest <= model.limit)

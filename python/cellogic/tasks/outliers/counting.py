@@ -24,11 +24,17 @@ class Crowd:
 
     points: Floats
     copies: Lines
+    step: float = 0  # above 0, the points are the centers of the cells of a grid
 
     @classmethod
     def of(cls, points: Floats) -> Self:
         counts = pd.DataFrame(points).value_counts(sort=False)  # without the rows that have a blank
         return cls(counts.index.to_frame().to_numpy(float), np.asarray(counts, np.int64))
+
+    def on_grid(self, step: float, enough: int) -> Self:
+        """How many rows each cell holds, up to `enough`. The cells are sorted, so the rows' order is gone too."""
+        cells, which = np.unique(np.rint(self.points / step) * step + 0.0, axis=0, return_inverse=True)
+        return type(self)(cells, np.bincount(which.ravel(), self.copies).astype(np.int64).clip(max=enough), step)
 
     @cached_property
     def _tree(self) -> Any:
@@ -60,7 +66,10 @@ class Crowd:
             reach = self.distances(points[::_SCOUT_EVERY], enough + 1)[:, -1:]
             rows = np.flatnonzero(self._may_exceed(points, reach, np.array([radius])))
         distances = self.distances(points[rows], enough + 1)
-        counts[rows] = ((distances <= radius).sum(axis=1) - (distances[:, 0] == 0)).clip(max=enough)
+        is_own = distances[:, 0] == 0
+        if self.step:  # a row in a cell that holds some may be one of them
+            is_own = self._tree.query(points[rows], p=np.inf, distance_upper_bound=self.step)[0] <= self.step / 2
+        counts[rows] = ((distances <= radius).sum(axis=1) - is_own).clip(0, enough)
         return counts
 
     @staticmethod

@@ -20,7 +20,10 @@ MOST_NEIGHBORS = 200
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outliers(Model):
-    """A row is an outlier if, in one of the subspaces, few of the normal rows that the model keeps are near it."""
+    """A row is an outlier if, in one of the subspaces, few normal rows are near it.
+
+    Of those rows the model keeps only how many lie in each cell of a grid.
+    """
 
     predicate: str
     signature: Signature
@@ -35,7 +38,7 @@ class Outliers(Model):
         **SIGNATURE_GRAMMAR,
         "<statement>": [
             Term("relation", "<atom>", "<signature>"),
-            Term("subspace", ["<axis>"], "<number>", [["<number>"]], [range(1, 2**31)]),
+            Term("subspace", ["<axis>"], "<number>", "<number>", [["<number>"]], [range(1, 2**31)]),
             Term("neighbors", range(MOST_NEIGHBORS), range(1, MOST_NEIGHBORS + 1)),
             Term("examples", ["<integer>"], "<integer>"),
         ],

@@ -1,10 +1,11 @@
-"""One subspace of a model: its axes, its radius and the normal rows in it."""
+"""One subspace of a model: its axes, its radius and where the normal rows lie in it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column
@@ -12,6 +13,11 @@ from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.outliers.axes import LARGEST_RADIUS, Axis, Kinds, Scale
 from cellogic.tasks.outliers.counting import Crowd
+
+Mask = NDArray[np.bool_]
+
+_COARSEST = 2  # cells to a radius
+_HALVINGS = 4
 
 
 def listed(names: Sequence[str]) -> str:
@@ -37,6 +43,16 @@ class Neighborhood:
         counts[is_filled] = self.crowd.neighbors(points[is_filled], self.radius, enough)
         return counts
 
+    def summarized(self, points: Floats, flagged: Mask, limit: int, enough: int) -> tuple[Self, Mask]:
+        """With the coarsest grid under which the same points are flagged, or else the finest; and what that flags."""
+        # A power of two is written exactly, and divides the distance between two texts.
+        coarsest = 2.0 ** np.floor(np.log2(np.clip(self.radius / _COARSEST, 1e-9, 1)))
+        for halvings in range(_HALVINGS + 1):
+            found = replace(self, crowd=self.crowd.on_grid(float(coarsest / 2**halvings), enough + 1))
+            if ((flags := found.neighbors(points, limit + 1) <= limit) == flagged).all():
+                break
+        return found, flags
+
     @property
     def english(self) -> str:
         same = [axis.column for axis in self.axes if isinstance(axis, Kinds)]
@@ -51,18 +67,19 @@ class Neighborhood:
 
     @property
     def term(self) -> Term:
-        axes = [axis.term for axis in self.axes]
-        return Term("subspace", axes, self.radius, self.crowd.points.T.tolist(), self.crowd.copies.tolist())
+        axes, crowd = [axis.term for axis in self.axes], self.crowd
+        return Term("subspace", axes, self.radius, crowd.step, crowd.points.T.tolist(), crowd.copies.tolist())
 
     @classmethod
     def from_term(cls, term: Term) -> Self:
-        parts, radius, coordinates, copies = term.args
+        parts, radius, step, coordinates, copies = term.args
         axes = tuple((Scale if part.name == "scale" else Kinds).from_term(part) for part in parts)
         if not copies or len(coordinates) != len(axes) or set(map(len, coordinates)) != {len(copies)}:
-            raise BadInput("its normal rows do not match its columns.")
-        if not 0 <= radius < LARGEST_RADIUS or not np.isfinite(points := np.array(coordinates, float).T).all():
-            raise BadInput("its radius or one of its normal rows is out of range.")
-        return cls(axes, radius, Crowd(points, np.array(copies, np.int64)))
+            raise BadInput("its cells do not match its columns.")
+        points = np.array(coordinates, float).T
+        if not (0 <= radius < LARGEST_RADIUS and 0 < step <= 1 and np.isfinite(points).all()):
+            raise BadInput("its radius or its grid is out of range.")
+        return cls(axes, radius, Crowd(points, np.array(copies, np.int64), step))
 
 
 def _span(axis: Scale, radius: float) -> str:

@@ -14,6 +14,7 @@ from cellogic.core.report import with_rest
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
+from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.formulas.sketch import Names
 from cellogic.tasks.outliers.answer import VERB, Flagged, answer
 from cellogic.tasks.outliers.axes import axis_of
@@ -99,10 +100,27 @@ def outliers(
     ]
     names = predicate_names(book)[found.name], Signature.of(found)
     model = Outliers(*names, parts, best.few, best.many, found.lines[red].tolist(), len(best.aside))
+    model, counts, unlike = _summarized(model, [points[:, subspace] for subspace in best.radii])
+    if len(unlike):
+        notes.append(f"The model keeps a grid, not the rows. Applied here, {_rows(found, unlike)} judged otherwise.")
     notes = [f"{found.name}: {_rows(found, red)} given as abnormal.", *notes, *_notes(problem, best)]
     used = {name: columns[name] for name in model.columns}
     is_weak = not is_convincing(problem, best)
-    return answer(model, book, found, used, red=red, may_be_chance=is_weak, notes=notes, status=best.status)
+    return answer(
+        model, book, found, used, red=red, counts=counts, may_be_chance=is_weak, notes=notes, status=best.status
+    )
+
+
+def _summarized(model: Outliers, points: list[Floats]) -> tuple[Outliers, Floats, Lines]:
+    """The model without the rows' values, the exact counts, and the rows on which the two disagree."""
+    parts, counts, flagged = [], [], []
+    for part, own in zip(model.neighborhoods, points, strict=True):
+        counts.append(part.neighbors(own, model.many))
+        summary, flags = part.summarized(own, counts[-1] <= model.limit, model.limit, model.many)
+        parts.append(summary)
+        flagged.append(flags)
+    unlike = np.flatnonzero(np.any(flagged, axis=0) != (np.array(counts) <= model.limit).any(axis=0))
+    return replace(model, neighborhoods=parts), np.array(counts), unlike
 
 
 def _rows(table: Table, positions: Lines) -> str:

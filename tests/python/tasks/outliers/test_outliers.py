@@ -47,6 +47,18 @@ def test_a_saved_model_flags_new_rows(trips, tmp_path):
         cl.load(tmp_path / "model.pl")
 
 
+def test_a_model_holds_a_grid_that_gives_the_same_verdicts_and_no_row(trips, tmp_path):
+    result = cl.outliers(trips, abnormal=[5, 9])
+    result.model.save(tmp_path / "model.pl")
+    loaded = cl.load(tmp_path / "model.pl")
+    assert list(loaded.apply(trips).frame.index) == list(result.frame.index)
+    (part,) = loaded.neighborhoods
+    assert part.crowd.step >= part.radius / 8
+    assert not (part.crowd.points % part.crowd.step).any()
+    assert part.crowd.points.tolist() == sorted(part.crowd.points.tolist())
+    assert len(part.crowd.points) < len(trips) / 2
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_planted_columns_are_found(shape):
     frame, red, truth = planted([shape], 1000, 4, seed=1)
