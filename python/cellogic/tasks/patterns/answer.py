@@ -1,5 +1,6 @@
 """The covered rows as a result: the column, the tints, the report and the doubts."""
 
+import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,16 +10,17 @@ import pandas as pd
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
 from cellogic.core.changes import fill_changes
-from cellogic.core.report import doubt_lines, report_rows
+from cellogic.core.report import doubt_lines, report_rows, with_rest
 from cellogic.core.result import Change, Doubt, ModelType, Result, Status
 from cellogic.core.workbook import Path, Workbook
 from cellogic.tasks.cluster.answer import Clusters, result_column
-from cellogic.tasks.cluster.plot import draw
+from cellogic.tasks.cluster.plot import flattened, scatter
 from cellogic.tasks.cluster.space import encoding_of
 from cellogic.tasks.patterns.conditions import Mask
 
 VERB = "patterns"
 _NO_CLUSTER = {"no cluster": "#D9D9D9"}
+_CAPTIONED = 10  # rules above a picture
 
 
 class Covered(Result[ModelType]):
@@ -77,8 +79,14 @@ def answer(
 
     def plot(path: Path) -> None:
         read = {each.name: each for each in columns.values() or table.columns}
-        points = encoding_of(replace(table, columns=tuple(read.values())), list(read)).points(read)
-        draw(path, points, labels, model.colors | (_NO_CLUSTER if (times == 0).any() else {}))
+        if len(read) <= 2 and all(each.kind in ("integer", "number") for each in read.values()):
+            flat, titles = np.column_stack([each.numbers for each in read.values()]), list(read)
+        else:
+            flat = flattened(encoding_of(replace(table, columns=tuple(read.values())), list(read)).points(read))
+            titles = ["main direction of the columns that the rules read", "second direction"]
+        rules = with_rest(model.explain().splitlines()[:_CAPTIONED], len(names))
+        caption = "\n".join(textwrap.fill(rule, 95, subsequent_indent="    ", max_lines=3) for rule in rules)
+        scatter(path, flat, titles, labels, model.colors | (_NO_CLUSTER if (times == 0).any() else {}), caption)
 
     sizes = ", ".join(f"{name} has {count:,}" for name, count in zip(names, members.sum(axis=1), strict=True))
     shared = f", and {(times > 1).sum():,} are in more than one" if (times > 1).any() else ""

@@ -81,8 +81,8 @@ def _dearest(problem: Problem) -> float:
 
 def _least(costs: Floats, count: int) -> Lines:
     """The places of the cheapest, as far as they are below zero."""
-    places = np.argsort(costs, kind="stable")[:count]
-    return places[costs[places] < 0]
+    places = np.flatnonzero(costs < 0) if count else np.empty(0, np.int64)
+    return places if len(places) <= count else places[np.argsort(costs[places], kind="stable")[:count]]
 
 
 def _relaxed(problem: Problem, members: NDArray[Any], prices: NDArray[Any]) -> tuple[float, Floats, Lines, Floats]:
@@ -135,7 +135,7 @@ def _solved(
     facts = _facts(problem, pool, prices, reduced)
     solved = solve(["patterns/choice"], facts, deadline, constants=constants, options=[f"--solve-limit={_CONFLICTS}"])
     found = [number for (number,) in solved.best.arguments("chosen")] if solved.best else []
-    return found, solved.optimal, solved.cut_short
+    return found, solved.optimal or solved.impossible, solved.cut_short
 
 
 def _facts(problem: Problem, pool: Lines, prices: Lines, reduced: Floats) -> Iterator[Term]:

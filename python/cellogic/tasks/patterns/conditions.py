@@ -1,15 +1,16 @@
 """The conditions that a rule may put on one column, and the cuts that give them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
+from functools import cached_property, partial
+from itertools import count, pairwise
 from math import ceil, floor, log10
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column
@@ -17,7 +18,7 @@ from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Feature, Floats, Quantity, amounts, labels
 
 Mask = NDArray[np.bool_]
-Cut = tuple[float, Mask, Mask]  # what it explains, and the codes on each side
+Cut = tuple[float, Callable[[], tuple[Mask, Mask]]]  # what it explains, and the codes on each side, which few need
 
 _MOST_VALUES = 50  # of a text column; the rarer ones go together
 _SHORT_LIST = 3
@@ -35,20 +36,15 @@ class Scale:
     def size(self) -> int:
         return len(self.rows) + 1
 
-    def cuts(self, rows: Lines, points: Floats, least: int) -> Iterator[Cut]:
-        """The best threshold and, where there are blanks, these against the rest."""
-        codes = self.codes[rows]
-        order = np.argsort(codes)
-        blanks = int((codes == 0).sum())
-        if least <= blanks <= len(rows) - least and not self._has_strays:
-            yield _gain(points[order[:blanks]]) + _gain(points[order[blanks:]]), self._span(0, 1), self._span(1)
-        codes = codes[order[blanks:]]
-        gains = _gains(points[order[blanks:]].cumsum(axis=0), np.arange(1, len(codes) + 1), least)
-        if (gains := np.where(codes[:-1] < codes[1:], gains, -1)).max(initial=-1) >= 0:
-            # The threshold goes in the widest stretch that no row of the table has.
-            low, high = codes[gains.argmax()], codes[gains.argmax() + 1]
-            first = low + 1 + np.diff(self._line[low - 1 : high]).argmax()
-            yield float(gains.max()), self._span(1, first), self._span(first)
+    def blank_cut(self, is_blank: Mask, points: Floats, least: int) -> Iterator[Cut]:
+        """The blanks against the rest."""
+        if least <= is_blank.sum() <= len(points) - least and not self._has_strays:
+            yield _gain(points[is_blank]) + _gain(points[~is_blank]), lambda: (self._span(0, 1), self._span(1))
+
+    def sides(self, low: int, high: int) -> tuple[Mask, Mask]:
+        """A threshold between two codes goes in the widest stretch that no row of the table has."""
+        first = low + 1 + int(np.diff(self._line[low - 1 : high]).argmax())
+        return self._span(1, first), self._span(first)
 
     def condition(self, allowed: Mask) -> Term:
         low, high = np.flatnonzero(allowed)[[0, -1]].tolist()
@@ -108,9 +104,8 @@ class Kinds:
             if gains.max() >= 0:
                 inside = np.isin(np.arange(self.size), present[side])
                 outside = np.isin(np.arange(self.size), present) & ~inside
-                # A short list is named. Of two long ones, the longer is "the others".
                 shorter, longer = sorted((inside, outside), key=np.sum)
-                yield float(gains.max()), shorter, longer if longer.sum() <= _SHORT_LIST else ~shorter
+                yield float(gains.max()), partial(_listed_sides, shorter, longer)
 
     def condition(self, allowed: Mask) -> Term:
         if not allowed[1:].any() or (allowed[1:].all() and not allowed[0]):
@@ -123,6 +118,38 @@ class Kinds:
 
 
 Attribute = Scale | Kinds
+
+
+def _listed_sides(shorter: Mask, longer: Mask) -> tuple[Mask, Mask]:
+    """A short list is named. Of two long ones, the longer is "the others"."""
+    return shorter, longer if longer.sum() <= _SHORT_LIST else ~shorter
+
+
+def thresholds(codes: Lines, points: Floats, least: int) -> Iterator[tuple[int, float, int, int]]:
+    """For all scales at once: each one that can be cut, what its best cut explains, and the codes next to that.
+
+    `codes` are scales by rows, and `points` rows by directions.
+    """
+    if (count := len(points)) < 2 * least:
+        return
+    order = np.argsort(codes, axis=1, kind="stable")
+    codes = np.sort(codes, axis=1, kind="stable")
+    # A run is the rows that share a code on a scale. One sparse product sums them all.
+    begins = np.flatnonzero(np.diff(codes.astype(np.int32), axis=1, prepend=-1))
+    runs = sparse.csr_array((np.ones(order.size), order.ravel(), np.append(begins, order.size)), (len(begins), count))
+    is_filled = codes.ravel()[begins] > 0  # a blank is on neither side
+    before = np.zeros((len(begins) + 1, points.shape[1]))
+    np.cumsum(runs @ points, axis=0, out=before[1:])
+    firsts = np.searchsorted(begins, np.arange(len(codes) + 1) * count)
+    starts, scales = firsts[:-1] + ~is_filled[firsts[:-1]], begins // count
+    below, above = begins - np.append(begins, 0)[starts][scales], (scales + 1) * count - begins
+    lower = before[:-1] - before[starts].take(scales, axis=0)
+    upper = before[firsts[1:]].take(scales, axis=0) - before[:-1]
+    can_cut = is_filled & (below >= least) & (above >= least)
+    gains = np.where(can_cut, _squares(lower) / below.clip(1) + _squares(upper) / above, -1)
+    for scale, (first, stop) in enumerate(pairwise(firsts.tolist())):
+        if can_cut[run := first + int(gains[first:stop].argmax())]:
+            yield scale, float(gains[run]), int(codes.flat[begins[run] - 1]), int(codes.flat[begins[run]])
 
 
 def attribute_of(feature: Feature, column: Column) -> Attribute:
@@ -168,6 +195,11 @@ def _as_fact(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**63 else value
 
 
+def _squares(sums: Floats) -> Floats:
+    found: Floats = np.einsum("ij,ij->i", sums, sums)
+    return found
+
+
 def _gain(points: Floats) -> float:
     return float((points.sum(axis=0) ** 2).sum() / len(points))
 
@@ -178,5 +210,5 @@ def _gains(sums: Floats, counts: Lines, least: int) -> Floats:
         return np.empty(0)
     below, above = counts[:-1], counts[-1] - counts[:-1]
     rest = sums[-1] - sums[:-1]
-    gains = np.einsum("ij,ij->i", sums[:-1], sums[:-1]) / below + np.einsum("ij,ij->i", rest, rest) / above
+    gains = _squares(sums[:-1]) / below + _squares(rest) / above
     return np.where((below >= least) & (above >= least), gains, -1)

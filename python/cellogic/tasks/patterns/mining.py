@@ -3,19 +3,22 @@
 Siblings cover their parent and never overlap, so many sets of candidates tile the table.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.patterns.conditions import Attribute, Mask
+from cellogic.tasks.patterns.conditions import Attribute, Cut, Kinds, Mask, thresholds
 
 _BREADTH = (8, 3, 2)  # cuts that are kept at each depth
 _DIRECTIONS = 8  # of the points, by which cuts are ranked
 _MOST_REFINED = 60  # patterns of one depth
+_AT_ONCE = 64  # scales, which bounds the memory on a wide table
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +37,11 @@ class Miner:
         """`points` are centered, and belong to these `rows` of the table."""
         self._attributes, self._rows, self._least, self._most_conditions = attributes, rows, least, most_conditions
         self._points = points @ np.linalg.eigh(points.T @ points)[1][:, -_DIRECTIONS:]
-        self._codes = [attribute.codes[rows] for attribute in attributes]
+        self._codes = np.array([attribute.codes[rows] for attribute in attributes])
+        self._codes = self._codes.astype(np.min_scalar_type(self._codes.max()))  # short integers sort by radix
         self._found: dict[bytes, Pattern] = {}
-        self._splits: dict[Pattern, list[Split]] = {}
+        self._cuts: dict[Pattern, list[tuple[int, Cut]]] = {}
+        self._splits: dict[tuple[Pattern, int], Split] = {}
 
     def mine(self, k: int, spare: int, deadline: Deadline) -> tuple[list[Pattern], list[int], bool]:
         """The candidates, the places of k that tile the table if such were met, and whether all were mined in time."""
@@ -48,7 +53,7 @@ class Miner:
             for pattern in sorted(dict.fromkeys(level), key=self._promise, reverse=True)[:_MOST_REFINED]:
                 if not (in_time := not deadline.passed):
                     break
-                for _, *sides in self._split(pattern)[:breadth]:
+                for _, *sides in islice(self._split(pattern), breadth):
                     following += map(self._kept, sides)
                     if pattern is root:
                         trees.append(self._grown(following[-2:], k, spare))
@@ -74,17 +79,36 @@ class Miner:
             spare -= lost
         return leaves if spare >= 0 else []
 
-    def _split(self, pattern: Pattern) -> list[Split]:
-        if pattern not in self._splits:
-            rows, points = self._rows[pattern.rows], self._points[pattern.rows]
-            splits: dict[frozenset[bytes], Split] = {}
-            is_full = len(pattern.tests) >= self._most_conditions
-            for number in pattern.tests if is_full else range(len(self._attributes)):
-                for gain, *sides in self._attributes[number].cuts(rows, points, self._least):
-                    one, other = (self._narrowed(pattern, number, side) for side in sides)
-                    splits.setdefault(frozenset((one.rows.tobytes(), other.rows.tobytes())), (gain, one, other))
-            self._splits[pattern] = sorted(splits.values(), key=lambda split: -round(split[0], 6))
-        return self._splits[pattern]
+    def _split(self, pattern: Pattern) -> Iterator[Split]:
+        """The different ways to split it, best first. Each is made when it is first asked for."""
+        if pattern not in self._cuts:
+            self._cuts[pattern] = sorted(self._cut(pattern), key=lambda cut: (-round(cut[1][0], 6), cut[0]))
+        seen = set()
+        for place, (number, (gain, sides)) in enumerate(self._cuts[pattern]):
+            if (pattern, place) not in self._splits:
+                one, other = (self._narrowed(pattern, number, side) for side in sides())
+                self._splits[pattern, place] = gain, one, other
+            split = self._splits[pattern, place]
+            if (key := frozenset(side.rows.tobytes() for side in split[1:])) not in seen:
+                seen.add(key)
+                yield split
+
+    def _cut(self, pattern: Pattern) -> Iterator[tuple[int, Cut]]:
+        """The best cuts of each attribute that the pattern may still read."""
+        points, codes = self._points[pattern.rows], self._codes[:, pattern.rows]
+        has_blanks, scales = codes.min(axis=1) == 0, []
+        is_full = len(pattern.tests) >= self._most_conditions
+        for number in pattern.tests if is_full else range(len(self._attributes)):
+            if isinstance(attribute := self._attributes[number], Kinds):
+                yield from ((number, cut) for cut in attribute.cuts(self._rows[pattern.rows], points, self._least))
+                continue
+            scales.append((number, attribute))
+            if has_blanks[number]:
+                yield from ((number, cut) for cut in attribute.blank_cut(codes[number] == 0, points, self._least))
+        for start in range(0, len(scales), _AT_ONCE):
+            some = scales[start : start + _AT_ONCE]
+            for place, gain, low, high in thresholds(codes[[number for number, _ in some]], points, self._least):
+                yield some[place][0], (gain, partial(some[place][1].sides, low, high))
 
     def _narrowed(self, pattern: Pattern, number: int, allowed: Mask) -> Pattern:
         tests = pattern.tests | {number: allowed & pattern.tests[number] if number in pattern.tests else allowed}
