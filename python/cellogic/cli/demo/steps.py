@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from cellogic import Workbook
-from cellogic.cli.demo import ice_cream, story
+from cellogic.cli.demo import ice_cream, story, trade
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,31 @@ STEPS = [
         "Two quiet days are colored yellow, and two busy ones green. Which kind is each other day?",
         {"days.xlsx": ice_cream.colored_days},
         "cluster {folder}/days.xlsx -o {folder}/kinds.xlsx --save-model {folder}/kinds.pl",
+    ),
+    Step(
+        "Which three kinds of recipe are there, each in a short rule?",
+        {"recipes.xlsx": trade.recipes},
+        "patterns {folder}/recipes.xlsx -k 3 -o {folder}/recipe-kinds.xlsx",
+    ),
+    Step(
+        "Two trips of the van are colored red. What is odd about them?",
+        {"trips.xlsx": trade.colored_trips},
+        "outliers {folder}/trips.xlsx -o {folder}/odd-trips.xlsx",
+    ),
+    Step(
+        "Some flavors often share a cone. Which go with the yellow lemon, and which with the purple hazelnut?",
+        {"cones.xlsx": trade.colored_cones},
+        "communities {folder}/cones.xlsx -o {folder}/families.xlsx",
+    ),
+    Step(
+        "The vans run between these towns. Which are the core of the network?",
+        {"routes.xlsx": trade.routes},
+        "blocks {folder}/routes.xlsx --shape core-periphery -o {folder}/core.xlsx",
+    ),
+    Step(
+        "The cones sold are colored blue. What on another sheet helps to predict them?",
+        {"takings.xlsx": trade.colored_takings},
+        "augment {folder}/takings.xlsx -o {folder}/augmented.xlsx",
     ),
     Step(
         "Last, one sheet from start to end. Two sales of a summer's report are colored. What is the tidy table?",
