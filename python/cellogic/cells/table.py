@@ -80,7 +80,7 @@ class Table:
 
     def positions(self, lines: Iterable[int] | Lines) -> Lines:
         """The positions in the frame of the records on these sheet lines."""
-        wanted = lines if isinstance(lines, np.ndarray) else np.fromiter(lines, dtype=np.int64)
+        wanted = lines if isinstance(lines, np.ndarray) else np.array(list(lines))
         if len(outside := wanted[~np.isin(wanted, self.lines)]):
             word = "Column" if self.by_row else "Row"
             span = f"{self.lines[0]} to {self.lines[-1]}" if len(self) else "none"

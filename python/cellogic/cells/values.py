@@ -3,6 +3,8 @@
 import datetime
 from dataclasses import dataclass
 
+LONGEST_TEXT = 32_767  # characters, in a cell of Excel
+
 
 @dataclass(frozen=True)
 class CellError:

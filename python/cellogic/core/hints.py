@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from cellogic.cells.arguments import several
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column, Table
 from cellogic.engines import Variable, read_terms
@@ -13,7 +14,7 @@ Hint = TypeVar("Hint")
 def parse_hints(texts: Iterable[str] | str, meaning: Callable[[str, object], Hint]) -> list[Hint]:
     """`meaning` gets each hint's text and term (None if it is not one term). Its BadInput is given the hint's text."""
     hints = []
-    for text in [texts] if isinstance(texts, str) else texts:
+    for text in several(texts):
         try:
             terms = read_terms(f"{str(text).strip().removesuffix('.')} .")
             hints.append(meaning(str(text), terms[0] if len(terms) == 1 else None))

@@ -1,18 +1,20 @@
 """What every verb returns."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Literal, TypeVar
 
 import pandas as pd
 
+from cellogic.cells.errors import OutOfTime
 from cellogic.cells.table import Table
 from cellogic.core import display
 from cellogic.core.workbook import Workbook
 
 Status = Literal["optimal", "finished", "cut short"]
 ModelType = TypeVar("ModelType", covariant=True)
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,18 @@ class Doubt:
 
     cell: str
     reason: str
+
+
+def in_turn(searches: Iterable[Iterable[Found]]) -> Iterator[Found]:
+    """What each search for doubts finds. One that runs out of time does not hold back those that need none."""
+    late = None
+    for search in searches:
+        try:
+            yield from search
+        except OutOfTime as refusal:
+            late = refusal
+    if late:
+        raise late
 
 
 class Result(Generic[ModelType]):
@@ -65,8 +79,15 @@ class Result(Generic[ModelType]):
 
     @cached_property
     def doubts(self) -> list[Doubt]:
-        """The most telling one comes first."""
-        return list(self._doubts())
+        """The most telling one comes first. Should the time limit end the search for them, the result is cut short."""
+        found = []
+        try:
+            for doubt in self._doubts():
+                found.append(doubt)
+        except OutOfTime:
+            self.status = "cut short"
+            self.notes.append("The time limit came before all doubts were found. Give a longer timeout.")
+        return found
 
     def __repr__(self) -> str:
         return f"<Result: {len(self.frame):,} rows, {self.status}>"

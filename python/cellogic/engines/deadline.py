@@ -2,8 +2,11 @@
 
 import numbers
 import time
+from collections.abc import Callable
 
 from cellogic.cells.errors import BadInput, OutOfTime
+
+_GRACE = 1.0  # seconds
 
 
 class Deadline:
@@ -29,6 +32,21 @@ class Deadline:
         twin = Deadline(self.seconds)
         twin._end = min(self._end, time.monotonic() + share * self.remaining)
         return twin
+
+    def with_grace(self) -> "Deadline":
+        """For running a program that is in hand: this deadline, but never so near that the program is lost."""
+        return self if self.remaining > _GRACE else self.paused()()
+
+    def paused(self) -> Callable[[], "Deadline"]:
+        """For work that waits until it is asked for. Each call of the answer starts the time that is left now."""
+        left = max(self.remaining, _GRACE)
+
+        def resumed() -> Deadline:
+            twin = Deadline(self.seconds)
+            twin._end = time.monotonic() + left
+            return twin
+
+        return resumed
 
     def end_now(self) -> None:
         """Stop the calls that run under this deadline, from any thread."""

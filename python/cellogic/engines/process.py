@@ -38,6 +38,10 @@ class Crashed(EngineError):
     """The worker died, or ran out of memory."""
 
 
+class Killed(Crashed):
+    """From outside, so what it was asked is not to blame."""
+
+
 class Worker:
     """Used by one thread at a time, except for `forget` and `kill`."""
 
@@ -173,7 +177,8 @@ class Worker:
             cause = "was killed, perhaps for lack of memory"
         else:
             cause = f"crashed ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
-        return Crashed(f"The engine's process {cause}. The next call starts a new one.")
+        kind = Killed if code == -signal.SIGKILL else Crashed
+        return kind(f"The engine's process {cause}. The next call starts a new one.")
 
     def kill(self) -> None:
         if self._process.returncode is None:

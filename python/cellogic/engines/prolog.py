@@ -13,7 +13,7 @@ from cellogic.engines.deadline import Deadline
 from cellogic.engines.decoding import TooDeep, decode
 from cellogic.engines.installation import asp_root, prolog_root, swipl_path
 from cellogic.engines.pool import MOST_WORKERS, borrowed
-from cellogic.engines.process import Crashed, Interrupted, Worker
+from cellogic.engines.process import Crashed, Interrupted, Killed, Worker
 from cellogic.engines.terms import Encoder, Term, Text, TextColumn, atom
 
 _REFUSALS = {"bad_input": BadInput, "conflict": Conflict, "no_program": NoProgram}
@@ -165,6 +165,8 @@ def read_terms(text: str, deadline: Deadline | None = None) -> list[Any]:
     """The clauses of a Prolog text, each ended by a full stop, as values. Nothing in it is run."""
     try:
         terms: list[Any] = ask("bridge/reading", Term("text_terms", Text(text)), deadline or Deadline(60)).value
+    except Killed:
+        raise
     except (TooDeep, Crashed):
         raise BadInput("The text holds a term that is too large or too deeply nested to be read.") from None
     return terms

@@ -45,6 +45,7 @@ _ROLES = (
     (_words_of("item article sku product"), ("product item article",)),
 )
 _PEOPLE = _words_of(f"{_STAFF} {_USERS} customer client")
+_LONGEST_NAME = 255  # as in a table of Excel; the tails of a longer one would cost its length squared
 _POINTERS = _words_of("by to via of")
 
 
@@ -54,7 +55,7 @@ def words(name: str) -> Words:
     >>> words("salesRepEmployeeNumber"), words("HTTPStatusIDs"), words("Order #")
     (('sales', 'rep', 'employee', 'number'), ('http', 'status', 'ids'), ('order', 'no'))
     """
-    text = unicodedata.normalize("NFKC", name).replace("IDs", "Ids").replace("#", " no ")
+    text = unicodedata.normalize("NFKC", name[-_LONGEST_NAME:]).replace("IDs", "Ids").replace("#", " no ")
     spaced = []
     for before, letter, after in zip(f" {text}", text, f"{text[1:]} ", strict=False):
         starts = letter.isupper() and (before.islower() or before.isdigit() or (before.isupper() and after.islower()))

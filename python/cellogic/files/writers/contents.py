@@ -8,10 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cellogic.cells.values import CellError
+from cellogic.cells.values import LONGEST_TEXT, CellError
 from cellogic.files.writers import formulas, markup
 
-MAX_TEXT = 32_767
 EXACT_BELOW = 10**15  # a spreadsheet keeps 15 digits
 
 _SHOWN_BELOW = 10**11  # the General format turns to 1E+11
@@ -120,6 +119,6 @@ class Encoder:
 
 def _escaped(text: str) -> str:
     # The limit counts UTF-16 units, of which an emoji takes two.
-    if len(text) > MAX_TEXT // 2 and len(text.encode("utf-16-le", "surrogatepass")) > 2 * MAX_TEXT:
+    if len(text) > LONGEST_TEXT // 2 and len(text.encode("utf-16-le", "surrogatepass")) > 2 * LONGEST_TEXT:
         raise TooLong
     return markup.escaped(text)

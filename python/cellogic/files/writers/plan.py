@@ -11,9 +11,10 @@ from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area, address
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Grid, Lines
 from cellogic.cells.sheet import Sheet
+from cellogic.cells.values import LONGEST_TEXT
 from cellogic.files.writers import changes, new_columns
 from cellogic.files.writers.changes import Written
-from cellogic.files.writers.contents import MAX_TEXT, Content, Encoder, Need, TooLong
+from cellogic.files.writers.contents import Content, Encoder, Need, TooLong
 from cellogic.files.writers.repainting import Repainting
 
 
@@ -74,7 +75,7 @@ class Plan:
                     contents.append(encoder.formula(formula, value) if formula else encoder.content(value))
             except TooLong:
                 raise BadInput(
-                    f"{address(self.name, rows[len(contents)], cells.column)} holds more than {MAX_TEXT:,} characters, "
+                    f"{address(self.name, rows[len(contents)], cells.column)} holds more than {LONGEST_TEXT:,} characters, "
                     "which is the most that a workbook's cell can. Save as .csv or .parquet."
                 ) from None
             yield cells.column, rows.tolist(), self._dressed(contents, cells, span)

@@ -7,6 +7,7 @@ from functools import reduce
 
 import numpy as np
 
+from cellogic.cells.arguments import several
 from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
@@ -58,7 +59,7 @@ def read_sketch(book: Workbook, base: str | None, target: str | None, barred: It
     if target is None:
         sketch.notes.append(f"{sketch.base.name}: the blue column {sketch.target.name} is the target.")
     _read_red(sketch, colors, len(book.tables))
-    for name in [barred] if isinstance(barred, str) else barred:
+    for name in several(barred):
         _bar(sketch, book, str(name))
     if sketch.bars(sketch.base.name, sketch.target.name):
         raise Conflict(f"{sketch.base.name}.{sketch.target.name} is both the target and barred. Choose one.")

@@ -1,12 +1,12 @@
 """The records that a person should look at."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 
 import pandas as pd
 
 from cellogic.cells.address import address
-from cellogic.core.result import Doubt
+from cellogic.core.result import Doubt, in_turn
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.extract.document import Document
 from cellogic.tasks.extract.records import read_records
@@ -27,15 +27,15 @@ def doubts(
     required: Sequence[str],
     by_line: bool,
     given: int,
-    timeout: float,
+    deadline: Deadline,
 ) -> Iterator[Doubt]:
     """One for each cell at most. A line that gave no record is reported at the record after it."""
     noun = "line" if by_line else "piece"
-    kinds = [_disputes(records, document, rivals, noun, Deadline(timeout)), _gaps(records, required, noun)]
+    kinds = [_disputes(records, document, rivals, noun, deadline), _gaps(records, required, noun)]
     kinds += [_outliers(records, document)] if by_line else []
     kinds += [_oddities(records)]
     last_example, seen = records.index[given - 1] if given else 0, set()
-    for line, column, reason in chain.from_iterable(islice(kind, _MOST_OF_A_KIND) for kind in kinds):
+    for line, column, reason in in_turn(islice(kind, _MOST_OF_A_KIND) for kind in kinds):
         if line > last_example and (line, column) not in seen:
             seen.add((line, column))
             yield Doubt(address(SHEET, int(records.index.searchsorted(line)) + 2, column + 1), reason)

@@ -76,7 +76,7 @@ class Extraction(Model):
     ) -> Result[Self]:
         """The first `given` records were the examples."""
         records = read_records(self.program, document, deadline)
-        frame = records.reset_index(drop=True)
+        frame, spare = records.reset_index(drop=True), deadline.paused()
         return Result(
             self,
             frame,
@@ -88,7 +88,7 @@ class Extraction(Model):
                 required=self.required,
                 by_line=self.program.args[0] == "lines",
                 given=given,
-                timeout=max(deadline.seconds, DEFAULT_TIMEOUT),
+                deadline=spare(),
             ),
             status=status,
             notes=[*document.notes, *([] if len(frame) else ["Nothing in this text fits the rule."])],

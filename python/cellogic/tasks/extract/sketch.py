@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from cellogic.cells.arguments import several
 from cellogic.cells.errors import BadInput
 from cellogic.tasks.extract.document import Document, plain
 
@@ -11,6 +12,7 @@ Example = Sequence[Sequence[object]] | pd.DataFrame
 Rows = list[list[str | None]]
 
 _AFTER_EXAMPLES, _ENDING = 100_000, 5_000  # characters of a long text that are learned from
+_LONGEST_LINE = 10_000  # after the examples: one such line would be nearly all that the learner reads
 
 
 def read_example(example: Example, columns: Sequence[str] | None) -> tuple[list[str], Rows]:
@@ -47,7 +49,7 @@ def _text(value: object) -> str | None:
 
 
 def _names(columns: Sequence[str], width: int) -> list[str]:
-    names = [columns] if isinstance(columns, str) else [str(name) for name in columns]
+    names = [str(name) for name in several(columns)]
     if len(names) != width or len(set(names)) != width or not all(names):
         raise BadInput(f"The examples have {width} values each, so give {width} different column names, not {names}.")
     return names
@@ -59,6 +61,12 @@ def learning_part(document: Document, rows: Rows) -> Document:
     for row in rows:
         places = [text.find(value, reached) for value in row if value]
         reached = max(reached, max(places, default=0) + 1)
+    if (start := text.find("\n", reached)) >= 0:
+        lines = text[start : start + _AFTER_EXAMPLES + _ENDING].split("\n")
+        usual = max(_LONGEST_LINE, 2 * max(map(len, text[:start].split("\n"))))
+        if any(len(line) > usual for line in lines):
+            text = text[:start] + "\n".join(line for line in text[start:].split("\n") if len(line) <= usual)
+            document = Document(text)
     end = reached + _AFTER_EXAMPLES
     if end + _ENDING >= len(text):
         return document

@@ -35,7 +35,7 @@ def extract(
     typed = [[value and Text(value) for value in row] for row in rows]
     goal = Term("learning_extraction", learning_part(document, rows).for_prolog(), names, typed)
     try:
-        learned = ask(LIBRARY, goal, Deadline(max(1e-3, _LEARNING_SHARE * deadline.remaining)))
+        learned = ask(LIBRARY, goal, deadline.branch(_LEARNING_SHARE))
     except NoProgram as error:
         if absent := absent_value(document.text, names, rows):
             is_name = isinstance(text, str) and re.fullmatch(r"\S+\.\w{1,4}", text[:300])

@@ -1,6 +1,7 @@
 """From formulas that hold to the result of `formulas`, and the report sheet that both verbs write."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Protocol, TypeVar
 
 import pandas as pd
@@ -61,7 +62,7 @@ def answer(
         workbook=workbook,
         table=table,
         changes=changes,
-        doubts=lambda: [*doubts(), *costly_doubts()],
+        doubts=lambda: chain(doubts(), costly_doubts()),
         notes=[*notes, summary if count else "No cell got a formula."],
         status=status,
     )

@@ -6,6 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
+from cellogic.cells.arguments import several
 from cellogic.cells.colors import NAMED
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
@@ -29,7 +30,7 @@ def read_examples(
     # Rows that name no sheet are in the table that was asked for, or else in the only colored one.
     home = colored[0].table if main is None and len(colored) == 1 else main
     for side, rows in (("wanted", wanted), ("unwanted", unwanted)):
-        for row in rows if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]:
+        for row in several(rows):
             for found, positions in _named_rows(book, home, row):
                 examples = by_table.setdefault(found, _uncolored(found))
                 by_table[found] = _with_rows(examples, side, positions)
@@ -40,8 +41,7 @@ def read_examples(
     first = by_table.get(main, _uncolored(main)) if main is not None else ordered[0]
     others = [examples for examples in ordered if examples is not first]
     if columns is not None:
-        names = [columns] if isinstance(columns, str) else columns
-        first = replace(first, columns=tuple(dict.fromkeys(first.table.column(name).name for name in names)))
+        first = replace(first, columns=tuple(dict.fromkeys(first.table.column(name).name for name in several(columns))))
     return [replace(each, columns=each.columns or _uncolored(each.table).columns) for each in (first, *others)], notes
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.address import address
-from cellogic.cells.table import Table
+from cellogic.cells.table import Column, Table
 from cellogic.core import editing
 from cellogic.core.report import doubt_lines, report_rows
-from cellogic.core.result import Change, Doubt, Result, Status
+from cellogic.core.result import Change, Doubt, Result, Status, in_turn
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.transform.doubts import doubts
@@ -34,13 +34,13 @@ def answer(
     table: Table,
     columns: Sequence[Filled],
     *,
-    timeout: float,
+    deadline: Deadline,
     original: Table | None = None,
     notes: Sequence[str] = (),
     status: Status = "finished",
 ) -> Result[ModelType]:
     """`original` is the table as the user gave it, where `table` was learned on."""
-    frame = table.frame
+    frame, spare = table.frame, deadline.paused()
     for each in columns:
         frame[each.target.name] = each.cells
     edited: list[Workbook] = []
@@ -53,9 +53,12 @@ def answer(
             edited.append(marked)
         return edited[0]
 
+    def placed(each: Filled) -> Column:
+        """Where a new column goes is known only once it is added."""
+        return each.target.column or with_answers().tables[table.name].column(each.target.name)
+
     def addresses(each: Filled, positions: Sequence[int]) -> Iterator[str]:
-        # Where a new column goes is known only once it is added.
-        column = each.target.column or (with_answers().tables[table.name].column(each.target.name))
+        column = placed(each)
         return (address(table.sheet, *table.place(line, column)) for line in table.lines[positions].tolist())
 
     def workbook() -> Workbook:
@@ -69,15 +72,18 @@ def answer(
             changed = [n for n, (old, new) in enumerate(zip(before, after, strict=True)) if old != new]
             yield from (Change(c, before[n], after[n]) for c, n in zip(addresses(each, changed), changed, strict=True))
 
+    def column_doubts(each: Filled, limit: Deadline) -> Iterator[Doubt]:
+        for position, reason in doubts(each, limit):
+            yield Doubt(table.address(position, placed(each)), reason)
+
     def all_doubts() -> Iterator[Doubt]:
-        deadline = Deadline(timeout)
-        for each in columns:
-            if found := list(doubts(each, deadline)):
-                positions, reasons = zip(*found, strict=True)
-                yield from map(Doubt, addresses(each, list(positions)), reasons)
+        limit = spare()
+        return in_turn(column_doubts(each, limit) for each in columns)
 
     notes = [*notes, *(_count(table, each) for each in columns)]
-    result = Result(model, frame, workbook=workbook, changes=changes, doubts=all_doubts, notes=notes, status=status)
+    result = Result(
+        model, frame, workbook=workbook, table=table, changes=changes, doubts=all_doubts, notes=notes, status=status
+    )
     return result
 
 

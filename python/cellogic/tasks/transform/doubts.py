@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellogic.cells.grid import Lines
+from cellogic.core.result import in_turn
 from cellogic.engines import Deadline
 from cellogic.tasks.transform.programs import differing, error_rows, run
 from cellogic.tasks.transform.rules import Filled
@@ -26,7 +27,7 @@ def doubts(filled: Filled, deadline: Deadline) -> Found:
     """Positions and reasons, one for a cell, the most telling first."""
     seen = set()
     finders: list[Callable[[Filled], Found]] = [_mistyped, lambda _: _disputed(filled, deadline), _unfit, _unusual]
-    for position, reason in (found for find in finders for found in find(filled)):
+    for position, reason in in_turn(find(filled) for find in finders):
         if position not in seen:
             seen.add(position)
             yield position, reason

@@ -5,23 +5,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cellogic.cells.errors import BadInput, Conflict, NoProgram, OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
+from cellogic.cells.values import LONGEST_TEXT
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline, Term, Text, TextColumn
 from cellogic.tasks.transform.inputs import input_choices
 from cellogic.tasks.transform.lookups import promising_tables
 from cellogic.tasks.transform.programs import Lookup, Program, Setting, blank_rows, differing, error_rows, run
 from cellogic.tasks.transform.sketch import Target
-from cellogic.tasks.transform.texts import TEXT, Texts, blank, cell_texts, row_codes
+from cellogic.tasks.transform.texts import TEXT, Mask, Texts, blank, cell_texts, mask, row_codes
 
 _MOST_EXAMPLES, _MOST_OTHERS = 30, 2000  # that the learner sees
 _ROUNDS, _ADDED = 3, 5  # of learning again with examples that the program missed
 _MISTYPED_SHARE = 0.1
 _LISTED = 6
-_SHORTEST_LIMIT = 1.0  # seconds to run a program that is in hand
+_LONGEST_OTHER = 2000  # characters: a longer cell would be nearly all that the learner reads
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,12 @@ def _learn_from(problem: Problem, columns: Sequence[Column], deadline: Deadline)
     distinct = distinct[~error_rows([outputs])[distinct]]
     if not len(distinct):
         raise BadInput(f"The filled cells of {target.name!r} hold only errors. Type an example.")
+    for column, texts in zip([*columns, target.column], [*inputs.values(), outputs], strict=True):
+        for position in target.examples[_longer([texts], LONGEST_TEXT)]:
+            raise BadInput(
+                f"{table.address(position, column)} has over {LONGEST_TEXT:,} characters, too many to learn from. "
+                "Give the example in another row, or name the inputs."
+            )
     shown = _spread(distinct, _MOST_EXAMPLES)
     others = [TextColumn(texts) for texts in _other_rows(target, columns)]
 
@@ -118,7 +126,7 @@ def _learn_from(problem: Problem, columns: Sequence[Column], deadline: Deadline)
         learned = replace(learned, fills_blanks=bool((blank_rows(read) & ~blank(outputs)).any()))
         if len(shown) == len(distinct):
             return learned
-        answers = run(program, [texts.take(distinct) for texts in read], setting, in_hand(deadline))
+        answers = run(program, [texts.take(distinct) for texts in read], setting, deadline.with_grace())
         missed = distinct[differing(answers, outputs.take(distinct))]
         if best is None or len(missed) < best[0]:
             best = len(missed), learned
@@ -131,9 +139,8 @@ def _learn_from(problem: Problem, columns: Sequence[Column], deadline: Deadline)
     return best[1]
 
 
-def in_hand(deadline: Deadline) -> Deadline:
-    """The time to run a program that has been found, which is never so short that it is lost."""
-    return deadline if deadline.remaining > _SHORTEST_LIMIT else Deadline(_SHORTEST_LIMIT)
+def _longer(columns: Sequence[Texts], most: int) -> Mask:
+    return np.logical_or.reduce([mask(pc.greater(pc.utf8_length(texts), most)) for texts in columns])
 
 
 def _spread(positions: Lines, most: int) -> Lines:
@@ -150,7 +157,8 @@ def _other_rows(target: Target, columns: Sequence[Column]) -> list[Texts]:
         return [pa.array([], TEXT) for _ in columns]
     texts = [_texts_at(column, positions).fill_null("") for column in columns]
     distinct = row_codes(texts)[1]
-    chosen = _spread(distinct[~blank_rows(texts)[distinct]], _MOST_OTHERS)
+    is_telling = ~blank_rows(texts) & ~_longer(texts, _LONGEST_OTHER)
+    chosen = _spread(distinct[is_telling[distinct]], _MOST_OTHERS)
     return [each.take(chosen) for each in texts]
 
 
@@ -171,7 +179,7 @@ def _asked(
     if (found := answer.value) is None:
         raise _no_program(problem, names)
     if answer.cut_short:
-        found = setting.ask("packing", len(names), found, deadline=in_hand(deadline)).value
+        found = setting.ask("packing", len(names), found, deadline=deadline.with_grace()).value
     score, packed = found.args
     _, _, read, _, needs_background, spelled = packed[0].args
     programs = [

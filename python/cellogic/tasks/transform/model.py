@@ -77,7 +77,7 @@ class Transformation(Model):
         deadline, book = Deadline(timeout), as_workbook(data)
         found = self._find_table(book, table)
         columns = [self.filled(rule, book, found, self._target(book, found, rule), deadline) for rule in self.rules]
-        return answer(self, book, found, columns, timeout=timeout)
+        return answer(self, book, found, columns, deadline=deadline)
 
     def filled(self, rule: Rule, book: Workbook, table: Table, target: Target, deadline: Deadline) -> Filled:
         inputs = {name: self._input(name, table) for name in rule.program.inputs}

@@ -12,7 +12,7 @@ from cellogic.core.workbook import Data, Path, as_workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.transform.answer import answer
 from cellogic.tasks.transform.doubts import CLOSE_GAP
-from cellogic.tasks.transform.learning import Learned, Problem, example_lines, in_hand, learn
+from cellogic.tasks.transform.learning import Learned, Problem, example_lines, learn
 from cellogic.tasks.transform.model import Transformation
 from cellogic.tasks.transform.programs import background_path
 from cellogic.tasks.transform.rules import Rule
@@ -49,13 +49,10 @@ def transform(
     if not isinstance(domain, str | None):
         raise BadInput(f"domain= takes a name, such as 'dates', not {domain!r:.60}.")
     sketch = read_sketch(book, table, target, inputs, examples)
-    try:
-        learned, passed_over = _learn_each(sketch, domain, own_file, Deadline(_LEARNING_SHARE * timeout))
-    except OutOfTime:
-        raise deadline.refusal() from None
+    learned, passed_over = _learn_each(sketch, domain, own_file, deadline.branch(_LEARNING_SHARE))
     model = _model(sketch, learned, own_file)
     columns = [
-        model.filled(rule, sketch.book, sketch.table, each, in_hand(deadline))
+        model.filled(rule, sketch.book, sketch.table, each, deadline.with_grace())
         for rule, each in zip(model.rules, learned, strict=True)
     ]
     sources = [
@@ -66,7 +63,7 @@ def transform(
         sketch.book,
         sketch.table,
         columns,
-        timeout=timeout,
+        deadline=deadline,
         original=book.tables[sketch.table.name],
         notes=[*sketch.notes, *passed_over, *sources],
         status="cut short" if any(each.cut_short for each in learned.values()) else "finished",
@@ -89,7 +86,7 @@ def _learn_each(
         if not columns and not sketch.is_sure and len(targets) > 1:
             refusals[target] = NoProgram(f"No other column is filled, to make {target.name!r} from.")
             continue
-        share = Deadline(max(1e-3, deadline.remaining / (len(targets) - number)))
+        share = deadline.branch(1 / (len(targets) - number))
         try:
             is_long_shot = not sketch.is_sure and target.looks_like_data
             problem = Problem(sketch.book, table, target, domain, background, is_long_shot)

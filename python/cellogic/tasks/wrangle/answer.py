@@ -13,9 +13,10 @@ from cellogic.cells.address import address
 from cellogic.cells.fills import Fill, Origin
 from cellogic.core import editing
 from cellogic.core.report import doubt_lines, report_rows, with_rest
-from cellogic.core.result import Doubt, Result, Status
+from cellogic.core.result import Doubt, Result, Status, in_turn
 from cellogic.core.sketch import sheet_strokes
 from cellogic.core.workbook import Workbook
+from cellogic.engines import Deadline
 from cellogic.tasks.wrangle import dropped as kinds
 from cellogic.tasks.wrangle.drift import stray_rows
 from cellogic.tasks.wrangle.raw import TIDY_SHEET, VERB, Block
@@ -75,6 +76,7 @@ class Wrangled(Result[StepsType]):
         tidy: Tidy,
         candidates: Sequence[Block],
         similar: Sequence[Block],
+        deadline: Deadline,
         *,
         sketch: Sketch | None = None,
         alternatives: Sequence[Alternative[StepsType]] = (),
@@ -85,7 +87,7 @@ class Wrangled(Result[StepsType]):
         super().__init__(model, frame, workbook=self._marked, doubts=self._looks, status=status)
         del self.notes  # so that the property below answers
         self.alternatives = list(alternatives)
-        self._book, self._tidy, self._sketch = book, tidy, sketch
+        self._book, self._tidy, self._sketch, self._spare = book, tidy, sketch, deadline.paused()
         self._unread = [block for block in candidates if block not in tidy.blocks]
         self._unlike = [block for block in similar if block not in tidy.blocks and model.stacks]
 
@@ -126,16 +128,22 @@ class Wrangled(Result[StepsType]):
         return [*notes, f"Cells dropped: {', '.join(groups)}." if groups else "No cell was dropped."]
 
     def _looks(self) -> Iterator[Doubt]:
-        lost = self._dropped
+        limit = self._spare()
+        return in_turn([self._unsound_totals(limit), self._unlike_sheets(), self._close_calls(limit), self._left_out()])
+
+    def _unsound_totals(self, limit: Deadline) -> Iterator[Doubt]:
         for cell, reason in self._totals.wrong.items():
             yield Doubt(self._tidy.addresses(np.array([cell])).iloc[0], reason)
-        for kept in self._tidy.addresses(np.array(kept_totals(self.model.steps, self._tidy), np.int64)):
+        for kept in self._tidy.addresses(np.array(kept_totals(self.model.steps, self._tidy, limit), np.int64)):
             yield Doubt(kept, "This looks like a total or an average of other cells, and is still in the table.")
+
+    def _unlike_sheets(self) -> Iterator[Doubt]:
         for block in self._unlike:
             yield Doubt(_corner(block), "This sheet shares labels with those that were stacked, but not their layout.")
-        yield from self._close_calls()
+
+    def _left_out(self) -> Iterator[Doubt]:
         yield from stray_rows(self._tidy, is_replay=self._sketch is None)
-        lost = lost[lost["kind"].isin([kinds.DATA, kinds.SUBTITLE])]
+        lost = self._dropped[self._dropped["kind"].isin([kinds.DATA, kinds.SUBTITLE])]
         columns = lost["cell"].str.rstrip("0123456789")
         counts = columns.map(columns.value_counts())
         shown = (counts <= _MOST_IN_A_COLUMN) | ~columns.duplicated()
@@ -143,8 +151,10 @@ class Wrangled(Result[StepsType]):
             more = f", nor are {count - 1:,} more cells of this column" if count > _MOST_IN_A_COLUMN else ""
             yield Doubt(cell, f"{str(value)[:60]!r} is not in the tidy table{more}.")
 
-    def _close_calls(self) -> Iterator[Doubt]:
+    def _close_calls(self, limit: Deadline) -> Iterator[Doubt]:
         for number, other in enumerate(self.alternatives, start=1):
+            if other.gap < _CLOSE and limit.passed:
+                raise limit.refusal()
             if other.gap < _CLOSE and not np.array_equal(_row_marks(other.tidy), _row_marks(self._tidy)):
                 shape = f"{len(other.tidy.codes):,} rows and {len(other.tidy.labels)} columns"
                 advice = "Color or type another row, or take it with"

@@ -104,6 +104,8 @@ def _captioned(texts: object, rows: Lines) -> Mask:
 
 def _merged_into_a_row(tidy: Tidy, ids: Lines, lost: Lines, kept: Mask, is_words: Mask) -> Mask:
     """Whether a cell's text is in the output row that the rest of its sheet row went to, as a key is after a pivot."""
+    if not len(tidy.codes):
+        return np.zeros(len(lost), bool)
     whole = tidy.codes > 0
     destination = np.zeros(len(ids), np.int64)
     destination[tidy.cells[whole]] = np.nonzero(whole)[0]

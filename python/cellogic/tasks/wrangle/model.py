@@ -76,7 +76,7 @@ class Reshaping(Model):
             try:
                 tidy = self.run(book, block, others, deadline)
                 self._check_header(tidy)
-                return Wrangled(self, book, tidy, candidates, others)
+                return Wrangled(self, book, tidy, candidates, others, deadline)
             except BadInput as refusal:
                 refusals.append(f"{block}: {refusal}")
         raise BadInput(refusals[0])

@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area
+from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area, address
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.sheet import REPORT_PREFIX, Sheet
 from cellogic.cells.table import find_name
+from cellogic.cells.values import LONGEST_TEXT
 from cellogic.core.raw_sheets import dress_facts
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Term, Text, TextColumn
@@ -133,6 +134,15 @@ class Block:
         rows, columns = places(ids)
         return _index(self.rows)[rows] * len(self.columns) + _index(self.columns)[columns]
 
+    def require_short_cells(self) -> None:
+        """The search reads each cell many times over. Replay does not, and takes any length."""
+        for position in np.flatnonzero(np.asarray(pc.utf8_length(self.texts)) > LONGEST_TEXT).tolist():
+            row, column = divmod(position, len(self.columns))
+            raise BadInput(
+                f"{address(self.sheet.name, self.rows[row], int(self.columns[column]))} has over {LONGEST_TEXT:,} "
+                "characters, too many to learn from. Learn on a range without it, and apply that model."
+            )
+
     def for_prolog(self) -> Term:
         texts = TextColumn(pd.Series(self.texts, dtype="str"))
         block = Term("block", self.number, _spans(self.rows), _spans(self.columns), texts, [*dress_facts(self.sheet)])
@@ -151,7 +161,7 @@ def blocks(book: Workbook, sheet: str | None, table: str | None) -> list[Block]:
     """What a program may work on: what the user named, or else every sheet that shows and holds data."""
     numbers = {name: number for number, name in enumerate(book.sheets)}
     if table is not None:
-        name, area = _table_area(book, table, sheet)
+        name, area = _table_area(book, str(table), sheet)
         return [Block(numbers[name], book.sheets[name], area)]
     if sheet is not None:
         name = list(numbers)[find_name(sheet, list(numbers), "There is no sheet")]

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellogic.cells.address import address
+from cellogic.cells.arguments import several
 from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput
 from cellogic.core.raw_sheets import Place, filled_places, row_sketch
@@ -64,7 +65,7 @@ def read_sketch(
     if exact:
         raise BadInput("exact says that the typed rows are all there are, and none were typed.")
     if together:
-        return _addressed(book, blocks, [together] if isinstance(together, str) else together)
+        return _addressed(book, blocks, several(together))
     colored = {block: groups for block in blocks if (groups := _inside(block, row_sketch(book, block.sheet.name)))}
     if not colored:
         return Sketch(blocks[0], notes=["No cell is colored, so the tidiest table was chosen."])

@@ -14,6 +14,7 @@ from cellogic.tasks.wrangle.raw import LIBRARY, blocks
 from cellogic.tasks.wrangle.sketch import Example, Sketch, Together, as_strings, read_sketch
 from cellogic.tasks.wrangle.tidy import Tidy
 
+_LEARNING_SHARE = 0.75  # of the time limit; the rest is for running the steps on the whole sheet
 _LONG_SHEET, _PREVIEWED_ROWS = 5000, 500
 
 
@@ -44,10 +45,11 @@ def wrangle(
     block = sketch.block
     if not block.is_filled.any():
         raise BadInput(f"{block} holds only spaces, so there is nothing to wrangle.")
+    block.require_short_cells()
     others = may_be_alike(block, candidates) if not exact or sketch.elsewhere else []
     goal = Term("wrangling", block.for_prolog(), sketch.for_prolog(), [other.for_prolog() for other in others])
     try:
-        answer = ask(LIBRARY, goal, deadline)
+        answer = ask(LIBRARY, goal, deadline.branch(_LEARNING_SHARE))
     except Conflict as refusal:
         raise _conflict(str(refusal), sketch) from None
     learned, packed = (answer.value, None) if answer.cut_short else answer.value.args
@@ -86,6 +88,7 @@ def wrangle(
         tidy,
         candidates,
         others,
+        deadline,
         sketch=sketch,
         alternatives=[] if pick else [alternative(*pair) for pair in programs[1:]],
         status="cut short" if answer.cut_short else "finished",

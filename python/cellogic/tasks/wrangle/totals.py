@@ -39,8 +39,8 @@ def _drops_totals(steps: object) -> bool:
     return isinstance(steps, list | tuple) and any(map(_drops_totals, steps))
 
 
-def kept_totals(steps: Sequence[object], tidy: Tidy) -> list[int]:
+def kept_totals(steps: Sequence[object], tidy: Tidy, deadline: Deadline) -> list[int]:
     """The id of a cell in each total that is still among its parts."""
     small = (block for block in tidy.blocks if len(block.values) <= _MOST_SEARCHED)
     goals = (Term("keeping_totals", steps, block.for_prolog()) for block in small)
-    return [cell for goal in goals for cell in ask(LIBRARY, goal, Deadline(DEFAULT_TIMEOUT)).value]
+    return [cell for goal in goals for cell in ask(LIBRARY, goal, deadline).value]

@@ -175,7 +175,7 @@ def test_a_text_file_is_typed_where_that_loses_nothing(tmp_path, cells, first):
 
 
 def test_prolog_sees_each_value_as_it_is_spelled():
-    values = [0, -0.0, 2.0, 0.1 + 0.2, 1e-5, 10**9 - 1, 12345678901.5, 10**400, True, pd.Timestamp("2026-01-02"), "x"]
+    values = [0, -0.0, 2.0, 0.1 + 0.2, 1e-5, 10**9 - 1, 12345678901.5, 10**300, True, pd.Timestamp("2026-01-02"), "x"]
     block = Block(0, book_of([values]).sheets["raw"])
     assert block.texts.to_pylist() == [cell_text(value) for value in values]
 

@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 
+from cellogic.cells.values import LONGEST_TEXT
 from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.expressions import CALL, JOIN, operator
 from cellogic.tasks.formulas.operators.dates import FIRST_DAY, LAST_DAY
@@ -19,7 +20,6 @@ ON_ONE_VALUE: dict[str, OnValues] = {}
 
 _EPOCH = datetime.datetime(1899, 12, 30)
 _FIELD = 200  # characters: the padding that sets the fields of a list apart
-_LONGEST = 32767  # characters in a cell of Excel
 _MONTHS = [
     "January",
     "February",
@@ -96,7 +96,7 @@ def _has_plain_case(text: str) -> bool:
 
 @_textual("join", "{0}&{1}", "{0} & {1}", 0.7, texts=2, binding=JOIN)
 def join(first: str, second: str) -> Value:
-    return first + second if len(first) + len(second) <= _LONGEST else None
+    return first + second if len(first) + len(second) <= LONGEST_TEXT else None
 
 
 @_textual("left", "LEFT({0},{1})", "the first {1} characters of {0}", 2)
@@ -146,7 +146,7 @@ def trim(text: str) -> str:
 
 
 def _padded(text: str, mark: str) -> str | None:
-    is_sure = mark and _is_countable(text) and len(text) + _FIELD * text.count(mark) <= _LONGEST
+    is_sure = mark and _is_countable(text) and len(text) + _FIELD * text.count(mark) <= LONGEST_TEXT
     return text.replace(mark, " " * _FIELD) if is_sure else None
 
 
