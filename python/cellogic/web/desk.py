@@ -17,6 +17,7 @@ from cellogic.web.solving import Outcome, solve
 from cellogic.web.state import Edit, Place, State, sheet_names
 
 _REMEMBERED = 6  # answers, so that undo and redo seldom wait
+_FILLING = ("transform", "predict", "complete")
 _STOPPING = 1.0  # seconds that a new job waits for the warm worker of the one before it
 
 
@@ -102,6 +103,8 @@ class Desk:
         def entry(book: cl.Workbook) -> cl.Workbook:
             return edits.typed(book, self.book_of(self.sheet), self.sheet, row, column, text)
 
+        if self.outcome and self.outcome.result is not None and self.outcome.verb in _FILLING:
+            self.state = self._pinned()  # a correction must not change the guess
         self._sketch(entry, Area(row, column, row, column))
 
     def _sketch(self, change: Callable[[cl.Workbook], cl.Workbook], area: Area) -> None:
@@ -237,7 +240,7 @@ class Desk:
         # An accepted step's doubts stay on their cells until there is a new answer.
         doubts = state.steps[-1].result.doubts if state.steps and outcome.result is None else outcome.doubts
         asked = dict.fromkeys(outcome.question.cells, outcome.question.words) if outcome.question else {}
-        self.doubts = {doubt.cell: doubt.reason for doubt in reversed(doubts)} | asked
+        self.doubts = {_first_cell(doubt.cell): doubt.reason for doubt in reversed(doubts)} | asked
         self._changed()
 
     def _changed(self) -> None:
@@ -245,3 +248,8 @@ class Desk:
             self.sheet = self.sheets[0]
         if self.on_change:
             self.on_change()
+
+
+def _first_cell(cells: str) -> str:
+    sheet, mark, area = cells.rpartition("!")
+    return sheet + mark + area.partition(":")[0]

@@ -93,7 +93,7 @@ def test_text_is_never_markup(user):
     user.pick("Start from", markup)
     expect(user.page.locator(".options")).to_contain_text(markup)
     user.click("Console", "tab")
-    user.page.get_by_label("Query").fill("value(_, 2, _, Text), sub_atom(Text, 0, _, _, '<')")
+    user.page.get_by_label("Query").fill("once(value(_, 2, _, Text))")
     user.click("Run")
     expect(user.page.locator(".query td")).to_have_text([markup])
     assert user.page.evaluate("[window.ran, document.querySelectorAll('img, .ran').length]") == [None, 0]

@@ -85,7 +85,7 @@ def test_a_long_sheet_comes_in_windows_and_a_search_can_be_cancelled(user):
     assert user.page.locator(".ag-row").count() < 100
     assert len(user.requests) - before < 5
 
-    user.pick("Task", "Cluster rows")
+    user.pick("Task", "Predict a column")
     user.click("Cancel")
     expect(user.page.locator(".answer")).to_contain_text("Stopped")
     expect(user.page.get_by_role("progressbar")).to_be_hidden()
@@ -114,3 +114,19 @@ def test_a_file_is_read_again_as_the_user_says(user):
     user.click("Comma", "option")
     user.click("Read it again")
     expect(user.text("A1")).to_have_text("tea;green")
+
+
+def test_quick_typing_corrects_the_guessed_task(user):
+    user.open(ice_cream.orders())
+    user.type("C3", "HUBER (14 June)")
+    expect(user.text("C7")).to_have_text("GRUBER (21 August)")
+    keys = user.page.keyboard
+    keys.type("KOVAC (17 July).\nBIANCHI (19 July)\n", delay=10)
+    expect(user.text("C5")).to_have_text("BIANCHI (19 July)")
+    expect(user.text("C4")).to_have_text("KOVAC (17 July).")
+    user.cell("C4").click()
+    keys.press("Delete")
+    expect(user.cell("C4").locator(".filled")).to_have_text("KOVAC (17 July)")
+    user.wait()
+    keys.press("F8")
+    expect(user.page.locator(".cell-doubt")).to_contain_text("pending")

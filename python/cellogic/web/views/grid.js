@@ -26,11 +26,9 @@ function span(className, text = "") {
 }
 
 function drawCell({ data, colDef }) {
-  const column = Number(colDef.colId);
-  const cell = data?.[column] ?? {};
-  const face = span("face");
-  for (const look of ["number", "filled", "header", "dark"]) face.classList.toggle(look, !!cell[look]);
-  face.classList.toggle("spills", !cell.number && !cell.color && !cell.doubt && !data?.[column + 1]);
+  const cell = data?.[colDef.colId];
+  if (!cell) return "";
+  const face = span(["face", ...["number", "filled", "header", "dark"].filter((look) => cell[look])].join(" "));
   if (cell.color) face.style.background = cell.color;
   if (cell.formula) face.append(span("formula", "ƒ"));
   face.append(span("text", cell.text));
@@ -38,6 +36,9 @@ function drawCell({ data, colDef }) {
   if (cell.shape) face.append(Object.assign(span("shape", cell.shape), { role: "img", ariaLabel: cell.name }));
   return face;
 }
+
+// Plain text runs on into an empty neighbor, as in a spreadsheet.
+const spills = (cell, next) => !!cell && !next && !cell.number && !cell.color && !cell.doubt;
 
 export default {
   template: `
@@ -124,7 +125,10 @@ export default {
         valueGetter: ({ data }) => data?.[index + 1]?.text ?? "",
         valueSetter: (change) => this.enter(change, index + 1),
         cellRenderer: drawCell,
-        cellClassRules: { chosen: ({ node }) => this.isChosen(node.rowIndex + 1, index + 1) },
+        cellClassRules: {
+          chosen: ({ node }) => this.isChosen(node.rowIndex + 1, index + 1),
+          spills: ({ data }) => spills(data?.[index + 1], data?.[index + 2]),
+        },
       }));
       return [numbers, ...columns];
     },

@@ -59,7 +59,7 @@ class SheetView:
             self._grid.run_method("goTo", area.top, area.left)
 
     def next_doubt(self) -> None:
-        if cells := list(reversed(list(self._desk.doubts))):
+        if cells := list(self._desk.doubts)[::-1]:  # the most telling one was put in last
             self.go_to(cells[self._next_doubt % len(cells)])
             self._next_doubt += 1
 
