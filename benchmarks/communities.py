@@ -7,7 +7,8 @@ the edge table.
 
 The bound is the error of the Bayes-optimal answer, which no method can be expected to beat. It is estimated by Gibbs
 sampling that is told the model's parameters and the colors. The chain starts at the planted communities, which are
-themselves a draw from the posterior, so whatever it fails to forget only makes the bound lower.
+themselves a draw from the posterior, so whatever it fails to forget only makes the bound lower. A chain of finite
+length makes it a little higher.
 """
 
 import time

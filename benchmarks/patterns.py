@@ -32,6 +32,7 @@ def spread(points: np.ndarray, labels: np.ndarray) -> float:
 
 def run(quick: bool) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
+    cl.patterns(pd.DataFrame({"x": [1, 2, 9, 10]}), 2)  # starts the engines
     for name, (values, truth) in tables(quick):
         k, points = len(set(truth)), scale(values)
         start = time.perf_counter()

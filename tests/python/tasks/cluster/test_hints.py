@@ -9,7 +9,10 @@ from sklearn.metrics import adjusted_rand_score
 
 import cellogic as cl
 from cellogic.engines import Deadline
+from cellogic.tasks.cluster.constraints.exact import Problem
+from cellogic.tasks.cluster.constraints.hints import Size
 from cellogic.tasks.cluster.constraints.pricing import Relaxation
+from cellogic.tasks.cluster.constraints.relaxation import _relaxation
 
 
 def staff(rows, seed=0):
@@ -134,3 +137,10 @@ def test_a_saved_model_keeps_its_hints_for_whole_tables(tmp_path):
 def test_no_cluster_is_empty(k):
     result = cl.cluster(pd.DataFrame({"x": [1, 9, 5] * 10, "team": ["a", "b", "a"] * 10}), k)
     assert result.frame["cluster"].nunique() == len(result.model.colors) == (k or 3)
+
+
+@pytest.mark.parametrize(("k", "least", "most"), [(4, 0, 250), (4, 250, 1000), (10, 0, 101), (4, 200, 300)])
+def test_the_margin_for_rounding_leaves_room_for_every_row(k, least, most):
+    problem = Problem(np.zeros((1000, k)), np.ones((1000, k), bool), [Size("size", least, most)])
+    _, upper, lower = _relaxation(problem, problem.costs, 2).limits.sum(axis=1)
+    assert -lower <= 1000 <= upper
