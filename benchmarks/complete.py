@@ -42,8 +42,8 @@ def _houses(random: np.random.Generator, rows: int = 400) -> pd.DataFrame:
 
 def _tables(quick: bool) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "iris", _labelled(*datasets.load_iris(return_X_y=True))
-    yield "houses (invented)", _houses(np.random.default_rng(0))
     if not quick:
+        yield "houses (invented)", _houses(np.random.default_rng(0))
         yield "wine", _labelled(*datasets.load_wine(return_X_y=True))
         points, labels = datasets.load_breast_cancer(return_X_y=True)
         yield "breast cancer, 10 columns", _labelled(points[:, :10], labels)
@@ -100,9 +100,9 @@ def _beside_miss_forest(name: str, frame: pd.DataFrame) -> Row:
     }
 
 
-def _with_formulas(rows: int, share: float) -> Row:
+def _with_formulas(rows: int, share: float, ledgers: int | None = None) -> Row:
     exact, seconds = [], []
-    for ledger in LEDGERS:
+    for ledger in list(LEDGERS)[:ledgers]:
         frame, relations = ledger(np.random.default_rng(rows), rows)
         gaps = _gaps(frame, 1, share)
         result, spent = _timed(cl.complete, frame.mask(gaps))
@@ -168,12 +168,12 @@ def _wide() -> Row:
 
 def run(quick: bool) -> list[Row]:
     _long(100)  # imports, and the solver's start
-    shapes = [(40, 0.1)] if quick else [(40, 0.1), (200, 0.1), (200, 0.3)]
+    shapes = [(40, 0.1, 2)] if quick else [(40, 0.1), (200, 0.1), (200, 0.3)]
     return [
         *(_beside_miss_forest(name, frame) for name, frame in _tables(quick)),
         *(_with_formulas(*shape) for shape in shapes),
         *_calibration(quick),
-        *_hints(2 if quick else 10),
-        *map(_long, [10_000] if quick else [10_000, 100_000]),
+        *_hints(1 if quick else 10),
+        *map(_long, [500] if quick else [10_000, 100_000]),
         *([] if quick else [_wide()]),
     ]

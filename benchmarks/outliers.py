@@ -78,7 +78,7 @@ def measured(variant: str, seed: int, rows: int) -> tuple[bool, float, bool, flo
 
 def run(quick: bool) -> list[dict[str, object]]:
     variants = ("1 red row", "3 red rows", "10 red rows", "two subspaces", "half are not colored")
-    jobs = [(variant, 1000, 5 if quick else 20) for variant in variants]
+    jobs = [(variant, 1000, 1 if quick else 20) for variant in variants]
     rows: list[dict[str, object]] = []
     for variant, size, tasks in jobs if quick else [*jobs, ("5 red rows", 100_000, 5)]:
         found, seconds, peer, peer_seconds = np.array([measured(variant, 100 + n, size) for n in range(tasks)]).T

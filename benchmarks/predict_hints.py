@@ -77,10 +77,10 @@ def true_hints(frame: pd.DataFrame, rows: np.ndarray, rng: np.random.Generator) 
     }
 
 
-def against_ridge(seeds: int) -> list[Row]:
+def against_ridge(seeds: int, tables: int | None = None) -> list[Row]:
     found: dict[str, dict[str, float]] = {}
     seconds: dict[str, list[float]] = {}
-    for name, frame in number_tables().items():
+    for name, frame in list(number_tables().items())[:tables]:
         points, y = scale(frame.drop(columns="y")), frame["y"].to_numpy()
         errors: dict[str, float] = {}
         ridge = 0.0
@@ -126,7 +126,7 @@ def question_errors(points: np.ndarray, truth: np.ndarray, classes: int, seed: i
     return errors
 
 
-def against_random(seeds: int) -> list[Row]:
+def against_random(seeds: int, tables: int | None = None) -> list[Row]:
     cases = {}
     for name in ("iris", "wine", "breast_cancer", "digits"):
         points, truth = getattr(datasets, f"load_{name}")(return_X_y=True)
@@ -134,11 +134,11 @@ def against_random(seeds: int) -> list[Row]:
     for name, frame in list(number_tables().items())[:2]:
         cases[name] = (frame.drop(columns="y").to_numpy(), frame["y"].to_numpy(), 0)
     rows: list[Row] = []
-    for name, case in cases.items():
+    for name, case in list(cases.items())[:tables]:
         none, random, cover = np.mean([question_errors(*case, seed) for seed in range(seeds)], axis=0).tolist()
         rows.append({"table": name, "no questions": none, "random rows": random, "set cover": cover})
     return rows
 
 
 def run(quick: bool) -> list[Row]:
-    return against_ridge(1 if quick else 5) + against_random(1 if quick else 8)
+    return against_ridge(1, tables=1) + against_random(1, tables=2) if quick else against_ridge(5) + against_random(8)
