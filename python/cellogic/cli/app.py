@@ -1,5 +1,7 @@
 """The group of commands, and how a refusal or an interruption ends the process."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,7 +45,9 @@ def app() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # the process is ours
+        arguments = sys.argv[1:]
+        atexit.register(gc.freeze)  # or else the way out searches every library for cycles, several times
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cell may hold what the terminal's encoding does not
     with reporting_errors(as_json="--json" in arguments):

@@ -1,7 +1,10 @@
-"""Prolog loads a library on another core while pandas is imported and the file is read."""
+"""A quick start. Prolog loads its libraries on another core while pandas is imported and the file is read."""
 
+import gc
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from threading import Thread
 
 from cellogic.cells.errors import Error
@@ -9,14 +12,26 @@ from cellogic.cells.errors import Error
 _SECONDS = 30
 
 
-def preload(library: str) -> Callable[[], None]:
+def preload(*libraries: str) -> Callable[[], None]:
     """Gives a function that waits for it. Call that before asking Prolog, or a second worker is started."""
     from cellogic.engines import Deadline, Term, ask
 
     def load() -> None:
         with suppress(Error, OSError, ValueError):  # the real call reports it, unless the command has ended
-            ask(library, Term("=", "loaded"), Deadline(_SECONDS))
+            for library in libraries:
+                ask(library, Term("=", "loaded"), Deadline(_SECONDS))
 
     thread = Thread(target=load, daemon=True)
     thread.start()
     return thread.join
+
+
+def import_core() -> None:
+    """Libraries leave next to no garbage, so the collector is spared them, now and later."""
+    if "pandas" not in sys.modules:
+        gc.disable()
+        try:
+            import_module("cellogic.core.workbook")
+            gc.freeze()
+        finally:
+            gc.enable()

@@ -8,6 +8,7 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options, terminal
+from cellogic.cli.preloading import import_core
 
 if TYPE_CHECKING:
     from cellogic.core.kb import KnowledgeBase
@@ -33,6 +34,7 @@ class Input:
             from cellogic.engines import warm_up
 
             warm_up()
+        import_core()
         settings = {name: value for name, value in asdict(self).items() if name not in {"file", "link", "unlink"}}
         settings["separator"] = _SPELLED_SEPARATORS.get(self.separator or "", self.separator)
         if self.file == "-":  # no spinner over what a person may be typing

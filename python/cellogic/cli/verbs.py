@@ -45,8 +45,12 @@ def run_verb(
     sql: bool = False,
     extra: Extra | None = None,
     asks: bool = False,
+    for_engines: bool = True,
 ) -> None:
-    """`models` are the files that the verb reads besides its input. One that `asks` questions gets no spinner."""
+    """`models` are the files that the verb reads besides its input. One that `asks` questions gets no spinner.
+
+    Without `for_engines`, no engine is started until the verb calls for one.
+    """
     if output.watch:
         if output.recipe:
             raise click.UsageError("--watch would add a step to the recipe at each save. Leave out one of them.")
@@ -56,7 +60,7 @@ def run_verb(
             output.path,
             lambda: run_verb(verb, source, replace(output, watch=False, written=[], notes=[]), **given),
         )
-    book = source.read(for_engines=True)
+    book = source.read(for_engines=for_engines)
     output.check(book, models=models, other_output=save_model)
     earlier = _recipe_so_far(output, book, save_model)
     with nullcontext() if asks else terminal.progress("Applying the model" if models else "Learning"):

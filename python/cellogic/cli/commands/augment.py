@@ -88,4 +88,4 @@ def command(
                 terminal.section(title, "\n".join(map(terminal.printable, lines)))
 
     extra = Extra(lambda result: {"search": result.data}, show)
-    run_verb(augment, source, output, save_model=save_model, sql=sql, extra=extra)
+    run_verb(augment, source, output, save_model=save_model, sql=sql, extra=extra, for_engines=False)

@@ -2,6 +2,7 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options
+from cellogic.cli.preloading import preload
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import gives_result, run_verb, saves_model
 from cellogic.cli.writing import Output
@@ -30,8 +31,10 @@ def command(
 
     Blue rows of FILE are wanted, and red ones are not.
     """
+    wait_for_prolog = preload("select/learn", "select/listing")
 
     def select(book: "cl.Workbook") -> "cl.Result[object]":
+        wait_for_prolog()
         return cl.select(book, table=table, wanted=wanted, unwanted=unwanted, columns=columns or None, timeout=timeout)
 
     run_verb(select, source, output, save_model=save_model, sql=sql)

@@ -5,6 +5,7 @@ import click
 
 import cellogic as cl
 from cellogic.cli import frames, options, terminal
+from cellogic.cli.preloading import preload
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import Extra, gives_result, run_verb, saves_model
 from cellogic.cli.writing import Output
@@ -47,8 +48,10 @@ def command(
     Or type such rows with -e, or show nothing.
     """
     rows = [next(csv.reader(line.splitlines(keepends=True), skipinitialspace=True), []) for line in examples] or None
+    wait_for_prolog = preload("wrangle/requests")
 
     def wrangle(book: "cl.Workbook") -> "cl.Result[object]":
+        wait_for_prolog()
         return cl.wrangle(book, rows, exact, sheet=sheet, table=table, together=together, pick=pick, timeout=timeout)
 
     run_verb(wrangle, source, output, save_model=save_model, extra=EXTRA)
