@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cellogic.cells.address import column_letters
 from cellogic.cells.fills import top_layers
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import union
 from cellogic.cells.sheet import Sheet
 from cellogic.core.result import Change
 from cellogic.core.workbook import Workbook, filled_rows
@@ -21,7 +22,7 @@ def fill_changes(before: Workbook, after: Workbook) -> Iterator[Change]:
             continue
         were, are, none = filled_rows(old), filled_rows(new), np.empty(0, np.int64)
         for column in sorted({*were, *are}):
-            rows = np.union1d(were.get(column, none), are.get(column, none))
+            rows = union(were.get(column, none), are.get(column, none))
             was, now = _colors(old, rows, column), _colors(new, rows, column)
             changed, prefix = was != now, f"{name}!{column_letters(column)}"
             for row, old_color, new_color in zip(rows[changed].tolist(), was[changed], now[changed], strict=True):

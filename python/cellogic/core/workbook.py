@@ -17,6 +17,7 @@ from cellogic.cells.colors import parse_color
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin, top_layers
 from cellogic.cells.grid import Grid, Lines
+from cellogic.cells.lines import union
 from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import REPORT_PREFIX, DeclaredKey, Sheet, Structure
 from cellogic.cells.table import Table, find_name
@@ -255,7 +256,7 @@ def _given_sheet(name: str, content: object) -> tuple[Sheet, list[Table] | None]
 
 
 def _union(spans: list[range]) -> Lines | range:
-    return spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.arange(s.start, s.stop) for s in spans]))
+    return spans[0] if len(spans) == 1 else union(*(np.arange(s.start, s.stop) for s in spans))
 
 
 def filled_rows(sheet: Sheet) -> dict[int, Lines]:
@@ -265,4 +266,4 @@ def filled_rows(sheet: Sheet) -> dict[int, Lines]:
         rows, columns = fill.within(sheet.grid.area)
         for column in columns:
             parts[column].append(rows)
-    return {column: np.unique(np.concatenate(parts[column])) for column in sorted(parts)}
+    return {column: union(*parts[column]) for column in sorted(parts)}

@@ -12,6 +12,7 @@ import numpy as np
 from cellogic.cells.address import MAX_COLUMN, address, column_letters, column_number, parse_area
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference
 from cellogic.files.writers import formulas, markup
 from cellogic.files.writers.changes import union
 from cellogic.files.writers.contents import Content
@@ -58,7 +59,7 @@ class RowPatcher:
                 rows.append((number, piece))
             due, wanted = np.split(wanted, [wanted.searchsorted(number, "right")])
             yield space
-            yield from self._rows(rows, np.setdiff1d(due, [row[0] for row in rows]))
+            yield from self._rows(rows, difference(due, [row[0] for row in rows]))
         yield from self._rows([], wanted)
 
     def _rows(self, rows: list[tuple[int, str]], missing: Lines) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference, intersection
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Cells, Floats, Mask, decimals
@@ -121,7 +122,7 @@ def _blame_input(
     places, votes = np.unique(np.concatenate([suspected, *(broken[f.target] for f in readers)]), return_counts=True)
     places = places[votes >= 2]
     for solved in readers:
-        at = np.intersect1d(places, broken[solved.target])
+        at = intersection(places, broken[solved.target])
         if len(at) and len(at := at[~_holds(solved, repairs.value(solved, at), at)]):
             cells = Cells.of_numbers(_solve(solved, vector, at, repairs))
             trial = {vector: repairs.with_cells(vector, at, cells)}
@@ -129,7 +130,7 @@ def _blame_input(
             for formula in readers:
                 mended &= _holds(formula, repairs.value(formula, at, trial), at) | formula.target.at(at).blank
             repairs.add(Fault(vector, at[mended], cells[mended], solved))
-            places = np.setdiff1d(places, at[mended])
+            places = difference(places, at[mended])
 
 
 def _solve(formula: Bound, vector: Vector, places: Lines, repairs: Repairs) -> Floats:

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 
-import numpy as np
-
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import union
 from cellogic.cells.sheet import Sheet
 from cellogic.core.workbook import Workbook
 from cellogic.files.xlsx_package import Package
@@ -16,7 +15,7 @@ def formula_rows(sheet: Sheet) -> dict[int, Lines]:
     for strip in sheet.grid.strips:
         if strip.formulas is not None:
             found[strip.column].append(strip.formulas.dropna().index.to_numpy())
-    return {column: np.unique(np.concatenate(parts)) for column, parts in found.items()}
+    return {column: union(*parts) for column, parts in found.items()}
 
 
 def may_be_read(book: Workbook, sheet: str, columns: list[int]) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import intersection
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.evidence import Fit
@@ -134,7 +135,7 @@ def _circle_of_cells(fits: Sequence[Fit], read_by_existing: set[Fit | str]) -> l
         writers |= dict.fromkeys(cells, fit)
         graph.add(_EXISTING, *(cells if fit in read_by_existing else ()))
         for vector, term, places in _reads(fit):
-            for place in np.intersect1d(vector.live, places).tolist():
+            for place in intersection(vector.live, places).tolist():
                 graph.add(address(vector, place), _EXISTING)
             sources = [address(vector, place) for place in places.tolist()]
             if term.name == "so_far":  # a node for each beginning of the range keeps the graph linear

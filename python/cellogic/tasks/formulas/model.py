@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.errors import BadInput
+from cellogic.cells.lines import difference, intersection
 from cellogic.cells.table import Table
 from cellogic.core import editing
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
@@ -64,7 +65,7 @@ class Formulas(Model):
         bound, notes = bind_all(self.rules, directory)
         fits, doubts = [], []
         for each in bound:
-            (rule, target, expression), places = each, np.setdiff1d(each.places, each.target.live)
+            (rule, target, expression), places = each, difference(each.places, each.target.live)
             values, stored = computed(rule, expression, places), target.at(places)
             same = agrees(values, stored)
             if any(is_torn(term) for _, term in references(expression)):
@@ -129,7 +130,7 @@ def _filled(
         return book
     if not (band := directory.band_of(table := tables[rule.target.args[0]])):
         return book
-    name, places = rule.target.args[1], np.intersect1d(band.records, table.lines)
+    name, places = rule.target.args[1], intersection(band.records, table.lines)
     try:
         target = directory.vector(rule.target)
         name = target.name

@@ -8,6 +8,7 @@ import numpy as np
 from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference
 from cellogic.cells.table import Table
 from cellogic.core.strokes import Stroke, strokes, union
 from cellogic.core.workbook import Workbook
@@ -46,7 +47,7 @@ class Sketch:
         """Takes the rows that are left out from the records of the bands."""
         for band in bands:
             if band.table in self.left_out and band.by_row == band.table.by_row:
-                band.records = np.setdiff1d(band.records, self.left_out[band.table])
+                band.records = difference(band.records, self.left_out[band.table])
 
     def search(self, bands: Sequence[Band], deadline: Deadline, slack: float = 0.0) -> Search:
         vectors = [v for band in bands if len(band.records) for v in band.vectors if not self._is_left_out(v)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cellogic.cells.lines import difference
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.result import Doubt, Result
 from cellogic.core.workbook import Data, as_workbook
@@ -58,7 +59,7 @@ def formulas(
         Formulas([Rule.of(fit, directory) for fit in sure]),
         book,
         sketch.table,
-        [Run(fit.target, fit.expression, np.setdiff1d(fit.holds, fit.target.live)) for fit in sure],
+        [Run(fit.target, fit.expression, difference(fit.holds, fit.target.live)) for fit in sure],
         sketched=sketch.colored,
         doubts=lambda: _doubts(fits),
         costly_doubts=lambda: _near_misses(sketch, directory, fits, spare_seconds),
@@ -78,7 +79,7 @@ def _exceptions(fit: Fit) -> str | None:
 
 def _doubts(fits: Sequence[Fit]) -> Iterator[Doubt]:
     for fit in fits:
-        breaks, holds = (np.setdiff1d(places, fit.target.live) for places in (fit.breaks, fit.holds))
+        breaks, holds = (difference(places, fit.target.live) for places in (fit.breaks, fit.holds))
         if fit.doubt and len(holds):
             for place in (breaks[:_LISTED] if len(breaks) else holds[:1]).tolist():
                 formula = excel(fit.expression, fit.target, place)

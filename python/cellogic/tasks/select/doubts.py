@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference, union
 from cellogic.cells.table import Table
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.result import Doubt
@@ -36,6 +37,6 @@ def doubts(
         yield from doubts_on(seen, question.args[1], "Coloring this row would settle the most.")
     for rival in rivals:
         theirs = run_queries(database, [rival], Deadline(DEFAULT_TIMEOUT))[name]
-        differing = np.setdiff1d(np.setxor1d(selected[name], theirs), seen)
+        differing = difference(np.setxor1d(selected[name], theirs), seen)
         yield from doubts_on(differing, rival, "Color it to decide.")
-        seen = np.union1d(seen, differing)
+        seen = union(seen, differing)
