@@ -1,5 +1,6 @@
 """The second pass: the model's own `apply` on one part, with its answer put in terms of the whole table."""
 
+import gc
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ from cellogic.tasks.parts.shapes import Group, groups_of
 from cellogic.tasks.parts.survey import Form, Place
 
 ROW = "cellogic row"  # the column in which a joined table's rows carry their positions
+_MANY_CELLS = 50_000
 _ADDRESS = re.compile(r"(.*)!([A-Z]+)([0-9]+)", re.DOTALL)
 
 
@@ -103,6 +105,8 @@ def run(job: Job, part: Part, place: Place, reached: Mapping[str, pd.DataFrame] 
     """`reached` has the rows of each joined table that this part leads to."""
     if len(part.table) != place.rows:
         raise BadInput(f"The rows of {part.label} changed while it was being read. Run it again.")
+    if place.rows * len(job.form.columns) > _MANY_CELLS:
+        gc.collect()  # a result refers to itself, and Python would let dozens pile up, since each is only a few objects
     cells = job.form.cells(part)
     if len(place.before) or len(place.after):
         cells = pd.concat([place.before, cells, place.after], ignore_index=True)

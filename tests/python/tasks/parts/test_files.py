@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 import sys
@@ -138,6 +139,19 @@ def test_parquet_is_sliced_across_row_groups_and_in_natural_order(surnames, peop
     frame, whole = written(surnames, "in/*.parquet"), surnames.apply(people).frame
     assert [values(frame[name]) for name in frame] == [values(whole[name]) for name in whole]
     assert [cell for cell, _ in doubts()] == ["p2!D9", "p2!D132", "p10!D41"]
+
+
+def test_finished_slices_do_not_stay_in_memory(surnames, monkeypatch):
+    frame = pd.DataFrame({"name": "Ann Lee", "note": "x" * 100}, range(240_000))
+    frame.to_parquet("in/a.parquet")
+    monkeypatch.setattr(slices, "MOST_ROWS", 30_000)
+    before = pyarrow.total_allocated_bytes()
+    gc.disable()  # when it would run by itself is a matter of chance
+    try:
+        apply_to_files(surnames, "in/a.parquet", "out")
+        assert pyarrow.total_allocated_bytes() - before < frame.memory_usage().sum() / 2
+    finally:
+        gc.enable()
 
 
 def test_text_stays_text(surnames):
