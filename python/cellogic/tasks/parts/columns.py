@@ -102,8 +102,8 @@ def look_at(column: Column, part: str, *, is_text_file: bool) -> Look:
     if column.kind in ("date", "datetime", "mixed") and (dates := read_dates(texts, column.name, Conventions())):
         shown = dates.shown
     elif column.kind in ("integer", "number", "mixed") and len(marks := texts.filter(matches(texts, r"\d[.,]|[.,]\d"))):
-        numbers = read_numbers(marks, column.name, Conventions())
-        shown, marked = numbers.shown if numbers else shown, marks[0].as_py()
+        reading = read_numbers(marks, column.name, Conventions())
+        shown, marked = reading.shown if reading else shown, marks[0].as_py()
     examples = () if column.kind == "mixed" else tuple(texts[:_EXAMPLES].to_pylist())
     return replace(look, shown=shown, marked=marked, examples=examples)
 
@@ -125,7 +125,8 @@ def settled_texts(looks: Mapping[str, Sequence[Look]], given: ReadOptions, separ
     """For text files. The evidence counts as it does within one file: the column, the option, the other columns."""
     shown = [look.shown for own in looks.values() for look in own]
     decimals, orders = {each.decimal for each in shown} - {None}, {each.dayfirst for each in shown} - {None}
-    decimal = given.decimal or _only(decimals) or ("." if separator == "," and not decimals else None)
+    decimal: Any = given.decimal
+    decimal = decimal or _only(decimals) or ("." if separator == "," and not decimals else None)
     known = Conventions(decimal, _only(orders) if given.dayfirst is None else given.dayfirst)
     return {name: _settled_text(name, own, known) for name, own in looks.items()}
 

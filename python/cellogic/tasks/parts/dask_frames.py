@@ -171,7 +171,9 @@ def _meta(job: Job, main: Spread, joined: Sequence[Spread]) -> pd.DataFrame:
             dtypes[name] = np.dtype(float)
         else:
             dtypes[name] = with_room_for_gaps(values.dtype)
-    return pd.DataFrame({name: pd.Series([], dtype=dtype) for name, dtype in dtypes.items()}, pd.Index([], "int64"))
+    return pd.DataFrame(
+        {name: pd.Series([], dtype=dtype) for name, dtype in dtypes.items()}, pd.Index([], dtype="int64")
+    )
 
 
 def _run(
