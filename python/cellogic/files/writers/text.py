@@ -4,12 +4,14 @@ import codecs
 import datetime
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.sheet import Sheet
@@ -34,25 +36,55 @@ def write_text(file: BinaryIO, sheet: Sheet, tables: Sequence[Table], separator:
         commas |= {c.line for table in tables for c in table.columns if not retyped_cells(c).any()}
     if separator != "\t" and not all(_is_ascii(strip.values) for strip in sheet.grid.strips):
         file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
-    step = _BLOCK_CELLS // area.right + 1
-    for top in range(1, area.bottom + 1, step):
-        rows, fields = np.arange(top, min(top + step, area.bottom + 1)), []
+    tops = {*range(1, area.bottom + 1, _BLOCK_CELLS // area.right + 1), area.bottom + 1}
+    # Apart from its header, a long column has one type, and is spelled all at once.
+    tops |= {int(table.lines[0]) for table in tables if len(table) > _SAMPLE and not table.by_row}
+    for top, end in pairwise(sorted(tops)):
+        rows, fields = np.arange(top, end), []
         for column in range(1, area.right + 1):
-            texts = spelled(sheet.grid.cells(column, rows), "," if column in commas else ".")
-            fields.append(_quoted(texts if raw else guarded(texts), separator, alone=area.right == 1))
+            texts = spelled(cells := sheet.grid.cells(column, rows), "," if column in commas else ".")
+            is_safe = raw or (cells.dtype.kind in "iuf" and not np.isinf(cells).any())
+            fields.append(_quoted(texts if is_safe else guarded(texts), separator, alone=area.right == 1))
         lines = pc.binary_join_element_wise(*fields, pa.scalar(separator, pa.large_string()))
-        file.write("\n".join([*lines.to_pylist(), ""]).encode())
+        block = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+        file.write(pc.binary_join(block, pa.scalar("\n", lines.type))[0].as_buffer())
+        file.write(b"\n")
 
 
 def spelled(cells: "pd.Series[Any]", decimal: str = ".") -> "pd.Series[Any]":
     """Each value as text that reads back as the same value. Blanks stay missing."""
     if isinstance(cells.dtype, pd.StringDtype) or cells.dtype.kind in "iu":
         return cells.astype("str")
+    if cells.dtype == np.float64:
+        return _numbers(cells.to_numpy(), decimal)
+    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind == "M" and _are_plain(known := cells.dropna()):
+        moments = pa.array(cells.dt.as_unit("s"), from_pandas=True)
+        shown = pc.cast(moments, pa.date32()) if known.dt.normalize().equals(known) else moments
+        return _series(pc.cast(shown, pa.large_string()))
     values = objects(cells).tolist()
     clocked = any(isinstance(value, datetime.datetime) and value.time() != datetime.time() for value in values)
     return pd.Series(
         [v if v is None or type(v) is str else _spelling(v, decimal, clocked) for v in values], dtype="str"
     )
+
+
+def _series(texts: pa.Array) -> "pd.Series[Any]":
+    series: pd.Series[Any] = pd.Series(texts, dtype="str")
+    return series
+
+
+def _numbers(numbers: NDArray[np.float64], decimal: str) -> "pd.Series[Any]":
+    """Arrow gives the digits that Python does, but turns to an exponent at other sizes."""
+    texts, sizes = pc.cast(pa.array(numbers, from_pandas=True), pa.large_string()), np.abs(numbers)
+    if (is_extreme := (sizes >= 1e9) | ((sizes > 0) & (sizes < 1e-3))).any():
+        extremes = [_spelling(number, ".", False) for number in numbers[is_extreme].tolist()]
+        texts = pc.replace_with_mask(texts, pa.array(is_extreme), pa.array(extremes, texts.type))
+    return _series(texts if decimal == "." else pc.replace_substring(texts, ".", decimal))
+
+
+def _are_plain(moments: "pd.Series[Any]") -> bool:
+    """Whole seconds, in years of four digits."""
+    return bool((moments.dt.floor("s") == moments).all() and moments.dt.year.between(1000, 9999).all())
 
 
 def _spelling(value: object, decimal: str, clocked: bool) -> str:
