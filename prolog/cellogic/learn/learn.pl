@@ -6,6 +6,7 @@
 :- use_module(library(gensym), [gensym/2]).
 :- use_module(library(lists), [append/3, member/2, select/3, union/3]).
 :- use_module(library(option), [option/2]).
+:- use_module(library(ordsets), [ord_subset/2]).
 :- use_module('../support/search', [improved/1, refuse/3, supervised/3, time_left/1, within/2]).
 :- use_module(coverage, [calls_itself/1, has_tables_only/1, program_coverage/3, program_weight/2]).
 :- use_module(files, [free_background/1]).
@@ -54,10 +55,20 @@ learn_in(Module, Folder, Options, learned(Clauses, Targets, Notes)) :-
     set_module(Module:base(system)),
     retractall(told(_)),
     folder_tasks(Folder, Module, Options, Tasks, Notes),
+    maplist(require_a_positive, Tasks),
     each_target(Tasks, [], Clauses, Targets),
     (   Clauses == []
     ->  failure_text(Targets, Notes, Text),
         refuse(no_program, "~w", [Text])
+    ;   true
+    ).
+
+%   A positive example that is negative too is left uncovered. If each is, the search could only use up the time.
+require_a_positive(Task) :-
+    task{pos: Pos, neg: Neg} :< Task,
+    maplist(sort, [Pos, Neg], [Positives, Negatives]),
+    (   Positives = [Example|_], ord_subset(Positives, Negatives)
+    ->  refuse(conflict, "exs.pl: each positive example, such as ~q, is negative too. Correct one of them.", [Example])
     ;   true
     ).
 

@@ -1,9 +1,16 @@
-"""Arguments that take one value or several."""
+"""What the arguments of all verbs have in common."""
 
 from collections.abc import Iterable
 from typing import TypeVar
 
+from cellogic.cells.errors import BadInput
+
 Item = TypeVar("Item")
+
+
+def check_callable(name: str, given: object) -> None:
+    if given is not None and not callable(given):
+        raise BadInput(f"{name} takes a function, not {given!r:.60}.")
 
 
 def several(given: Iterable[Item] | Item) -> list[Item]:

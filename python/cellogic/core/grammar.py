@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import sys
 from collections.abc import Callable, Mapping, Sequence
 
 from cellogic.cells.errors import BadInput
@@ -19,7 +20,7 @@ _DEEPEST = 60
 
 
 def _is_number(value: object) -> bool:
-    return type(value) is int or (type(value) is float and not math.isnan(value))
+    return (type(value) is int and abs(value) <= sys.float_info.max) or (type(value) is float and not math.isnan(value))
 
 
 def _is_moment(value: object) -> bool:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from cellogic import files, layout
 from cellogic.cells.address import Area, address, parse_address, unquoted
+from cellogic.cells.admission import require_cells
 from cellogic.cells.colors import parse_color
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin, top_layers
@@ -68,6 +69,7 @@ class Workbook:
         given = [_given_sheet(str(name), content) for name, content in (sheets or {}).items()]
         self.sheets = {sheet.name: sheet for sheet, _ in given}
         for sheet, tables in given:
+            require_cells(sheet)
             self._put(sheet, tables)
 
     def _put(self, sheet: Sheet, tables: Iterable[Table] | None) -> None:

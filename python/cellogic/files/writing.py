@@ -89,7 +89,10 @@ def _write_workbook(target: Path, sheets: Sequence[Sheet], source: Source | None
         typed.append(sheet)
     try:
         archive, found = xlsx.patched(package, before, typed, target.suffix.lower())
-    except (SyntaxError, zipfile.BadZipFile, zlib.error) as error:  # in a part that reading did not need
+    except (SyntaxError, zipfile.BadZipFile, zlib.error, ValueError, OverflowError) as error:
+        if not package or isinstance(error, UnicodeEncodeError):
+            raise
+        # In a part that reading did not need, or in a number that it passed over.
         raise BadInput(f"Cannot write {target}: the input is damaged. Repair it in a spreadsheet first.") from error
     return notes + found + _write_files({target: archive.write})
 

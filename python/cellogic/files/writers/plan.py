@@ -75,8 +75,8 @@ class Plan:
                     contents.append(encoder.formula(formula, value) if formula else encoder.content(value))
             except TooLong:
                 raise BadInput(
-                    f"{address(self.name, rows[len(contents)], cells.column)} holds more than {LONGEST_TEXT:,} characters, "
-                    "which is the most that a workbook's cell can. Save as .csv or .parquet."
+                    f"{address(self.name, rows[len(contents)], cells.column)} holds more than {LONGEST_TEXT:,} "
+                    "characters, which is the most that a workbook's cell can. Save as .csv or .parquet."
                 ) from None
             yield cells.column, rows.tolist(), self._dressed(contents, cells, span)
 

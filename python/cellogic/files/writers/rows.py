@@ -55,7 +55,9 @@ class RowPatcher:
             rows = []
             for piece in pieces:
                 place = _PLACE.search(piece, 0, piece.find(">"))
-                number = int(place[1]) if place else number + 1
+                before, number = number, int(place[1]) if place else number + 1
+                if number <= before:
+                    raise ValueError(f"row {number} comes after row {before}")
                 rows.append((number, piece))
             due, wanted = np.split(wanted, [wanted.searchsorted(number, "right")])
             yield space
@@ -118,6 +120,8 @@ class RowPatcher:
                 if cell:
                     self._forget_formula(number, column, cell[1])
                 place = f' r="{_letters(column)}{suffix}'
+                if place in end:  # the later of two cells would win
+                    raise ValueError(f"the cells of row {number} are out of order")
                 cells[column] = f'{place} s="{style}"' if style else place, content[0]
             elif cell:
                 if style != was:
@@ -147,6 +151,8 @@ class RowPatcher:
             place = _PLACE.search(cell[1])
             column = _column(place[1].rstrip(_DIGITS)) if place else column + 1
             if column > last:
+                if place and not place[1].rstrip(_DIGITS).isalpha():
+                    raise ValueError(f"{place[1]!r} is no cell")
                 break
             cells[column], end = (cell[1], cell[2]), cell.end()
         return piece[: start - 1], piece[start:skip], cells, piece[end:]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from cellogic.cells.arguments import several
 from cellogic.cells.errors import BadInput, NoProgram
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.engines import Deadline, warm_up
@@ -49,7 +50,7 @@ def blocks(
     >>> blocks(ties, 2).model.mixing.to_numpy().tolist()
     [[0.0, 1.0], [1.0, 0.0]]
     """
-    deadline, positions = Deadline(timeout), [positions] if isinstance(positions, str) else list(positions or ())
+    deadline, positions = Deadline(timeout), several(positions or ())
     if isinstance(contiguity, bool) or not isinstance(contiguity, int | float) or not 0 <= contiguity < np.inf:
         raise BadInput(f"contiguity must be a number, 0 or more, not {contiguity!r}.")
     if shape is not None:

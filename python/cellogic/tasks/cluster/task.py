@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cellogic.cells.arguments import check_callable, several
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
@@ -58,12 +59,13 @@ def cluster(
     ['1', '2', '1', '2', '1', '2']
     """
     deadline, book = Deadline(timeout), as_workbook(data)
+    check_callable("ask", ask)
     found = colored_table(book, table)
     colored, wishes = read_groups(book, found, groups), read_hints(hints, found, rules)
     before = None if start is None else read_start(start, found)
     _check_numbers(k, questions, before)
     inputs = _inputs(found, before)
-    encoding = encoding_of(inputs, [columns] if isinstance(columns, str) else columns)
+    encoding = encoding_of(inputs, None if columns is None else several(columns))
     job = _Job(encoding.points({c.name: c for c in inputs.columns}), k, colored, wishes)
     notes = [f"{found.name}: {len(group.positions):,} of the rows were given as {group.name}." for group in colored]
     notes += [f"Column {name!r} is not used: it is {why}." for name, why in encoding.ignored.items()]

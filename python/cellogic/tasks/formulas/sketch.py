@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cellogic.cells.arguments import several
 from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
@@ -69,7 +70,7 @@ def _column_name(vector: Vector) -> str | None:
 
 def read_sketch(book: Workbook, verb: str, table: str | None, targets: Names, inputs: Names, leave_out: Rows) -> Sketch:
     """An argument takes the place of its color."""
-    sketch = Sketch(None if table is None else book.table(table))
+    sketch = Sketch(book.table(table) if table is not None or not book.sheets else None)
     for each in book.tables.values():
         _read_colors(sketch, each, strokes(book, each, verb))
     if targets is not None:
@@ -113,7 +114,7 @@ def _read_colors(sketch: Sketch, table: Table, found: Sequence[Stroke]) -> None:
 def _fields(book: Workbook, table: Table | None, names: Sequence[str] | str) -> Iterator[Field]:
     """A name stands for that column in every table that has one."""
     tables = [table] if table is not None else list(book.tables.values()) or [book.table()]
-    for name in [names] if isinstance(names, str) else names:
+    for name in several(names):
         found, refusals = [], []
         for each in tables:
             try:
@@ -126,7 +127,7 @@ def _fields(book: Workbook, table: Table | None, names: Sequence[str] | str) -> 
 
 
 def _records(book: Workbook, table: Table | None, rows: Rows) -> Iterator[tuple[Table, Lines]]:
-    given = [rows] if isinstance(rows, int | str) else list(rows)
+    given = several(rows)
     if numbers := [row for row in given if not isinstance(row, str)]:
         if not all(isinstance(row, int | np.integer) and not isinstance(row, bool) for row in numbers):
             raise BadInput("Give the rows to leave out as sheet rows, such as 5, or as addresses, such as 'sales!A5'.")

@@ -50,7 +50,7 @@ def formulas(
     sketch.narrow(bands)
     fits = [replace(fit, doubt=fit.doubt or _exceptions(fit)) for fit in learn_upstream(sketch.search(bands, deadline))]
     sure = [fit for fit in fits if not fit.doubt]
-    directory, spare_seconds = Directory(bands), deadline.remaining
+    directory, spare, is_cut_short = Directory(bands), deadline.paused(), deadline.passed
     unexplained = sorted(
         f"{each.name}: no formula was found for {name}."
         for each, name in sketch.targets - {(fit.target.band.table, fit.target.name) for fit in fits}
@@ -62,9 +62,9 @@ def formulas(
         [Run(fit.target, fit.expression, difference(fit.holds, fit.target.live)) for fit in sure],
         sketched=sketch.colored,
         doubts=lambda: _doubts(fits),
-        costly_doubts=lambda: _near_misses(sketch, directory, fits, spare_seconds),
+        costly_doubts=lambda: () if is_cut_short else _near_misses(sketch, directory, fits, spare()),
         notes=[*sketch.notes, *unexplained],
-        status="cut short" if deadline.passed else "finished",
+        status="cut short" if is_cut_short else "finished",
     )
 
 
@@ -90,14 +90,14 @@ def _doubts(fits: Sequence[Fit]) -> Iterator[Doubt]:
             yield Doubt(cell_address(fit.target, breaks[0]), reason)
 
 
-def _near_misses(sketch: Sketch, directory: Directory, fits: Sequence[Fit], seconds: float) -> Iterator[Doubt]:
+def _near_misses(sketch: Sketch, directory: Directory, fits: Sequence[Fit], deadline: Deadline) -> Iterator[Doubt]:
     """The search for exact formulas gives up on a column at its first mistake."""
 
     def lane(vector: Vector) -> tuple[str, bool, int, bool]:
         return vector.band.sheet, vector.band.by_row, vector.line, len(vector.band.places) == 1
 
     explained = {lane(fit.target) for fit in fits}
-    faults = nearly_holding(sketch, directory, Deadline(seconds), rounds=1)[1].faults if seconds else []
+    faults, is_late = nearly_holding(sketch, directory, deadline, rounds=1)[1].faults, deadline.passed
     for vector, places, _, formula in faults:
         target = formula.target if formula else vector
         if formula and lane(target) not in explained:
@@ -105,3 +105,5 @@ def _near_misses(sketch: Sketch, directory: Directory, fits: Sequence[Fit], seco
                 text = excel(formula.expression, target, place)
                 reason = f"{text} is not written: it nearly holds, but not here, which `check` looks into."
                 yield Doubt(cell_address(target, place), reason)
+    if is_late:
+        raise deadline.refusal()

@@ -40,7 +40,7 @@ def edge_columns(table: Table) -> list[Column] | None:
 
 
 def _may_name(column: Column) -> bool:
-    return column.kind in _NAMING or (column.kind == "number" and not (column.numbers % 1 > 0).any())
+    return column.kind in _NAMING or (column.kind == "number" and not (np.floor(column.numbers) < column.numbers).any())
 
 
 def _are_called_ends(first: Column, second: Column) -> bool:

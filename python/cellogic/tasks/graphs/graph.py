@@ -90,6 +90,8 @@ def undirected(weights: Weights) -> tuple[Weights, list[str]]:
     loops = np.count_nonzero(weights.diagonal())
     weights = sparse.csr_array(weights - sparse.diags_array(weights.diagonal()))
     weights.eliminate_zeros()
+    if weights.nnz and not 1e-100 <= weights.max() <= 1e100:  # their squares must still be floats
+        raise BadInput(f"The strongest tie is {weights.max():.3g}. Scale the strengths, so that it is nearer to 1.")
     notes = [f"{loops:,} ties of a node to itself were left out."] if 0 < loops < weights.shape[0] else []
     both = weights + (back := sparse.csr_array(weights.T))
     if both.nnz == weights.nnz > 0 and abs(weights - back).max() <= 1e-9 * weights.max():

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from cellogic.cells.arguments import several
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Data, Workbook, as_workbook
@@ -32,7 +33,7 @@ def read_graph(
     """A table that holds no ties gives the correlations of its `series` if that is set, or else its neighbor graph."""
     if form not in (None, *get_args(Form)):
         raise BadInput(f"form must be one of {', '.join(get_args(Form))}, not {form!r}.")
-    if edges is not None and (isinstance(edges, str) or len(edges) not in (2, 3) or form not in (None, "edges")):
+    if edges is not None and (len(edges := several(edges)) not in (2, 3) or form not in (None, "edges")):
         raise BadInput("edges names the columns of an edge table: the two ends and, if it has one, the weight.")
     if not isinstance(data, pd.DataFrame) and hasattr(data, "adjacency"):
         return _from_networkx(data)

@@ -76,4 +76,4 @@ def axis_of(feature: Feature, column: Column, normal: Lines) -> Axis:
     usual = values[normal][np.isfinite(values[normal])]
     if not len(usual) or not np.ptp(usual):  # only the red rows give this column a spread
         usual = values[np.isfinite(values)]
-    return Scale(column.name, unit, float(usual.mean()), float(usual.std()))
+    return Scale(column.name, unit, float(usual.mean()), float(usual.std()) or 1.0)  # the squares may underflow

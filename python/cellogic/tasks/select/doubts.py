@@ -7,7 +7,6 @@ import numpy as np
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import difference, union
 from cellogic.cells.table import Table
-from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.result import Doubt
 from cellogic.engines import Database, Deadline, Term
 from cellogic.tasks.select.answer import run_queries
@@ -15,7 +14,7 @@ from cellogic.tasks.select.english import English
 
 
 def doubts(
-    learned: Term, database: Database, tables: Mapping[str, Table], selected: Mapping[str, Lines]
+    learned: Term, database: Database, tables: Mapping[str, Table], selected: Mapping[str, Lines], deadline: Deadline
 ) -> Iterator[Doubt]:
     """First the row whose color would settle the most, and then each row on which an equally good rule differs."""
     query, rivals, question = learned.args
@@ -36,7 +35,7 @@ def doubts(
         seen = np.array(question.args[:1])
         yield from doubts_on(seen, question.args[1], "Coloring this row would settle the most.")
     for rival in rivals:
-        theirs = run_queries(database, [rival], Deadline(DEFAULT_TIMEOUT))[name]
+        theirs = run_queries(database, [rival], deadline)[name]
         differing = difference(np.setxor1d(selected[name], theirs), seen)
         yield from doubts_on(differing, rival, "Color it to decide.")
         seen = union(seen, differing)

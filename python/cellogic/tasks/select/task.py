@@ -1,11 +1,11 @@
 """The verb."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cellogic.cells.errors import BadInput
 from cellogic.core.knowledge import book_database, predicate_names
 from cellogic.core.model import DEFAULT_TIMEOUT
-from cellogic.core.result import Result
+from cellogic.core.result import Doubt, Result, in_turn
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline, Term, ask
@@ -70,12 +70,18 @@ def select(
         )
 
     rows = run_queries(database, queries, deadline)
+    spare = deadline.paused()
+
+    def all_doubts() -> Iterator[Doubt]:
+        limit = spare()
+        return in_turn(doubts(each, database, tables, rows, limit) for each in learned.value)
+
     return answer(
         model,
         book,
         [Selected(tables[n], tables[n].positions(rows[n]), outputs[n], examples[n].color) for n in outputs],
         sketched=[each.table for each in colored],
-        doubts=lambda: (doubt for each in learned.value for doubt in doubts(each, database, tables, rows)),
+        doubts=all_doubts,
         notes=notes,
         status="cut short" if learned.cut_short else "finished",
     )

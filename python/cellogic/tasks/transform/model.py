@@ -176,9 +176,11 @@ class Transformation(Model):
         tables = {name: Signature.from_term(term) for name, term in stated("relation")}
         listed = [(target, Program(term, tuple(inputs))) for target, _, _, inputs, term in stated("fill")]
         listed += [(target, Program(term, tuple(inputs), gap=gap)) for target, gap, inputs, term in stated("rival")]
+        if not all(program.inputs for _, program in listed):
+            raise BadInput("a rule has no input.")
         programs: dict[str, list[Program]] = {}
         for (target, program), (_, _, found) in zip(listed, _described(listed, background), strict=True):
-            if not program.inputs or not {target, *program.inputs} <= source.kinds.keys():
+            if not {target, *program.inputs} <= source.kinds.keys():
                 raise BadInput(f"the rule for {target!r} uses a column that it does not declare.")
             lookups = tuple(Lookup(*map(str, each)) for each in found)
             if any(name not in tables or not {*headers} <= tables[name].kinds.keys() for name, *headers in lookups):

@@ -151,6 +151,8 @@ Hint = Link | SoftLinks | Size | Balance | Diameter | Density | OwnRules
 
 
 def read_hints(texts: Iterable[str] | str, table: Table, rules: str = "") -> list[Hint]:
+    if not isinstance(rules, str):
+        raise BadInput(f"rules takes ASP as text, not {rules!r:.60}.")
     own: list[Hint] = [OwnRules(rules, table)] if rules.strip() else []
     return own + parse_hints(texts, lambda text, term: _hint(text, term, table))
 
