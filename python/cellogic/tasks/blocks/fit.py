@@ -106,6 +106,20 @@ class Fit:
         """Nodes by blocks: the loss with the node there, up to a constant for each node, while M stays."""
         return 2 * node_costs(self.ties, self.sizes - self.members, self.mixing) + self.border_costs
 
+    @property
+    def is_small(self) -> bool:
+        """Then one node changes M, in favor of the block that it is in."""
+        return len(self.labels) * self.k**3 <= _MOST_POLISHED
+
+    @property
+    def exact_costs(self) -> Floats:
+        """The same, with the M that each move leads to."""
+        steps = np.eye(self.k) - self.members[:, None, :]  # nodes by targets by blocks
+        change = steps[..., :, None] * self.ties[:, None, None, :]
+        sums, pairs = self.sums + change + change.swapaxes(-1, -2), pair_counts(self.sizes + steps)
+        borders = self.border_costs - (self.border_costs * self.members).sum(axis=1, keepdims=True)
+        return borders - explained(sums, pairs, mixing(sums, pairs, self.image, self.links))
+
     def is_better_than(self, other: "Fit") -> bool:
         return self.loss < other.loss - 1e-10 * self.problem.squares
 
@@ -139,17 +153,13 @@ def descended(fit: Fit, deadline: Deadline) -> Fit:
             movers = movers[: len(movers) // 3]
         else:
             break
-    return _polished(fit, deadline) if len(rows) * fit.k**3 <= _MOST_POLISHED else fit
+    return _polished(fit, deadline) if fit.is_small else fit
 
 
 def _polished(fit: Fit, deadline: Deadline) -> Fit:
-    """In a small graph one node changes M, so each move is weighed with the M that it leads to."""
+    """Takes the best single move for as long as one gains."""
     while not deadline.passed:
-        steps = np.eye(fit.k) - fit.members[:, None, :]  # nodes by targets by blocks
-        change = steps[..., :, None] * fit.ties[:, None, None, :]
-        sums, pairs = fit.sums + change + change.swapaxes(-1, -2), pair_counts(fit.sizes + steps)
-        borders = fit.border_costs - (fit.border_costs * fit.members).sum(axis=1, keepdims=True)
-        losses = borders - explained(sums, pairs, mixing(sums, pairs, fit.image, fit.links))
+        losses = fit.exact_costs
         losses[(fit.problem.known >= 0) | (fit.sizes[fit.labels] == 1)] = np.inf
         node, target = np.unravel_index(losses.argmin(), losses.shape)
         labels = fit.labels.copy()

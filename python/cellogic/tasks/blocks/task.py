@@ -88,7 +88,7 @@ def blocks(
         model,
         graph,
         fit.labels,
-        chances_of(fit.costs / 2, fit.noise, known),
+        chances_of((fit.exact_costs if fit.is_small else fit.costs) / 2, fit.noise, known),
         notes=notes,
         status="cut short" if is_cut_short else "finished",
         warnings=[*_misfits(fit, names, shape), *_broken(fit, names)],
