@@ -38,7 +38,7 @@ def write_text(file: BinaryIO, sheet: Sheet, tables: Sequence[Table], separator:
         file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
     tops = {*range(1, area.bottom + 1, _BLOCK_CELLS // area.right + 1), area.bottom + 1}
     # Apart from its header, a long column has one type, and is spelled all at once.
-    tops |= {int(table.lines[0]) for table in tables if len(table) > _SAMPLE and not table.by_row}
+    tops.add(min((int(s.values.index[0]) for s in sheet.grid.strips if len(s.values) > _SAMPLE), default=1))
     for top, end in pairwise(sorted(tops)):
         rows, fields = np.arange(top, end), []
         for column in range(1, area.right + 1):
