@@ -2,7 +2,7 @@
 
 from cellogic.engines.asp import Solution, Solutions, solve
 from cellogic.engines.database import Database, Relation, database_text, relation_text
-from cellogic.engines.deadline import Deadline
+from cellogic.engines.deadline import CancelScope, Deadline
 from cellogic.engines.installation import asp_root, prolog_root, swipl_path
 from cellogic.engines.pool import shut_down, warm_up
 from cellogic.engines.process import Interrupted
@@ -11,6 +11,7 @@ from cellogic.engines.terms import Term, Text, TextColumn, Variable, prolog_text
 
 __all__ = [
     "Answer",
+    "CancelScope",
     "Database",
     "Deadline",
     "Interrupted",

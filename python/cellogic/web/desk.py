@@ -87,24 +87,32 @@ class Desk:
         self._change(state, state.book)
 
     def paint(self, color: str, area: Area) -> None:
-        """An empty color erases. Whole rows and columns end with the sheet's values."""
-        if used := self.book_of(self.sheet).sheets[self.sheet].grid.area:
-            bottom = max(area.top, used.bottom) if area.bottom == MAX_ROW else area.bottom
-            area = area._replace(
-                bottom=bottom, right=max(area.left, used.right) if area.right == MAX_COLUMN else area.right
-            )
+        """An empty color erases."""
+        area = self._clipped(area)
 
         def stroke(book: cl.Workbook) -> cl.Workbook:
             return book.paint(color, f"{self.sheet}!{area}") if color else edits.erased(book, self.sheet, area)
 
         self._sketch(stroke, area)
 
-    def type(self, row: int, column: int, text: str) -> None:
+    def paste(self, text: str, area: Area) -> None:
+        self.type(edits.pasted(text, self._clipped(area)))
+
+    def _clipped(self, area: Area) -> Area:
+        """Whole rows and columns end with the sheet's values."""
+        used = self.book_of(self.sheet).sheets[self.sheet].grid.area or Area(1, 1, 1, 1)
+        return area._replace(
+            bottom=max(area.top, used.bottom) if area.bottom == MAX_ROW else area.bottom,
+            right=max(area.left, used.right) if area.right == MAX_COLUMN else area.right,
+        )
+
+    def type(self, entries: edits.Entries) -> None:
         def entry(book: cl.Workbook) -> cl.Workbook:
-            return edits.typed(book, self.book_of(self.sheet), self.sheet, row, column, text)
+            return edits.typed(book, self.book_of(self.sheet), self.sheet, entries)
 
         if self.outcome and self.outcome.result is not None and self.outcome.verb in _FILLING:
             self.state = self._pinned()  # a correction must not change the guess
+        row, column = max(entries)
         self._sketch(entry, Area(row, column, row, column))
 
     def _sketch(self, change: Callable[[cl.Workbook], cl.Workbook], area: Area) -> None:

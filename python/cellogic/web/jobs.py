@@ -1,17 +1,15 @@
 """Slow work in a thread, so that the page stays alive, with a way to stop it."""
 
 import asyncio
-import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Generic, TypeVar
 
 import cellogic as cl
-from cellogic.engines import Deadline
+from cellogic.engines import CancelScope
 
 Value = TypeVar("Value")
 _TICK = 0.05
@@ -23,7 +21,7 @@ class Job(Generic[Value]):
     """`work` gets a function to call with the name of each stage, which ends the work once it has been stopped."""
 
     def __init__(self, work: Callable[[Callable[[str], None]], Value]) -> None:
-        self.stage, self.started, self.is_stopped = "Starting", time.monotonic(), False
+        self.stage, self.started, self._scope = "Starting", time.monotonic(), CancelScope()
         self._future: Future[Value] = Future()
         self._future.set_running_or_notify_cancel()
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
@@ -34,7 +32,8 @@ class Job(Generic[Value]):
         try:
             with _rehearsal:  # its worker is the warm one, and is soon free
                 pass
-            self._future.set_result(work(self._report))
+            with self._scope.entered():
+                self._future.set_result(work(self._report))
         except Exception as error:
             self._future.set_exception(error)
         finally:
@@ -52,19 +51,11 @@ class Job(Generic[Value]):
         self._thread.join(seconds)
 
     def stop(self) -> None:
-        if not self.is_stopped:
-            self.is_stopped = True
-            threading.Thread(target=self._end_deadlines, daemon=True).start()
+        self._scope.cancel()
 
-    def _end_deadlines(self) -> None:
-        """A verb stops cleanly at its deadline, but takes only seconds. So its deadlines are sought on its stack."""
-        while self._thread.is_alive():
-            if top := sys._current_frames().get(self._thread.ident or 0):
-                for frame, _ in traceback.walk_stack(top):
-                    for value in list(frame.f_locals.values()):
-                        if type(value) is Deadline:
-                            value.end_now()
-            self._thread.join(_TICK)
+    @property
+    def is_stopped(self) -> bool:
+        return self._scope.is_cancelled
 
 
 def rehearse(calls: Iterable[Callable[[], object]]) -> None:

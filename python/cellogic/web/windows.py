@@ -7,12 +7,12 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 import cellogic as cl
 from cellogic.cells.address import MAX_COLUMN, Area, address
 from cellogic.cells.fills import Origin, stacks
 from cellogic.cells.sheet import Sheet
+from cellogic.web.formats import formatted, text_of
 from cellogic.web.palette import is_dark, marker
 
 MOST_ROWS = 100  # in a window
@@ -20,20 +20,6 @@ _SPARE_ROWS, _SPARE_COLUMNS = 30, 4
 _FEWEST_COLUMNS = 14
 _NARROWEST, _WIDEST, _LETTER, _MARGINS = 84, 520, 7.4, 44  # pixels
 Cell = dict[str, Any]
-
-
-def text_of(value: Any) -> str:
-    """
-    >>> text_of(0.1 + 0.2), text_of(3.0), text_of(pd.Timestamp("2026-06-01")), text_of(True), text_of(None)
-    ('0.3', '3', '2026-06-01', 'TRUE', '')
-    """
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if isinstance(value, bool | np.bool_):
-        return str(value).upper()
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else str(value)
 
 
 def extent(sheet: Sheet) -> tuple[int, int]:
@@ -45,8 +31,10 @@ def extent(sheet: Sheet) -> tuple[int, int]:
 def widths(sheet: Sheet) -> list[int]:
     """From the first rows. A title or a note, alone in its row, runs over into the next cells."""
     used, (_, columns) = sheet.grid.area or Area(1, 1, 1, 1), extent(sheet)
-    block = sheet.grid.block(Area(used.top, 1, min(used.bottom, used.top + 40), columns))
-    lengths = np.array([[0 if value is None else len(text_of(value)) for value in row] for row in block])
+    area = Area(used.top, 1, min(used.bottom, used.top + 40), columns)
+    lengths = np.zeros((len(area.rows), columns), int)
+    for (row, column), cell in _values(sheet, area).items():
+        lengths[row - area.top, column - 1] = len(cell.get("shown", cell["text"]))
     if (is_shared := np.count_nonzero(lengths, axis=1) > 1).any():
         lengths = lengths[is_shared]
     return [int(width) for width in (lengths.max(axis=0) * _LETTER + _MARGINS).clip(_NARROWEST, _WIDEST)]
@@ -57,10 +45,9 @@ def window(book: cl.Workbook, name: str, top: int, count: int, doubts: Mapping[s
     sheet = book.sheets[name]
     area = Area(top, 1, top + min(count, MOST_ROWS) - 1, extent(sheet)[1])
     rows: list[dict[int, Cell]] = [defaultdict(dict) for _ in area.rows]
-    block, lines = sheet.grid.block(area), np.array(area.rows)
-    for offset, column in np.argwhere(np.not_equal(block, np.array(None))).tolist():
-        value = block[offset, column]
-        rows[offset][column + 1] = {"text": text_of(value)} | ({"number": True} if isinstance(value, Real) else {})
+    lines = np.array(area.rows)
+    for (row, column), cell in _values(sheet, area).items():
+        rows[row - top][column] = cell
     for column in area.columns:
         kinds, found = stacks(sheet.fills, lines, column)
         looks = {kind: _look(found[kind]) for kind in np.unique(kinds).tolist()}
@@ -76,6 +63,31 @@ def window(book: cl.Workbook, name: str, top: int, count: int, doubts: Mapping[s
             if row in area.rows:
                 rows[row - top][column]["header"] = True
     return rows
+
+
+def _values(sheet: Sheet, area: Area) -> dict[tuple[int, int], Cell]:
+    """`text` is exact, and is what the editor starts from. `shown` is there if the cell's format gives another."""
+    block, codes, cells = sheet.grid.block(area), _number_formats(sheet, area), {}
+    for down, across in np.argwhere(np.not_equal(block, np.array(None))).tolist():
+        value, place = block[down, across], (area.top + down, area.left + across)
+        cell: Cell = {"text": text_of(value)}
+        if isinstance(value, Real | datetime.date | datetime.time):
+            cell["number"] = True
+            if place in codes and (shown := formatted(value, codes[place])) != cell["text"]:
+                cell["shown"] = shown
+        cells[place] = cell
+    return cells
+
+
+def _number_formats(sheet: Sheet, area: Area) -> dict[tuple[int, int], str]:
+    """Those that a task gave win over those of the file, as they do when the workbook is saved."""
+    given = [(s.column, s.number_format, s.values.index.to_numpy()) for s in sheet.grid.strips if s.number_format]
+    own = [(column, *each) for column, codes in sheet.structure.number_formats.items() for each in codes.items()]
+    return {
+        (row, column): code
+        for column, code, rows in (*own, *given)
+        for row in rows[slice(*rows.searchsorted([area.top, area.bottom + 1]))].tolist()
+    }
 
 
 def _look(stack: tuple[Any, ...]) -> Cell:

@@ -3,6 +3,7 @@ import * as AgGrid from "nicegui-aggrid";
 
 const LAST_ROW = 1048576;
 const LAST_COLUMN = 16384;
+const LONGEST_PASTE = 150000; // characters, which the socket takes in one message however they are escaped
 const MODULES = ["InfiniteRowModel", "TextEditor", "CellStyle", "RowApi", "RenderApi", "ScrollApi"];
 const THEME = AgGrid.themeBalham.withParams({
   fontFamily: "inherit",
@@ -31,7 +32,7 @@ function drawCell({ data, colDef }) {
   const face = span(["face", ...["number", "filled", "header", "dark"].filter((look) => cell[look])].join(" "));
   if (cell.color) face.style.background = cell.color;
   if (cell.formula) face.append(span("formula", "ƒ"));
-  face.append(span("text", cell.text));
+  face.append(span("text", cell.shown ?? cell.text));
   if (cell.doubt) face.append(Object.assign(span("doubt", "?"), { title: cell.doubt, role: "img", ariaLabel: cell.doubt }));
   if (cell.shape) face.append(Object.assign(span("shape", cell.shape), { role: "img", ariaLabel: cell.name }));
   return face;
@@ -60,8 +61,12 @@ export default {
     AgGrid.ModuleRegistry.registerModules(MODULES.map((name) => AgGrid[`${name}Module`]));
     this.build();
     document.addEventListener("mouseup", this.release);
+    document.addEventListener("copy", this.copy);
+    document.addEventListener("paste", this.paste);
   },
   unmounted() {
+    document.removeEventListener("copy", this.copy);
+    document.removeEventListener("paste", this.paste);
     document.removeEventListener("mouseup", this.release);
     this.api.destroy();
   },
@@ -151,7 +156,7 @@ export default {
     },
     enter({ data, node, newValue }, column) {
       const text = newValue ?? "";
-      data[column] = { ...data[column], text, filled: false };
+      data[column] = { ...data[column], text, shown: undefined, filled: false };
       this.$emit("entry", { sheet: this.built, row: node.rowIndex + 1, column, text });
       return true;
     },
@@ -226,8 +231,39 @@ export default {
       this.choose(this.anchor.row && this.anchor.column ? this.anchor : { row: this.anchor.row || 1, column: this.anchor.column || 1 });
     },
     paintRange(color) {
+      if (this.isRange()) this.paint(color);
+    },
+    isRange() {
       const { top, left, bottom, right } = this.area();
-      if (top < bottom || left < right) this.paint(color);
+      return top < bottom || left < right;
+    },
+
+    // With no editor open, the browser gives these events to the document and not to the cell.
+    hasKeys() {
+      return this.$refs.grid.contains(document.activeElement) && !document.activeElement.closest("input");
+    },
+    paste(event) {
+      const text = event.clipboardData.getData("text/plain");
+      if (!this.hasKeys() || !text) return;
+      event.preventDefault();
+      this.followFocus();
+      if (text.length > LONGEST_PASTE) this.$emit("refusal", "That is too much to paste. Open it as a file.");
+      else this.$emit("block", { sheet: this.built, text, ...this.area() });
+    },
+    copy(event) {
+      if (!this.hasKeys()) return;
+      event.preventDefault();
+      const { top, left, bottom, right } = this.area();
+      const quoted = (text = "") => (/[\t\n\r]|^"/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+      const columns = Array.from({ length: Math.min(right, this.widths.length) - left + 1 }, (_, n) => left + n);
+      const lines = [];
+      for (let row = top; row <= Math.min(bottom, this.rows); row++) {
+        const cells = this.api.getDisplayedRowAtIndex(row - 1)?.data;
+        if (!cells) return this.$emit("refusal", "That is too much to copy. Download the workbook.");
+        lines.push(columns.map((column) => quoted(cells[column]?.text)).join("\t"));
+      }
+      const text = lines.join("\n");
+      event.clipboardData.setData("text/plain", bottom === LAST_ROW || right === LAST_COLUMN ? text.replace(/[\t\n]+$/, "") : text);
     },
 
     key(event) {
@@ -249,6 +285,7 @@ export default {
       else if (key === " " && ctrlKey) this.choose({ row: 0, column }, { ...this.anchor, row: 0 });
       else if (key === " ") this.paint(this.brush || this.colors[0]);
       else if (key === "Enter" && (ctrlKey || metaKey)) this.$emit("accept");
+      else if (["Delete", "Backspace"].includes(key) && this.isRange()) this.$emit("block", { sheet: this.built, text: "", ...this.area() });
       else if (key === "Tab") this.leave(shiftKey);
       else return false;
       return true;

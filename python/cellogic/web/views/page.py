@@ -26,6 +26,7 @@ _KEYS = {
     "Alt + 1 to 8, Alt + 0": "Paint in that color, or erase",
     "Space": "Paint with the brush in hand",
     "Any letter, Enter or F2": "Type in the cell",
+    "Ctrl + C, Ctrl + V, Delete": "Copy, paste or empty the chosen cells",
     "F8": "Go to the next doubt",
     "Ctrl + Enter": "Accept the answer",
     "Ctrl + Z, Ctrl + Y": "Undo, redo",

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from nicegui import ui
 
-from cellogic.web.windows import text_of
+from cellogic.web.formats import text_of
 
 _MOST_COLUMNS = 40
 

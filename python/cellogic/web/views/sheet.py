@@ -31,6 +31,7 @@ class SheetView:
         brushes = Section("brushes", self._brushes, lambda: None)
         self._tools: dict[str, ui.element] = {}
         self._grid = Grid().on("stroke", self._stroke).on("entry", self._entry).on("accept", lambda: desk.accept())
+        self._grid.on("block", self._block).on("refusal", lambda event: say(str(event.args)))
         self._grid.props.update(url=rows_url, version=0, colors=[code for code, _ in BRUSHES.values()])
         tabs = Section("sheet-tabs", self._tabs, lambda: (desk.sheets, list(desk.now.book.sheets), desk.sheet))
         tabs.props("role=tablist aria-label=Sheets")
@@ -114,7 +115,12 @@ class SheetView:
 
     def _entry(self, event: GenericEventArguments) -> None:
         entry = event.args
-        self._act(entry["sheet"], partial(self._desk.type, int(entry["row"]), int(entry["column"]), str(entry["text"])))
+        place = int(entry["row"]), int(entry["column"])
+        self._act(entry["sheet"], partial(self._desk.type, {place: str(entry["text"])}))
+
+    def _block(self, event: GenericEventArguments) -> None:
+        area = Area(*(int(event.args[side]) for side in Area._fields))
+        self._act(event.args["sheet"], partial(self._desk.paste, str(event.args["text"]), area))
 
     def _act(self, sheet: str, action: Callable[[], None]) -> None:
         desk = self._desk
