@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cellogic.tasks.loading import load
     from cellogic.tasks.outliers.task import outliers
     from cellogic.tasks.patterns.task import patterns
+    from cellogic.tasks.pipelines import AugmentStep, TransformStep
     from cellogic.tasks.predict.task import predict
     from cellogic.tasks.recipe.model import Recipe
     from cellogic.tasks.select import select
@@ -33,11 +34,13 @@ if TYPE_CHECKING:
     from cellogic.tasks.wrangle import wrangle
 
 _HOMES = {
+    "AugmentStep": "tasks.pipelines",
     "Change": "core.result",
     "Doubt": "core.result",
     "Model": "core.model",
     "Recipe": "tasks.recipe.model",
     "Result": "core.result",
+    "TransformStep": "tasks.pipelines",
     "Workbook": "core.workbook",
     "augment": "tasks.augment.task",
     "blocks": "tasks.blocks.task",
@@ -61,6 +64,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "AugmentStep",
     "BadInput",
     "Change",
     "Conflict",
@@ -72,6 +76,7 @@ __all__ = [
     "OutOfTime",
     "Recipe",
     "Result",
+    "TransformStep",
     "Workbook",
     "augment",
     "blocks",

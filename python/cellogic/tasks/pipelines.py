@@ -54,7 +54,7 @@ class _Step(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.array(list(dict.fromkeys([*self.feature_names_in_, *self.columns_])), dtype=object)
 
 
-class Transform(_Step):
+class TransformStep(_Step):
     """Adds or fills a text column.
 
     Give `examples`, a small table of inputs with their answers in the column `target`. Or give `model`, one that
@@ -100,7 +100,7 @@ class Transform(_Step):
         return self.model_.apply(book, table=name, timeout=self.timeout).frame
 
 
-class Augment(_Step):
+class AugmentStep(_Step):
     """Adds those columns of `tables` that help to predict y. `fit` sees the rows of X that it is given, and no others.
 
     `base` is what X is called, which helps to find keys that are named after it. If `tables` has a table of that name,
@@ -128,7 +128,7 @@ class Augment(_Step):
             model = _given(self.model, Augmentation)
         else:
             if y is None or np.size(y) != len(frame):
-                raise BadInput("Augment needs y, with one value for each row of X, to choose its columns by.")
+                raise BadInput("AugmentStep needs y, with one value for each row of X, to choose its columns by.")
             book, name = _beside(frame.assign(**{_TARGET: np.ravel(y)}), self.tables, self.base or "data", self.base)
             barred = [*([self.barred] if isinstance(self.barred, str) else self.barred), *_giveaways(book, name, y)]
             model = augment(book, name, _TARGET, barred=barred, timeout=self.timeout, **(self.options or {})).model
