@@ -38,6 +38,16 @@ def _edited(result: Any, edits: dict[str, Any]) -> Any:
     return result.keep(*edits["keep"]).drop(*edits["drop"])
 
 
+def extra(explain: bool = False) -> Extra:
+    def show(result: Any) -> None:
+        most = len(result.steps) + len(result.features) if explain else _SHOWN
+        for title, lines in result.sections(most).items():
+            if lines:
+                terminal.section(title, "\n".join(map(terminal.printable, lines)))
+
+    return Extra(lambda result: {"search": result.data}, show)
+
+
 @click.command("augment")
 @click.option("--base", "--table", metavar="NAME", help="The table to add columns to, if several have the target.")
 @click.option("--target", metavar="COLUMN", help="The column to predict, in place of a blue one.")
@@ -81,11 +91,4 @@ def command(
         found: cl.Result[object] = result
         return found
 
-    def show(result: Any) -> None:
-        most = len(result.steps) + len(result.features) if explain else _SHOWN
-        for title, lines in result.sections(most).items():
-            if lines:
-                terminal.section(title, "\n".join(map(terminal.printable, lines)))
-
-    extra = Extra(lambda result: {"search": result.data}, show)
-    run_verb(augment, source, output, save_model=save_model, sql=sql, extra=extra, for_engines=False)
+    run_verb(augment, source, output, save_model=save_model, sql=sql, extra=extra(explain), for_engines=False)

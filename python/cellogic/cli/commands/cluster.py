@@ -31,6 +31,9 @@ def _show_moves(result: Any) -> None:
         terminal.section("Moved", "\n".join(lines))
 
 
+EXTRA = Extra(_moves_as_json, _show_moves)
+
+
 @click.command("cluster")
 @options.table
 @click.option("-k", type=click.IntRange(1), help="How many clusters, if more than the colors.")
@@ -70,5 +73,4 @@ def command(
             output.written.append(plot)
         return result
 
-    moves = Extra(_moves_as_json, _show_moves)
-    run_verb(cluster, source, output, save_model=save_model, extra=moves, asks=bool(questions))
+    run_verb(cluster, source, output, save_model=save_model, extra=EXTRA, asks=bool(questions))

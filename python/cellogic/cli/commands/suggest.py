@@ -8,13 +8,26 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options, terminal
+from cellogic.cli.commands import augment, cluster, complete, predict, wrangle
+from cellogic.cli.commands.check import run_check
 from cellogic.cli.commands.extract import TextInput
+from cellogic.cli.graph_options import MIXING
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import gives_result, run_verb, saves_model
 from cellogic.cli.writing import Output
 
 if TYPE_CHECKING:
     from cellogic.tasks.suggest.suggestion import Suggestion
+
+_EXTRAS = {
+    "augment": augment.extra(),
+    "blocks": MIXING,
+    "cluster": cluster.EXTRA,
+    "communities": MIXING,
+    "complete": complete.EXTRA,
+    "predict": predict.EXTRA,
+    "wrangle": wrangle.EXTRA,
+}
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,7 @@ def _forget(context: click.Context, _option: click.Parameter, is_given: bool) ->
 @click.option(
     "--forget", is_flag=True, is_eager=True, expose_value=False, callback=_forget, help="Forget the choices so far."
 )
+@click.option("--sql", is_flag=True, help="Show a selection or a join as SQL too.")
 @saves_model
 @gives_result
 def command(
@@ -51,6 +65,7 @@ def command(
     table: str | None,
     runs: bool,
     take: str | None,
+    sql: bool,
     save_model: str | None,
     timeout: float,
 ) -> None:
@@ -92,7 +107,10 @@ def command(
             is_uncounted = False
         return result
 
-    run_verb(run, source if output.watch else _Opened(**asdict(source), book=book), output, save_model=save_model)
+    source = source if output.watch else _Opened(**asdict(source), book=book)
+    if chosen.verb == "check":
+        click.get_current_context().exit(run_check(run, source, output, save_model=save_model))
+    run_verb(run, source, output, save_model=save_model, sql=sql, extra=_EXTRAS.get(chosen.verb))
 
 
 _NOTHING = "There is nothing to suggest. `cellogic tables` shows what was read."
