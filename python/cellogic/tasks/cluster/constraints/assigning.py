@@ -62,4 +62,5 @@ def _conflict(problem: Problem, deadline: Deadline) -> Conflict:
     fewest = next(hints for hints in sets if fails(hints))
     uncolored = replace(problem, allowed=np.ones_like(problem.allowed))
     named = [hint.text for hint in fewest] + ([] if fails(fewest, uncolored) else ["the colors"])
-    return Conflict(f"No {problem.k} clusters can meet all of: {'; '.join(named)}. Loosen or drop one.")
+    subject = "A single cluster cannot" if problem.k == 1 else f"No {problem.k} clusters can"
+    return Conflict(f"{subject} meet all of: {'; '.join(named)}. Loosen or drop one.")
