@@ -63,8 +63,8 @@ class Fitter:
             inputs = inputs_of(sample, categorical, logged)
             inputs = _screened(inputs, points, anchors, [sources[one.feature] in named for one in inputs])
             views.append(View(points, sample, inputs, sources, hints, others, logged, deadline))
-            if not logged:
-                self._groups = Groups.find(inputs, sample)
+            if not logged:  # the groups learn from labels alone, and would undo what hints on rows teach the line
+                self._groups = None if hard else Groups.find(inputs, sample)
         self._points, self._sample = points, sample[:: len(sample) // _ROWS_FOR_GROUPS + 1]
         self._views, self._anchors, self._truth = views, anchors, truth
 
