@@ -1,7 +1,6 @@
 """The examples of README.md and docs/ run, page by page, in a scratch folder that holds the demo's files.
 
-`python` and `pycon` blocks share their names down the page, and swipl reads `prolog` blocks. In a `console` block, each
-`$` line that calls cellogic runs in a shell, and must print what the page shows below it, where `...` is any text.
+docs/architecture.md says how each kind of block is checked. `python` and `pycon` blocks share their names.
 """
 
 import doctest
@@ -18,7 +17,12 @@ from markdown_it import MarkdownIt
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-READ_TERMS = "open('example.txt', read, In), repeat, read_term(In, Term, []), Term == end_of_file, !"
+# A block's queries run in turn, and its clauses are only read.
+RUN_QUERIES = """
+    use_module(library(cellogic)), open('example.txt', read, In, [encoding(utf8)]),
+    repeat, read_term(In, Term, []),
+    ( Term = (?- Goal), \\+ Goal -> throw(failed(Goal)) ; Term == end_of_file ), !
+"""
 
 
 def shell(command, folder=None):
@@ -45,6 +49,13 @@ def run_console(text):
             assert as_shown, f"{command} printed:\n{done.stdout}"
 
 
+def run_prolog(text, swipl):
+    Path("example.txt").write_text(text.replace("path/to/cellogic", str(ROOT)), encoding="utf-8")
+    printed = swipl(RUN_QUERIES)
+    shown = "".join(re.findall(r"^% (.*\n)", text, re.MULTILINE)) if text.startswith("?-") else ""
+    assert not shown or doctest.OutputChecker().check_output(shown, printed, LOOSELY), f"{text} printed:\n{printed}"
+
+
 def run_page(page, swipl):
     names = {"__name__": "example"}
     for block in MarkdownIt().parse(page.read_text(encoding="utf-8")):
@@ -59,8 +70,7 @@ def run_page(page, swipl):
             assert outcome.attempted and not outcome.failed, "".join(report) or f"No >>> at {page.name}:{line}"
             names.update(session.globs)
         elif language == "prolog":
-            Path("example.txt").write_text(block.content, encoding="utf-8")
-            swipl(READ_TERMS)
+            run_prolog(block.content, swipl)
         elif language == "console":
             run_console(block.content)
 
@@ -73,7 +83,7 @@ def demo(tmp_path_factory):
     return folder / "demo"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_examples_run(page, demo, swipl, tmp_path, monkeypatch):
     shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
     shutil.copytree(demo, tmp_path / "demo")
@@ -87,6 +97,8 @@ def test_the_examples_run(page, demo, swipl, tmp_path, monkeypatch):
         ("python", "assert total == 2", "assert total == 3"),
         ("pycon", ">>> total\n2", ">>> total\n3"),
         ("prolog", "p(X) :- q(X).", "p(X) :- q(X"),
+        ("prolog", "?- at_least(2, 1).", "?- at_least(1, 2)."),
+        ("prolog", "?- print(2).\n% 2", "?- print(2).\n% 3"),
         ("console", "$ cellogic --help", "$ cellogic --no-such-option"),
         ("console", "$ cellogic --version\ncellogic ...", "$ cellogic --version\nsomething else"),
     ],
