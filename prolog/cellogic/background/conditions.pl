@@ -29,7 +29,14 @@ primitive(longer_than(Count),   [text], test, 3.0, [input, "has over", Count, "c
 
 % Tests are asked for with no wanted outputs.
 forward(text, Values, [], Step, Cost) :-
-    distinct(Step, ( limit(6, member(Text, Values)), test_of(Text, Step, Cost) )).
+    distinct(Step, ( limit(6, member(Text, Values)), test_of(Text, Step, Own) )),
+    ( keyword(Step, Values) -> Cost is Own - 1.3 ; Cost = Own ).
+
+% A word that several rows hold is no row's own data.
+keyword(has_pattern(Word, 1), Values) :-
+    string(Word), is_all(letters, Word), longer_than(2, Word),
+    findall(Text, ( member(Text, Values), has_pattern(Word, 1, Text) ), Holding),
+    sort(Holding, [_, _|_]).
 
 % A text with digits is one row's data, and seldom a case of its own.
 test_of(Text, is_text(Text), Cost) :-

@@ -5,6 +5,7 @@
 :- reexport(joins).
 :- reexport(conditions).
 :- reexport(blanks).
+:- reexport(across).
 :- use_module(spans).
 :- reexport(editing).
 :- reexport(lists).

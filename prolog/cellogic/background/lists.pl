@@ -11,6 +11,7 @@
             listed_with/3               % +LastSeparator, +Items, -Text
           ]).
 :- reexport(lists/records).
+:- reexport(lists/sequences).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists),
               [append/3, clumped/2, list_to_set/2, member/2, memberchk/2, nextto/3, nth1/3, reverse/2]).
@@ -37,12 +38,15 @@ primitive(listed_with(Last), [list(text)], text, 2, [input, "joined by commas an
 %!  items_of(+Kind, +Text, -Items) is semidet.
 %
 %   Kind is `characters`, `lines`, `entries` (between commas, semicolons, bars or
-%   line ends, whichever are there) or `parts_between_marks`.
+%   line ends, whichever are there), `parts_between_marks` or `runs_of_letters_or_digits`.
 
 items_of(characters, Text, Items) :- findall(Item, sub_string(Text, _, 1, _, Item), Items).
 items_of(lines, Text, Items) :- filled_parts("\r\n", Text, Items).
 items_of(entries, Text, Items) :- filled_parts(",;|\r\n", Text, Items).
 items_of(parts_between_marks, Text, Items) :- marks(Text, Marks), pieces(Marks, Text, Items).
+items_of(runs_of_letters_or_digits, Text, Items) :- word_tokens(Text, Tokens), exclude(is_mark, Tokens, Items).
+
+is_mark(Token) :- marks(Token, Token).
 
 filled_parts(Separators, Text, Items) :- split_string(Text, Separators, " \t", Parts), exclude(==(""), Parts, Items).
 
@@ -158,9 +162,19 @@ splitting(Examples, Values, entries, 0.3) :-
     findall(Mark, ( member(Mark, [",", ";", "|", "\n"]), contains(Column, Mark) ), [_, _|_]).
 splitting(Examples, _, parts_between_marks, 1.2) :-
     changed_example(Examples, Input, _), marks(Input, Marks), string_length(Marks, Count), Count >= 2.
+splitting(Examples, _, runs_of_letters_or_digits, 0.8) :-
+    changed_example(Examples, Input, Output),
+    items_of(runs_of_letters_or_digits, Input, Runs), Runs = [_, _, _|_],
+    \+ items_of(parts_between_marks, Input, Runs),
+    items_of(parts_between_marks, Output, Runs).
 
 list_step(Examples, Values, Step, Cost) :-
-    rearranging(Examples, Values, Step, Cost),
+    rearranging(Examples, Values, Step, Own),
+    % Words that carry their commas are the items of a list that was split at the wrong place.
+    (   Examples = [example([First, Second|_], _, _)|_], has_any(First, ",;"), has_any(Second, ",;")
+    ->  Cost is Own + 1.5
+    ;   Cost = Own
+    ),
     maplist(kept_in_order(Step), Examples, Results),
     once(( nth1(N, Results, [_, _|_]), nth1(N, Examples, example(Items, _, _)), \+ nth1(N, Results, Items) )).
 list_step(Examples, Values, Step, Cost) :-

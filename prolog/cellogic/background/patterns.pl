@@ -11,13 +11,15 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, memberchk/2, nth1/3]).
+:- use_module(library(solution_sequences), [call_nth/2]).
 :- use_module(letters, [char_class/2]).
+:- use_module(token_patterns, [sequence_span/4, sequence_words/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Where a pattern occurs in a text
 
 A pattern is a string, which stands for itself; the name of a class of runs; or a
-list of whole runs in a row, each `digits`, `digits(Count)`, `letters`, `spaces` or a mark.
+list of tokens in a row, as token_patterns.pl has them.
 Occurrences count from 1, or from -1 for the last.
 */
 
@@ -47,23 +49,14 @@ class_words(marks,        "punctuation").
 
 %!  pattern_words(+Pattern, +N, -English:list) is semidet.
 %
-%   Fails where Pattern is neither text nor a class.
+%   Fails on a term that is no pattern.
 
 pattern_words(Pattern, N, [Place, Name]) :-
     integer(N),
     place_words(N, Place),
     (   string(Pattern) -> Name = quoted(Pattern)
     ;   atom(Pattern) -> class_words(Pattern, Name)
-    ;   is_list(Pattern),
-        maplist(run_picture, Pattern, Pictures),
-        atomics_to_string(["text like "|Pictures], Name)
-    ).
-
-run_picture(Run, Picture) :-
-    nonvar(Run),
-    (   string(Run) -> Picture = Run
-    ;   Run = digits(Count) -> integer(Count), between(1, 99, Count), format(string(Picture), "~`#t~*|", [Count])
-    ;   memberchk(Run-Picture, [digits-"123", letters-"abc", spaces-" "])
+    ;   sequence_words(Pattern, Name)
     ).
 
 place_words(1, "the first") :- !.
@@ -88,6 +81,11 @@ pattern_span(Class, N, Text, Start, End) :-
     !,
     string_codes(Text, Codes),
     nth_run(N, Codes, Class, 0, Start, End).
+pattern_span([Token|Tokens], N, Text, Start, End) :-
+    N > 0,
+    !,
+    call_nth(sequence_span([Token|Tokens], Text, From, To), N),
+    Start-End = From-To.
 pattern_span(Pattern, N, Text, Start, End) :-
     pattern_spans(Pattern, Text, Spans),
     nth_place(N, Spans, Start-End).
@@ -97,8 +95,9 @@ pattern_span(Pattern, N, Text, Start, End) :-
 pattern_spans(Pattern, Text, Spans) :-
     (   string(Pattern)
     ->  findall(Start-End, ( sub_string(Text, Start, Length, _, Pattern), End is Start + Length ), Spans)
-    ;   string_codes(Text, Codes),
-        (   atom(Pattern) -> runs(Codes, Pattern, 0, Spans) ; every_run(Codes, 0, Runs), forms(Runs, Pattern, Spans) )
+    ;   atom(Pattern)
+    ->  string_codes(Text, Codes), runs(Codes, Pattern, 0, Spans)
+    ;   findall(Start-End, sequence_span(Pattern, Text, Start, End), Spans)
     ).
 
 %!  text_form(+Text, ?Lengths, -Pattern) is multi.
@@ -112,7 +111,10 @@ text_form(Text, Lengths, Pattern) :-
     maplist(run_form(Lengths), Runs, Pattern).
 
 run_form(Lengths, run(Kind, Start, End), Form) :-
-    (   Kind-Lengths == digits-fixed -> Count is End - Start, Form = digits(Count) ; Form = Kind ).
+    (   Kind-Lengths == digits-fixed -> Count is End - Start, Form = digits(Count)
+    ;   Kind == spaces -> Form = blanks
+    ;   Form = Kind
+    ).
 
 every_run([], _, []).
 every_run([Code|Codes], Start, [run(Kind, Start, End)|Runs]) :-
@@ -124,17 +126,6 @@ every_run([Code|Codes], Start, [run(Kind, Start, End)|Runs]) :-
         run_end(Codes, Kind, Next, End, Rest)
     ),
     every_run(Rest, End, Runs).
-
-forms([], _, []).
-forms([Run|Runs], Pattern, Spans) :-
-    (   form(Pattern, [Run|Runs], End, Rest)
-    ->  arg(2, Run, Start), Spans = [Start-End|More], forms(Rest, Pattern, More)
-    ;   forms(Runs, Pattern, Spans)
-    ).
-
-form([Form|Forms], [run(Kind, Start, Stop)|Runs], End, Rest) :-
-    (   Form = digits(Count) -> Kind == digits, Stop - Start =:= Count ; Form == Kind ),
-    (   Forms == [] -> End = Stop, Rest = Runs ; form(Forms, Runs, End, Rest) ).
 
 runs(Codes, Class, Offset, Spans) :-
     (   next_run(Codes, Class, Offset, Start, End, Rest)

@@ -176,7 +176,8 @@ cut(Side, Text, Offset, Steps, Cost) :-
         ;   past_spaces(Side, Text, Offset, Wider),
             (   whole(Side, Length, Wider)
             ->  Steps = [trim], Cost = 0
-            ;   Steps = [Step, trim], cut_at(Side, Text, Edges, Wider, Step, Cost), Step =.. [_, Pattern, _], string(Pattern)
+            ;   Steps = [Step, trim], cut_at(Side, Text, Edges, Wider, Step, Cost), Step =.. [_, Pattern, _],
+                ( string(Pattern) -> true ; Pattern == digits )
             )
         )
     ).
@@ -219,7 +220,7 @@ pattern_cut(left,  end,   Pattern, N, text_after(Pattern, N)).
 pattern_cut(left,  end,   Pattern, N, text_past(Pattern, N)) :- abs(N) =:= 1, string(Pattern).
 pattern_cut(left,  start, Pattern, N, text_from(Pattern, N)).
 pattern_cut(right, start, Pattern, N, text_before(Pattern, N)).
-pattern_cut(right, start, Pattern, N, text_until(Pattern, N)) :- abs(N) =:= 1.
+pattern_cut(right, start, Pattern, N, text_until(Pattern, N)) :- ( abs(N) =:= 1 -> true ; N > 1, Pattern == " " ).
 pattern_cut(right, end,   Pattern, N, text_through(Pattern, N)).
 
 landmark(Text, _, Offset, Class, Span, Touch, Cost) :-

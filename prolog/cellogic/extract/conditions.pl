@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/3, last/2, member/2, nextto/3, nth1/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(marks, [blank_line/1, mark_step/4]).
-:- use_module(patterns, [pattern_span/4]).
+:- use_module('../background/token_patterns', [sequence_span/4]).
 :- use_module(records, [line_nearby/3]).
 :- use_module(sample).
 :- use_module(tokens).
@@ -146,7 +146,7 @@ passed(_, Tokens, has_mark(Pattern), Cost) :-
     inner_pattern(Token, Rest, Pattern, Cost).
 passed(Text, _, has_marks(Pattern, Count), 0) :-
     member(Pattern, [[blanks], [gap], [","], ["\t"], ["|"], [";"], ["."]]),
-    findall(x, pattern_span(Pattern, Text, _, _), Found),
+    findall(x, sequence_span(Pattern, Text, _, _), Found),
     length(Found, Count),
     ( Count > 0 -> true ; Pattern == [blanks] ).
 passed(Text, _, looks_like(Pattern), Cost) :-

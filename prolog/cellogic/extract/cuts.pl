@@ -9,12 +9,12 @@
 :- use_module(conditions, [text_test/3]).
 :- use_module(likeness, [shared_column/2]).
 :- use_module(marks).
-:- use_module(patterns, [code_at/3, pattern_span/4, run_end/4]).
+:- use_module('../background/token_patterns', [code_at/3, sequence_span/4, run_end/4]).
 :- use_module(records).
 :- use_module(sample).
 :- use_module(tokens).
 :- use_module('../synthesis/replay', [replay_texts/3]).
-:- use_module('../background/cuts', [first_chars/3, skip_chars/3, trim/2]).
+:- use_module('../background/cuts').
 
 /** <module> The ways to cut the examples' values out of their lines
 
@@ -99,9 +99,16 @@ cheapest(Proposed, Sorted) :-
     sort(Costed, Ordered),
     findall(Cost-Steps, distinct(Steps, member(Cost-Steps, Ordered)), Sorted).
 
+cut_cost(text_after(_, _),   1.0).
+cut_cost(text_from(_, _),    1.8).
+cut_cost(text_before(_, _),  1.0).
+cut_cost(text_until(_, _),   1.1).
+cut_cost(text_through(_, _), 1.8).
+cut_cost(token(_, _),        2.0).
+
 % The steps that have no mark cut at a fixed column.
 step_cost(Step, Cost0, Cost) :-
-    ( mark_step(Step, _, Own, _) -> true ; Own = 3.8 ),
+    ( cut_cost(Step, Own) -> true ; mark_step(Step, _, Own, _) -> true ; Own = 3.8 ),
     ( arg(1, Step, Pattern), is_list(Pattern), pattern_bias(Pattern, Bias) -> true ; Bias = 0 ),
     Cost is Cost0 + Own + Bias.
 
@@ -145,7 +152,7 @@ left_steps(spot(Before, Value, Text), Steps, Cost) :-
     From > 0,
     left_steps(Before, From, Value, Text, Steps, Cost).
 
-left_steps(Before, From, _, Text, [past_mark(Pattern, N)], Cost) :-
+left_steps(Before, From, _, Text, [text_after(Pattern, N)], Cost) :-
     tail_tokens(Before, 60, Tokens),
     (   Near = Tokens, To = From
     ;   append(Near, [blanks-Blanks], Tokens), string_length(Blanks, Width), To is From - Width
@@ -154,12 +161,12 @@ left_steps(Before, From, _, Text, [past_mark(Pattern, N)], Cost) :-
     \+ plain_space(Pattern),
     counted(Pattern, Text, _-To, N, CountCost),
     Cost is PatternCost + CountCost.
-left_steps(_, From, Value, Text, [from_mark(Pattern, N)], Cost) :-
+left_steps(_, From, Value, Text, [text_from(Pattern, N)], Cost) :-
     head_tokens(Value, 30, Tokens),
     ( first_pattern(Tokens, 3, Pattern, PatternCost) ; Pattern = [capitals], PatternCost = 0.4 ),
     counted(Pattern, Text, From-_, N, CountCost),
     Cost is PatternCost + CountCost.
-left_steps(Before, From, _, Text, [past_mark([Word], 1), past_mark(Pattern, N)], Cost) :-
+left_steps(Before, From, _, Text, [text_after([Word], 1), text_after(Pattern, N)], Cost) :-
     tail_tokens(Before, 80, Tokens),
     reverse(Tokens, Backward),
     (   Backward = [sign-Sign|_], Pattern = [Sign], To = From
@@ -167,7 +174,7 @@ left_steps(Before, From, _, Text, [past_mark([Word], 1), past_mark(Pattern, N)],
     ;   Backward = [blanks-_|_], Pattern = [blanks], To = From
     ),
     limit(5, ( member(Class-Word, Backward), ( Class == letters ; Class == sign, sub_string(")]>", _, _, _, Word) ) )),
-    past_mark([Word], 1, Text, Rest),
+    text_after([Word], 1, Text, Rest),
     string_length(Text, Length), string_length(Rest, Left),
     End is To - (Length - Left),
     once(counted(Pattern, Rest, _-End, N, CountCost)),
@@ -181,7 +188,7 @@ plain_space([" "]).                     % `blanks` says the same, and is not put
 
 %   The match of Pattern at Span is the Nth, from the start or from the end.
 counted(Pattern, Text, Span, N, Cost) :-
-    findall(From-To, pattern_span(Pattern, Text, From, To), Spans),
+    findall(From-To, sequence_span(Pattern, Text, From, To), Spans),
     once(nth1(Forward, Spans, Span)),
     length(Spans, Count),
     (   N = Forward, Base = 0
@@ -210,10 +217,10 @@ right_step(_, Text, To, Step, Cost) :-
     ( first_pattern(Near, 3, Pattern, PatternCost) ; spacing(Pattern, PatternCost) ),
     \+ plain_space(Pattern),
     counted(Pattern, Text, From-_, N, CountCost),
-    ( Step = up_to_mark(Pattern, N) ; N > 0, Pattern = [_], Step = up_to_mark_or_end(Pattern, N) ),
-    ( Step = up_to_mark(_, 1), spacing(Pattern, _) -> Strict = 0.2 ; Strict = 0 ),   % a line may end without blanks
+    ( Step = text_before(Pattern, N) ; N > 0, Pattern = [_], Step = text_until(Pattern, N) ),
+    ( Step = text_before(_, 1), spacing(Pattern, _) -> Strict = 0.2 ; Strict = 0 ),   % a line may end without blanks
     Cost is PatternCost + CountCost + Strict.
-right_step(Value, Text, To, through_mark(Pattern, N), Cost) :-
+right_step(Value, Text, To, text_through(Pattern, N), Cost) :-
     tail_tokens(Value, 30, Tokens),
     last_pattern(Tokens, 2, Pattern, PatternCost),
     counted(Pattern, Text, _-To, N, CountCost),
@@ -224,7 +231,7 @@ right_step(_, Text, To, first_chars(Count), 0) :-
     head_tokens(After, 200, Tokens),
     ( Tokens = [blanks-Blanks|_] -> string_length(Blanks, Width), Count is To + Width ; Count = To ).
 
-whole_step(Value, Text, Span, marked_part(Pattern, N), Cost) :-
+whole_step(Value, Text, Span, token(Pattern, N), Cost) :-
     text_shape(Value, Pattern, ShapeCost),
     counted(Pattern, Text, Span, N, CountCost),
     Cost is ShapeCost + 1.5 * CountCost.

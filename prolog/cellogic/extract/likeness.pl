@@ -8,7 +8,7 @@
 :- use_module(library(lists), [append/3, max_list/2, member/2, nth1/3, prefix/2]).
 :- use_module(library(ordsets), [ord_intersect/2, ord_intersection/2, ord_subtract/3, ord_union/2]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module(patterns, [code_at/3, run_end/4, run_start/4]).
+:- use_module('../background/token_patterns', [code_at/3, run_end/4, run_start/4]).
 :- use_module(sample).
 :- use_module(tokens, [head_tokens/3, label_before/3, whole_occurrence/3]).
 :- use_module('../background/cuts', [trim/2]).

@@ -1,11 +1,5 @@
 :- module(cellogic_extract_marks,
           [ mark_step/4,                % ?Step, ?Type, ?Cost, ?Template
-            past_mark/4,                % +Pattern, +N, +Text, -Rest
-            from_mark/4,                % +Pattern, +N, +Text, -Rest
-            up_to_mark/4,               % +Pattern, +N, +Text, -Start
-            up_to_mark_or_end/4,        % +Pattern, +N, +Text, -Start
-            through_mark/4,             % +Pattern, +N, +Text, -Start
-            marked_part/4,              % +Pattern, +N, +Text, -Part
             opening_part/3,             % +Pattern, +Text, -Part
             quoted_cell/4,              % +Separator, +N, +Text, -Cell
             in_columns/4,               % +First, +Last, +Text, -Part
@@ -21,16 +15,17 @@
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [nth1/3]).
-:- use_module(patterns).
+:- use_module('../background/token_patterns').
 :- use_module('../background/cuts', [trim/2]).
 :- use_module('../synthesis/registry').
 :- background(documents).
 :- set_prolog_flag(optimise, true).
 
-/** <module> Background knowledge: cuts and tests by a pattern of tokens
+/** <module> Background knowledge: the cuts and tests that only documents need
 
 A value in a document is marked by what stands to its left and right, or by its
-own shape. patterns.pl says what a pattern is. A negative N counts from the end.
+own shape. The cuts at a mark are those of background/cuts.pl, and
+background/token_patterns.pl says what a pattern is.
 */
 
 % Wording a step also checks its parameters, which may come from a saved model.
@@ -40,12 +35,6 @@ primitive(Step, [text], Type, Cost, English) :-
 
 %!  mark_step(?Step, ?Type, ?Cost, ?Template) is nondet.
 
-mark_step(past_mark(P, N),         text, 1.0, [input, "after", nth(N, P)]).
-mark_step(from_mark(P, N),         text, 1.8, [input, "from", nth(N, P), "on"]).
-mark_step(up_to_mark(P, N),        text, 1.0, [input, "up to", nth(N, P)]).
-mark_step(up_to_mark_or_end(P, N), text, 1.1, [input, "up to", nth(N, P), "or the end"]).
-mark_step(through_mark(P, N),      text, 1.8, [input, "up to and with", nth(N, P)]).
-mark_step(marked_part(P, N),       text, 2.0, [nth(N, P), "in", input]).
 mark_step(opening_part(P),         text, 1.4, [pattern(P), "at the start of", input]).
 mark_step(quoted_cell(Mark, N),    text, 2.0, ["cell", count(N), "of", input, "split at", pattern([Mark])]).
 mark_step(in_columns(From, To),    text, 3.0, ["characters", count(From), "to", count(To), "of", input]).
@@ -62,39 +51,9 @@ worded(input, input).
 worded(Words, Words) :- string(Words).
 worded(count(N), N) :- integer(N), N >= 0.
 worded(literal(Text), quoted(Text)) :- string(Text).
-worded(pattern(Pattern), Words) :- pattern_words(Pattern, Words).
-worded(nth(N, Pattern), Words) :-
-    integer(N),
-    pattern_words(Pattern, What),
-    (   memberchk(N-Which, [1-first, 2-second, 3-third, -1-last, -2-'second last'])
-    ->  format(string(Words), "the ~w ~w", [Which, What])
-    ;   N > 0
-    ->  format(string(Words), "~w no. ~d", [What, N])
-    ;   Back is -N,
-        format(string(Words), "~w no. ~d from the end", [What, Back])
-    ).
+worded(pattern(Pattern), Words) :- sequence_words(Pattern, Words).
 
-%!  past_mark(+Pattern, +N, +Text, -Rest) is semidet.
-%!  from_mark(+Pattern, +N, +Text, -Rest) is semidet.
-
-past_mark(Pattern, N, Text, Rest) :- nth_span(Pattern, N, Text, _, To), sub_string(Text, To, _, 0, Rest).
-
-from_mark(Pattern, N, Text, Rest) :- nth_span(Pattern, N, Text, From, _), sub_string(Text, From, _, 0, Rest).
-
-%!  up_to_mark(+Pattern, +N, +Text, -Start) is semidet.
-%!  up_to_mark_or_end(+Pattern, +N, +Text, -Start) is det.
-%!  through_mark(+Pattern, +N, +Text, -Start) is semidet.
-
-up_to_mark(Pattern, N, Text, Start) :- nth_span(Pattern, N, Text, From, _), sub_string(Text, 0, From, _, Start).
-
-up_to_mark_or_end(Pattern, N, Text, Start) :- ( up_to_mark(Pattern, N, Text, Part) -> Start = Part ; Start = Text ).
-
-through_mark(Pattern, N, Text, Start) :- nth_span(Pattern, N, Text, _, To), sub_string(Text, 0, To, _, Start).
-
-%!  marked_part(+Pattern, +N, +Text, -Part) is semidet.
 %!  opening_part(+Pattern, +Text, -Part) is semidet.
-
-marked_part(Pattern, N, Text, Part) :- nth_span(Pattern, N, Text, From, To), part(Text, From, To, Part).
 
 opening_part(Pattern, Text, Part) :-
     run_end(blanks, Text, 0, From),
@@ -159,9 +118,9 @@ looks_like(Pattern, Text) :- trim(Text, Bare), pattern_at(Pattern, Bare, 0, To),
 %!  has_mark(+Pattern, +Text) is semidet.
 %!  has_marks(+Pattern, +Count, +Text) is semidet.
 
-has_mark(Pattern, Text) :- pattern_span(Pattern, Text, _, _), !.
+has_mark(Pattern, Text) :- sequence_span(Pattern, Text, _, _), !.
 
-has_marks(Pattern, Count, Text) :- aggregate_all(count, pattern_span(Pattern, Text, _, _), Count).
+has_marks(Pattern, Count, Text) :- aggregate_all(count, sequence_span(Pattern, Text, _, _), Count).
 
 %!  indented_by(+Indent, +Text) is semidet.
 %!  blank_line(+Text) is semidet.

@@ -8,7 +8,7 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module(marks, [has_mark/2, has_marks/3, looks_like/2]).
-:- use_module(patterns, [run_start/4]).
+:- use_module('../background/token_patterns', [run_start/4]).
 :- use_module(records, [lines_from/3]).
 :- use_module(tokens).
 :- use_module('../background/letters', [lower_case/2]).

@@ -9,7 +9,7 @@
 :- use_module(library(modules), [in_temporary_module/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(marks, [mark_step/4]).
-:- use_module(patterns, [pattern_words/2]).
+:- use_module('../background/token_patterns', [sequence_words/2]).
 :- use_module(records).
 :- use_module('../support/search', [refuse/3]).
 :- use_module('../synthesis/clause_text', [predicate_name/3, program_text/4]).
@@ -161,7 +161,7 @@ units_english(lines, line, []) :- !.
 units_english(Units, piece, [Sentence]) :-
     Units =.. [How, Pattern],
     memberchk(How-Where, [separated_by-at, starting_with-before, around-'before and after']),
-    (   pattern_words(Pattern, Words)
+    (   sequence_words(Pattern, Words)
     ->  format(string(Sentence), "Cut the lines into pieces ~w each ~w.", [Where, Words])
     ;   refuse(bad_input, "~W is not a pattern.", [Pattern, [quoted(true), max_depth(4)]])
     ).

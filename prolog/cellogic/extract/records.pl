@@ -13,7 +13,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(marks, [blank_line/1]).
-:- use_module(patterns, [pattern_span/4]).
+:- use_module('../background/token_patterns', [sequence_span/4]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Read the records of a text, given a predicate for each field
@@ -67,7 +67,7 @@ text_document(Text, Units, Document) :-
 
 line_piece(Units, Line, Piece) :-
     arg(1, Units, Pattern),
-    findall(From-To, pattern_span(Pattern, Line, From, To), Spans),
+    findall(From-To, sequence_span(Pattern, Line, From, To), Spans),
     piece_span(Spans, Units, 0, Line, Start, Length),
     sub_string(Line, Start, Length, _, Piece),
     \+ blank_line(Piece).

@@ -12,7 +12,7 @@
           ]).
 :- use_module(library(apply), [foldl/5]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
-:- use_module(patterns).
+:- use_module('../background/token_patterns').
 :- use_module('../background/letters', [char_class/2]).
 :- set_prolog_flag(optimise, true).
 

@@ -8,6 +8,7 @@
 :- use_module(library(solution_sequences), [limit/2, order_by/2]).
 :- use_module('../support/search', [refuse/3]).
 :- use_module('../synthesis/registry', [domain_module/2]).
+:- use_module('../synthesis/shapes', [is_long/1]).
 :- use_module(estimates, [domain_chance/3, primitive_chance/4]).
 :- use_module(features, [meta_features/3]).
 :- use_module(weights, [known_primitives/2, primitive_weights/4]).
@@ -85,7 +86,11 @@ chosen(widening, Examples-Probes, _, choice(Kept, [])) :-
     % Another column may hold a parameter, such as the days to add to a date, which takes another domain to read.
     findall(Other, ( \+ memberchk(columns(1), Features), member(Domain, Likely), companion(Domain, Other) ), Others),
     append([text|Likely], Others, Domains),
-    choice(Domains, Dropped, choice(Modules, _)),
+    % The weights were fitted to short texts, and a long answer is mostly an edit.
+    (   member(_-Output, Examples), is_long(Output)
+    ->  choice([editing|Domains], [], choice(Modules, _))
+    ;   choice(Domains, Dropped, choice(Modules, _))
+    ),
     ( memberchk(text, Likely) -> Kept = Modules ; costly_text(Costly), delete(Modules, Costly, Kept) ).
 
 group(Domain, [text, Domain|Companions]) :- findall(Other, companion(Domain, Other), Companions).

@@ -54,8 +54,16 @@ checked(Type, Step, Candidate, Checked) :-
 %
 %   The program is no shorter than a list of the examples' answers, so it says nothing of other rows.
 
-only_recites(Examples, candidate(_, Cost, _, _)) :-
+only_recites(Examples, candidate(_, Cost, Program, _)) :-
     Cost > 14,
     Examples = [_, _|_],
+    \+ sorts_rows(Examples, Program),
     aggregate_all(sum(Own), ( member(_-Output, Examples), spelling_cost(Output, Own) ), Spelled),
     Cost > Spelled.
+
+% One test that is no row's own text chooses between two labels, and has more examples than labels.
+sorts_rows(Examples, conditional(_, Test, Then, Else)) :-
+    Test \= is_text(_),
+    Examples = [_, _, _|_],
+    pairs_values(Examples, Outputs), sort(Outputs, [_, _]),
+    \+ sub_term(conditional(_, _, _, _), Then-Else).

@@ -57,7 +57,7 @@ roots([First|Inputs], Roots) :-
 worth_reading(entry(text, _, Program, [Value|_])) :-
     Value \== none,
     Value \== "",
-    \+ ( Program = chain(_, Step), changes_case(Step) ).
+    \+ ( Program = chain(_, Step), ( changes_case(Step) ; Step == lakh_marks ) ).
 
 changes_case(Step) :- memberchk(Step, [upper_case, lower_case, title_case, sentence_case]).
 

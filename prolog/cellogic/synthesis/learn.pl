@@ -9,6 +9,7 @@
 :- use_module(checks, [only_recites/2, with_checks/3]).
 :- use_module(probes, [surprising_rows/4, varied/4]).
 :- use_module(registry, [domain_module/2]).
+:- use_module(review, [reviewed/4]).
 :- use_module(rounds, [quick_search/5, search/6]).
 :- use_module(run, [run_program/3]).
 :- use_module(typos, [near_miss/2, typo_cost/2]).
@@ -88,7 +89,8 @@ fit(Task, Pairs, Active, Probes, Outcome) :-
         fit(Task, Trusted, [Missed|Needed], Probes, Outcome)
     ;   include(fits_all(Trusted), Candidates, Fitting),
         with_checks(Trusted, Fitting, Checked),
-        Outcome = Checked-Needed-Trusted
+        reviewed(Trusted, Probes, Checked, Reviewed),
+        Outcome = Reviewed-Needed-Trusted
     ),
     !.
 

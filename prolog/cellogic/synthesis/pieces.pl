@@ -12,12 +12,13 @@
 :- use_module('../background/editing/identifiers', [reversed_text/3]).
 :- use_module('../background/letters', [char_class/2, recased/3]).
 :- use_module('../background/patterns', [run_edges/2]).
+:- use_module('../background/strings', [word_tokens/2]).
 :- use_module(bias).
 :- use_module(closure, [chained/3]).
-:- use_module(registry, [known_column/3, memo/4]).
+:- use_module(registry, [known/4, known_column/3, memo/4]).
 :- use_module(run, [run_on_all/3]).
 :- use_module(scene).
-:- use_module(shapes, [failure_cost/2, misfit/4]).
+:- use_module(shapes, [failure_cost/2, is_long/1, misfit/4]).
 :- use_module(surroundings, [misplacement/6]).
 :- set_prolog_flag(optimise, true).
 
@@ -33,6 +34,7 @@ the probes, and Score adds the cost of failing there.
 
 most_tried(30).                 % pieces of one group that are run on the probes
 most_kept(5).                   % candidates for one goal
+most_spelled(700).              % characters: no budget pays for more
 margin(4).                      % by which a kept candidate may be worse than the best
 
 %!  piece_group(+Scene, +Tails, -Rests, -Least) is nondet.
@@ -63,7 +65,9 @@ groups(Scene, Tails, Groups) :-
 
 checked_piece(Scene, Tails, Rests, Cost, piece(Start, Steps, Others)) :-
     scene_bias(Scene, Bias),
-    piece(Scene, Tails, Sources, Steps0, Parameters),
+    (   long_edit(Scene, Tails, Source) *-> Sources = [Source], Steps0 = [], Parameters = 0
+    ;   piece(Scene, Tails, Sources, Steps0, Parameters)
+    ),
     foldl(add_step(Bias), Steps0, Parameters, StepsCost),
     started(Sources, Steps0, Start, Steps, SourcesCost, Inputs, Others),
     foldl(run_on_all, Steps, Inputs, Values),
@@ -71,6 +75,15 @@ checked_piece(Scene, Tails, Rests, Cost, piece(Start, Steps, Others)) :-
     Rests \== Tails,
     foldl(add_seam, Values, Rests, 0, Seam),
     Cost is SourcesCost + StepsCost + Seam.
+
+% That an edit gives a long answer whole is no chance, and to look for its pieces would take seconds.
+long_edit(Scene, Tails, Source) :-
+    once(( member(Tail, Tails), is_long(Tail) )),
+    scene_view(Scene, View),
+    known(View, text, Source, Tails),
+    \+ ( known_column(View, _, Texts), maplist(holds_part, Texts, Tails) ).
+
+holds_part(Text, Part) :- sub_string(Text, _, _, _, Part), !.
 
 add_step(Bias, Step, Cost0, Cost) :- bias_step(Bias, Step, _, _, Own), Cost is Cost0 + Own.
 
@@ -136,7 +149,8 @@ piece(Scene, Tails, Sources, Steps, Cost) :-
 constant_start([Tail|Tails], Text) :-
     foldl(common_start, Tails, Tail, Common),
     run_edges(Common, [_|Edges]),
-    member(Length, Edges),
+    most_spelled(Most),
+    member(Length, Edges), Length =< Most,
     sub_string(Common, 0, Length, _, Text).
 
 common_start(Text, Start0, Start) :- shared_length(Text, Start0, 0, Length), sub_string(Text, 0, Length, _, Start).
@@ -156,9 +170,10 @@ constant_cost(Scene, Tails, Text, Cost) :-
     scene_view(Scene, View),
     split_string(Text, " \t\n.,;:-_/\\()[]{}<>@#=+*'\"|", "", Words),
     foldl(add_copied(View), Words, 0, Copied),
+    ( Count < 3, Words = [First|_], memberchk(First, ["st", "nd", "rd", "th"]) -> Ordinal = 2 ; Ordinal = 0 ),
     % People do not type an example in order to have it repeated on every row.
-    (   Tails == [Text], scene_wanted(Scene, Tails) -> Idle = 4 ; Idle = 0 ),
-    Cost is 0.5 + Spelling/sqrt(Count) + Copied + Idle.
+    (   maplist(==(Text), Tails), scene_wanted(Scene, Tails) -> Idle is 4/Count ; Idle = 0 ),
+    Cost is 0.5 + Spelling/sqrt(Count) + Copied + Ordinal + Idle.
 
 %!  spelling_cost(+Text, -Cost) is det.
 
@@ -173,13 +188,25 @@ add_character(Code, Cost0, Cost) :-
 add_copied(View, Word, Cost0, Cost) :-
     (   Word \== "",
         known_column(View, _, Values),
-        maplist(holds_word(Word), Values)
+        ( maplist(holds_word(Word), Values) -> true ; maplist(built_on(Word), Values) )
     ->  string_length(Word, Length),
         Cost is Cost0 + min(4, 2.4 + 0.5*Length)
     ;   Cost = Cost0
     ).
 
+holds_word("0", Text) :- !, word_tokens(Text, Tokens), memberchk("0", Tokens).     % most long numbers hold one
 holds_word(Word, Text) :- string_lower(Word, Lower), sub_atom_icasechk(Text, _, Lower).
+
+% Word is a number of Text with zeros before it, or opens or closes with one of its words.
+built_on(Word, Text) :-
+    string_length(Text, Length), Length =< 100,
+    string_lower(Word, Lower), string_lower(Text, Folded),
+    word_tokens(Folded, Tokens),
+    member(Token, Tokens),
+    (   string_concat("0", Token, Lower) -> true
+    ;   string_length(Token, Size), Size >= 4, ( string_concat(Token, _, Lower) ; string_concat(_, Token, Lower) )
+    ),
+    !.
 
 %!  group_pieces(+Scene, +Tails, +Rests, +Budget, -Candidates) is det.
 

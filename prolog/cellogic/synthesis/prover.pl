@@ -277,6 +277,7 @@ literal(string_concat(Left, Right, _), Wanted, Body, Goal, Cost0, Cost, Outputs)
     allowance(Goal, Cost2 - Least, Allowed),
     group_pieces(Scene, Wanted, Rests, Allowed, Pieces),
     member(candidate(_, Own, Piece, Starts), Pieces),
+    \+ ( Piece = constant(_), direct_hole(Right, Body, Rest), opens_with_constant(Rest) ),
     Cost is Cost2 - Least + Own,
     (   nonvar(Ends) -> maplist(joined, Starts, Ends, Outputs) ; true ).
 literal(maplist(Hole, From, _), Wanted, Body, Goal, Cost0, Cost, _) :-
@@ -308,6 +309,9 @@ literal(Literal, Wanted, Body, Goal, Cost0, Cost, _) :-
     arg(1, Body, Module),
     maplist(run_backward(Module:Literal, From, To), Wanted, Inputs),
     made(From, Inputs, Body, Goal, Cost0, Cost, _).
+
+% Two constants in a row are one, and would escape what a whole constant costs.
+opens_with_constant(Program) :- nonvar(Program), ( Program = constant(_) ; Program = concatenation(constant(_), _) ), !.
 
 run_backward(Literal, From, To, Output, Input) :-
     copy_term(Literal-From-To, Copy-Found-Output),

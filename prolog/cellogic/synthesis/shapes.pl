@@ -1,9 +1,10 @@
 :- module(cellogic_shapes,
           [ text_shape/2,               % +Text, -Shape
+            is_long/1,                  % +Text
             misfit/4,                   % +View, +Examples, +Outputs, -Cost
             failure_cost/2              % +Outputs, -Cost
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [last/2, member/2, memberchk/2]).
 :- use_module(library(ordsets), [ord_subtract/3, ord_union/2]).
 :- use_module('../background/letters', [char_class/2]).
@@ -29,6 +30,12 @@ shape([Code|Codes], Before, Shape) :-
     (   Class == other -> Shape = [Code|More] ; Class == Before -> Shape = More ; Shape = [Class|More] ),
     shape(Codes, Class, More).
 
+%!  is_long(+Text) is semidet.
+%
+%   Text is running text or a long list, whose shape is no other row's.
+
+is_long(Text) :- string_length(Text, Length), Length > 150.
+
 %!  misfit(+View, +Examples, +Outputs, -Cost) is det.
 %
 %   Cost grows with how unlike the texts Examples the Outputs are. Failures do not count here.
@@ -36,6 +43,13 @@ shape([Code|Codes], Before, Shape) :-
 misfit(View, Examples, Outputs, Cost) :-
     memo(View, misfit(Examples, Outputs), Cost, measured_misfit(Examples, Outputs, Cost)).
 
+measured_misfit(Examples, Outputs, Cost) :-
+    maplist(is_long, Examples),
+    !,
+    include(==(""), Outputs, Blank),
+    length(Blank, Blanks), length(Outputs, Count),
+    misfit_weight(Weight),
+    Cost is Weight*Blanks/(Count + 1).
 measured_misfit(Examples, Outputs, Cost) :-
     maplist(text_shape, Examples, Shapes),
     maplist(sort, Shapes, Sets),
@@ -65,6 +79,7 @@ numeral([digit, 0'., digit]).
 numeral_distance(Shapes, Sizes, Shape, Text, Distance) :-
     string_length(Text, Length),
     (   Shape == [digit], Length > 1, string_code(1, Text, 0'0), memberchk(1, Sizes) -> Distance = 0.8
+    ;   Shapes-Shape = [[digit]|_]-[digit], Sizes = [Size], Size >= 6, 2*Length =< Size -> Distance = 0.5     % no such code
     ;   memberchk(Shape, Shapes) -> distance(like(Shapes, [], Sizes), Shape, Length, Distance)
     ;   Distance = 0.1
     ).

@@ -6,6 +6,7 @@
 :- use_module(library(lists), [max_list/2, member/2, memberchk/2, reverse/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../background/letters', [char_class/2]).
+:- use_module('../background/strings', [has_digit/1]).
 :- use_module(registry, [memo/4]).
 :- set_prolog_flag(optimise, true).
 
@@ -37,6 +38,7 @@ shared_traits([Input|Inputs], [Piece|Pieces], Traits) :-
             ( once(( occurrence(Input, Piece, Place), has_trait(whole, Place) ; occurrence(Input, Piece, Place) )),
               trait(Place, Trait),
               ( Trait = beside(_, label, _) -> Inputs \== [] ; true ),
+              ( Trait = beside(_, number, _) -> \+ has_digit(Piece) ; true ),
               maplist(shows(Trait), Inputs, Pieces) ),
             Traits),
     Traits \== [].
@@ -57,6 +59,9 @@ breach(Traits, Input, Output, Breach) :-
 
 breach_cost(whole, _, _, 0.8).
 breach_cost(edge(_), _, _, 0.15).
+breach_cost(no_hyphen, _, _, 0.6).
+breach_cost(beside(_, number, _), Input, _, 0.45) :- has_digit(Input).
+breach_cost(beside(_, key, Key), Input, _, 1.2) :- once(sub_string(Input, _, _, _, Key)).
 breach_cost(beside(_, mark, Mark), Input, _, 0.45) :- once(sub_string(Input, _, _, _, Mark)).
 % Some other number out of a sentence is worse than no answer. A cell that holds little else has just lost its label.
 breach_cost(beside(_, label, Label), Input, Output, Cost) :-
@@ -75,12 +80,13 @@ occurrence(Input, Piece, place(Left, Piece, Right)) :-
     sub_string(Input, _, After, 0, Right).
 
 trait(Place, edge(Side)) :- member(Side, [left, right]), has_trait(edge(Side), Place).
-trait(Place, whole) :- has_trait(whole, Place).
+trait(Place, Trait) :- member(Trait, [whole, no_hyphen]), has_trait(Trait, Place).
 trait(Place, beside(Side, Kind, Landmark)) :- member(Side, [left, right]), neighbor(Side, Place, Kind, Landmark).
 
 has_trait(edge(left), place("", _, _)).
 has_trait(edge(right), place(_, _, "")).
 has_trait(whole, Place) :- \+ torn(left, Place), \+ torn(right, Place).
+has_trait(no_hyphen, Place) :- \+ at_hyphen(Place).
 has_trait(beside(Side, Kind, Landmark), Place) :- neighbor(Side, Place, Kind, Landmark).
 
 % The codes on one side, and those of the piece, both from the cut outward.
@@ -101,12 +107,23 @@ torn(Side, Place) :-
     ;   Class == lower, ( NextClass == lower -> true ; Side-NextClass == left-upper )
     ).
 
+% Half of "Smith-Hall". An initial may well come from there.
+at_hyphen(Place) :-
+    arg(2, Place, Piece), \+ string_length(Piece, 1),
+    outward(_, Place, [0'-, Next|_], [Own|_]), letters([Next, Own], [_, _]).
+
 neighbor(Side, Place, Kind, Landmark) :-
     outward(Side, Place, Outside, _),
     past_spaces(Outside, [Code|Codes]),
     (   char_class(Code, other)
-    ->  string_codes(Landmark, [Code]),
-        ( Kind = mark ; memberchk(Code, `$€£%#`), Kind = label )
+    ->  string_codes(Mark, [Code]),
+        (   Kind = mark, Landmark = Mark
+        ;   memberchk(Code, `$€£%#`), Kind = label, Landmark = Mark
+        ;   Side == left, memberchk(Code, `:=`), letters(Codes, Letters), Letters = [_, _|_],
+            Kind = key, reverse([Code|Letters], Key), string_codes(Landmark, Key)
+        )
+    ;   char_class(Code, digit)
+    ->  Kind = number, ( Outside = [Code|_] -> Landmark = touching ; Landmark = apart )
     ;   letters([Code|Codes], Letters),
         Letters = [_|_],
         Kind = label,

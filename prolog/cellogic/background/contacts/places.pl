@@ -67,7 +67,8 @@ forward(text, Values, Wanted, Step, Cost) :-
     form(Kind, Form, _, FormCost),
     explains(Step, Values, Wanted),
     % A name that is found inside the text is likelier to have been copied than translated.
-    (   Step = country_as(name, _), call(Step, Text, Piece), Piece \== Text, sub_string(Text, _, _, _, Piece)
+    (   ( Step = country_as(name, _) ; Kind == state ),
+        call(Step, Text, Piece), Piece \== Text, sub_string(Text, _, _, _, Piece)
     ->  Cost is FormCost + 2.5
     ;   Cost is ReadingCost + FormCost
     ).
@@ -119,10 +120,10 @@ chosen(Form, Pairs, Piece) :- memberchk(Form-Value, Pairs), Value \== '', atom_s
 %!  state_as(+Form, +Text, -Piece) is semidet.
 %
 %   Text names a state or province of the United States, Canada or Australia, looked for in that order.
+%   It may follow a comma, as in "Austin, Texas".
 
 state_as(Form, Text, Piece) :-
-    spelling_key(Text, Key),
-    state_key(Key, Id),
+    once(( ( Named = Text ; around_last(",", Text, _, Named) ), spelling_key(Named, Key), state_key(Key, Id) )),
     state(Id, Code, Name),
     sub_atom(Id, 0, 2, _, Country),
     chosen(Form, [code-Code, name-Name, country-Country], Piece).

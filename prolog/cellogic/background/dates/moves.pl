@@ -173,7 +173,8 @@ rounding(Moments, Targets, Gaps, Step, step(Size), Cost) :-
     integer(Clock),
     max_list(Gaps, Highest), min_list(Gaps, Lowest),
     (   usual_step(Size, Own)
-    ;   Common > 0, \+ usual_step(Common, _), Size = Common, Own = 3
+    ;   Common > 0, \+ usual_step(Common, _), Size = Common,
+        ( Size mod 300 =:= 0 -> Own = 3 ; Own is 3 + log(Size) )
     ),
     Common mod Size =:= 0,
     Highest =< Size, Lowest > -Size,

@@ -218,7 +218,9 @@ styling(Input, Output, Examples, acronym(Which, Mark), Cost) :-
     Cost is MarkCost + Own.
 styling(Input, _, Examples, reversed_text(characters), Cost) :-
     edits(reversed_text(characters), Examples, _),
-    ( string_length(Input, Length), Length < 3 -> Cost = 2 ; Cost = 0 ).
+    % Single characters between marks may as well be a list in reverse.
+    marks(Input, Marks), pieces(Marks, Input, Parts),
+    ( member(Part, Parts), string_length(Part, Length), Length >= 3 -> Cost = 0 ; Cost = 2 ).
 
 in_each_output(Step, Examples) :-
     forall(member(example(Input, Output, _), Examples), ( call(Step, Input, Result), contains(Output, Result) )).

@@ -205,7 +205,10 @@ layout_step(Input, Output, _, grouped_text(From, Size, Separator), Cost) :-
     member(From-Group-Own, [the_left-First-0, the_right-Second-0.7]),
     string_length(Group, Size),
     % One separator is as well explained by a position.
-    ( Groups == [] -> Cost is Own + 3.5 ; Cost = Own ).
+    (   Groups == [] -> Cost is Own + 3.5
+    ;   word_tokens(Input, [First, Second|Groups]) -> Cost is Own + 0.8     % or by where letters and digits meet
+    ;   Cost = Own
+    ).
 
 filler(" ", 0).
 filler("0", 0.3).
@@ -233,6 +236,13 @@ run_length(Text, Character, End, Length) :-
 blank_start(["", Next|Parts], Length) :- !, blank_start([Next|Parts], Shorter), Length is Shorter + 1.
 blank_start(_, 0).
 
+inverse(Outputs, grouped_text(the_left, Size, Separator), Inputs, 0.5) :-
+    Outputs = [Output|_],
+    marks(Output, Separator), string_length(Separator, 1),
+    split_at(Separator, Output, [First, _, _|_]),
+    string_length(First, Size), Size > 1,
+    maplist(replaced(Separator, ""), Outputs, Inputs),
+    maplist(grouped_text(the_left, Size, Separator), Inputs, Outputs).
 inverse(Outputs, padded_text(Side, Width, Character), Inputs, Cost) :-
     filler(Character, Own),
     once(( member(Output, Outputs), split_string(Output, "", Character, [Core]), Core \== Output )),

@@ -1,5 +1,6 @@
 :- module(cellogic_markup,
           [ enclosed_by/5,              % +Open, +Close, +N, +Text, -Inside
+            all_enclosed/4,             % +Open, +Close, +Text, -Insides
             without_enclosed/4,         % +Open, +Close, +Text, -Rest
             cleared_of/3,               % +What, +Text, -Rest
             element_text/3              % +Name, +Text, -Inside
@@ -24,6 +25,8 @@ edited must stay as it was written. So tags are found in the text, and no tree i
 primitive(enclosed_by(Open, Close, N), [text], text, 1.9,
           ["what stands between", quoted(Open), "and", quoted(Close), "in", input|Place]) :-
     ( N == 1 -> Place = [] ; N == -1 -> Place = ["the last time"] ; Place = ["at occurrence", N] ).
+primitive(all_enclosed(Open, Close), [text], list(text), 2.8,
+          ["each part of", input, "between", quoted(Open), "and", quoted(Close)]).
 primitive(without_enclosed(Open, Close), [text], text, 2.2,
           [input, "without what stands from", quoted(Open), "to", quoted(Close)]).
 primitive(cleared_of(What), [text], text, 2, [input, "without its", Words]) :- spoken(What, Words).
@@ -36,6 +39,10 @@ primitive(element_text(Name), [text], text, 2.3, ["the text of the element", quo
 enclosed_by(Open, Close, N, Text, Inside) :-
     enclosures(Open, Close, Text, _, Insides),
     ( N == -1 -> reverse(Insides, [Inside|_]) ; integer(N), N > 0, nth1(N, Insides, Inside) ).
+
+%!  all_enclosed(+Open, +Close, +Text, -Insides) is det.
+
+all_enclosed(Open, Close, Text, Insides) :- enclosures(Open, Close, Text, _, Insides).
 
 %!  without_enclosed(+Open, +Close, +Text, -Rest) is det.
 %
@@ -206,6 +213,9 @@ markup_step(Examples, Step, Cost) :-
         gives_pieces(Step, Examples, _),
         % In a record, a key says more than a count of quotes.
         ( Examples = [example(Input, _, _)|_], contains(Input, "\":") -> Cost is Own + 3 ; Cost = Own )
+    ;   Step = all_enclosed(Open, Close), Cost = 0,
+        once(( member(example(Input, Output, _), Examples), call(Step, Input, [First, Second|_]),
+               contains(Output, First), contains(Output, Second) ))
     ;   Step = without_enclosed(Open, Close),
         edits(Step, Examples, _),
         ( Open == "<" -> Cost = 2 ; Cost = 0 )

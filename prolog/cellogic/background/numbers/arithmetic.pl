@@ -12,6 +12,8 @@
             round_to/4,                 % +Way, +Step, +Number, -Result
             round_significant/3,        % +Count, +Number, -Result
             distance_from/3,            % +Origin, +Number, -Result
+            raised_to/3,                % +Least, +Number, -Result
+            capped_at/3,                % +Most, +Number, -Result
             combine_numbers/4,          % +Operation, +A, +B, -Result
             combine_three/5             % +Operation, +A, +B, +C, -Result
           ]).
@@ -35,6 +37,8 @@ primitive(whole_quotient(K),  [number], number, 2.0, ["the whole times that", K,
 primitive(remainder_by(K),    [number], number, 2.0, ["the remainder of", input, "divided by", K]).
 primitive(distance_from(K),   [number], number, 1.6, English) :-
     ( K == 0 -> English = [input, "without its sign"] ; English = ["the distance of", input, "from", K] ).
+primitive(raised_to(K),       [number], number, 2.0, [input, "but at least", K]).
+primitive(capped_at(K),       [number], number, 2.0, [input, "but at most", K]).
 primitive(round_significant(N), [number], number, 2.6, [input, "rounded to", N, "significant digits"]).
 primitive(round_to(Way, Step), [number], number, 1.0, [input, Words, Step]) :-
     ( atom(Way), way_words(Way, Known) -> Words = Known ; Words = "rounded to a multiple of" ).
@@ -164,6 +168,13 @@ round_significant(Count, Number, Result) :-
 %   From 0, this is the absolute value.
 
 distance_from(Parameter, Number, Result) :- exact_parameter(Parameter, K), Result is abs(Number - K).
+
+%!  raised_to(+Least, +Number, -Result) is det.
+%!  capped_at(+Most, +Number, -Result) is det.
+
+raised_to(Parameter, Number, Result) :- exact_parameter(Parameter, K), Result is max(Number, K).
+
+capped_at(Parameter, Number, Result) :- exact_parameter(Parameter, K), Result is min(Number, K).
 
 %!  combine_numbers(+Operation, +A, +B, -Result) is semidet.
 %

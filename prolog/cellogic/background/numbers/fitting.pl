@@ -4,7 +4,7 @@
             constant_cost/2             % +Number, -Cost
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, last/2, max_list/2, member/2, nth0/3]).
+:- use_module(library(lists), [append/2, append/3, last/2, max_list/2, member/2, memberchk/2, nth0/3, sum_list/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../units/catalog', [everyday_factor/3]).
 :- use_module(arithmetic).
@@ -38,6 +38,7 @@ rounding_fit(Numbers, Shown, Steps, Cost) :-
         \+ ( Way == even, maplist(round_to(nearest, Step), Numbers, Values) ),
         Cost is StepCost + WayCost + 0.5*Rank
     ;   offset_rounding(Numbers, Values, Move, Steps, Cost)
+    ;   bounding(Numbers, Values, Steps, Cost)
     ;   maplist(digit_count, Values, Counts), max_list(Counts, Count), Count > 0,
         \+ maplist(shows, Shown, Numbers),
         maplist(round_significant(Count), Numbers, Values),
@@ -58,10 +59,11 @@ round_step(Common, Move, _, Step, Cost) :-
     between(0, 4, Down),
     Exponent is Top - Down,
     ten_to(Exponent, Power),
-    member(Lead-Cost, [5-0.7, 5r2-1.4, 2-1.5, 1-0.2]),
+    member(Lead-Own, [5-0.7, 5r2-1.4, 2-1.5, 1-0.2]),
     Step is Lead*Power,
     Step > Move,
-    denominator(Common rdiv Step) =:= 1.
+    denominator(Common rdiv Step) =:= 1,
+    ( Step == 2 -> Cost = 3 ; Cost = Own ).     % half of all numbers that are off by one fit it
 round_step(Common, Move, Values, Step, Cost) :-
     (   member(Step, [60, 30, 15, 12, 1r8, 1r16]), Step > Move, denominator(Common rdiv Step) =:= 1, Cost = 2.5
     ;   sort(Values, [_, _|_]), Step = Common, digit_count(Step, Digits), Digits =< 2, Cost is 1.5 + 1.5*Digits
@@ -97,11 +99,31 @@ offset_rounding(Numbers, [First|Values], Move, Steps, Cost) :-
         Back is -Shift,
         shifting(Back, Before)
     ),
-    shift_cost(Shift, Step, Values, ShiftCost),
+    shift_cost(Shift, Step, Values, Own),
+    % A whole step's shift differs from rounding the other way only on a multiple.
+    (   abs(Shift) =:= Step, \+ ( member(Each, Numbers), denominator(Each rdiv Step) =:= 1 )
+    ->  ShiftCost is Own + 0.5
+    ;   ShiftCost = Own
+    ),
     shifting(Shift, After),
     number_parameter(Step, Parameter),
     append(Before, [round_to(Way, Parameter)|After], Steps),
     Cost is StepCost + WayCost + ShiftCost + 0.5*Rank - 1.5.
+
+% Some example is left as it is, and the others stop at a bound.
+bounding(Numbers, Values, Steps, Cost) :-
+    pairs_keys_values(Pairs, Numbers, Values),
+    memberchk(Same-Same, Pairs),
+    findall(Step-Price,
+            ( member(Number-Bound, Pairs), Number \== Bound,
+              number_parameter(Bound, Parameter),
+              ( Number < Bound -> Step = raised_to(Parameter) ; Step = capped_at(Parameter) ),
+              ( Bound == 0 -> Price = 0 ; digit_count(Bound, Digits), Price is 0.5 + 1.5*Digits ) ),
+            Found),
+    sort(Found, Distinct),
+    pairs_keys_values(Distinct, Steps, Prices),
+    ( Steps = [_] ; Steps = [capped_at(_), raised_to(_)] ),
+    sum_list(Prices, Cost).
 
 distance_step(First, Value, Step0, Step) :- Distance is Value - First, common_step(Distance, Step0, Step).
 
@@ -252,6 +274,10 @@ curve_fit([Number|_], [Shown|_], Evidence, [number_function(Name)], 0) :-
     ( memberchk(Name, [exponential, factorial]) -> abs(Number) =< 30 ; Shown = shown(Value, _, _, _), abs(Value) < 100 ),
     number_function(Name, Number, Result),
     shows(Shown, Result).
+curve_fit(Numbers, Shown, Evidence, [number_function(digit_sum)], 0.5) :-
+    Evidence >= 2,
+    maplist(shown_value, Shown, Values),
+    maplist(number_function(digit_sum), Numbers, Values).
 curve_fit(Numbers, Shown, Evidence, [divide_into(Parameter)], Cost) :-
     maplist(divide_into(1), Numbers, Reciprocals),
     foldl(factor_bounds, Reciprocals, Shown, any, Low-High),

@@ -2,8 +2,9 @@
           [ number_function/3,          % +Name, +Number, -Result
             pair_function/4             % +Name, +A, +B, -Result
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [numlist/3]).
+:- use_module(library(lists), [member/2, numlist/3]).
 :- use_module('../../synthesis/registry').
 :- use_module(arithmetic, [multiply_by/3, nth_root/3]).
 :- use_module(decimals).
@@ -30,6 +31,11 @@ number_function(factorial, Number, Result) :-
     Last is max(1, Number),
     numlist(1, Last, Factors),
     foldl(multiply_by, Factors, 1, Result).
+number_function(digit_sum, Number, Sum) :-
+    !,
+    integer(Number), Number >= 0,
+    number_codes(Number, Codes),
+    aggregate_all(sum(Code - 0'0), member(Code, Codes), Sum).
 number_function(Name, Number, Result) :- approximate(float_function(Name, Number), Result).
 
 float_function(sine, X, Y) :- Y is sin(X*pi/180).

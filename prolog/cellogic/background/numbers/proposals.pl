@@ -40,6 +40,13 @@ backward(View, Tails, [Source], [number_text, pad_whole(Width, "0")], 0.5) :-
     between(2, 6, Width),
     maplist(leading_digits(Width), Tails, Numbers),
     known(View, number, Source, Numbers).
+% The year after or before, in two digits, as in 2019/20.
+backward(View, Tails, [Source], Steps, 0) :-
+    Tails = [Tail|_], string_code(2, Tail, Code), code_type(Code, digit),
+    limit(4, known(View, number, Source, Years)),
+    forall(member(Year, Years), ( integer(Year), between(1900, 2099, Year) )),
+    member(Shift, [add_number(1), subtract_number(1)]),
+    Steps = [Shift, number_text, last_chars(2)].
 
 with_whole_zero(Tail, Full) :-
     string_code(1, Tail, First),

@@ -1,6 +1,7 @@
 :- module(cellogic_number_spelling,
           [ number_in_words/3,          % +Style, +Number, -Text
             ordinal_number/3,           % +Style, +Number, -Text
+            plural_ending/3,            % +Ending, +Number, -Text
             read_number_words/3         % +Place, +Text, -Number
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3]).
@@ -17,6 +18,7 @@
 primitive(number_in_words(_), [number], text, 2.0, [input, "in words"]).
 primitive(ordinal_number(Style), [number], text, 1.6, English) :-
     ( Style == digits -> English = [input, "as an ordinal"] ; English = [input, "as an ordinal in words"] ).
+primitive(plural_ending(Ending), [number], text, 2.0, [quoted(Ending), "unless", input, "is 1"]).
 primitive(read_number_words(_), [text], number, 1.8, ["the number spelled in", input]).
 
 % word(Value, Cardinal, Ordinal)
@@ -33,6 +35,10 @@ word(90, "ninety", "ninetieth").   word(100, "hundred", "hundredth").   word(100
 word(1000000, "million", "millionth").
 word(1000000000, "billion", "billionth").
 word(1000000000000, "trillion", "trillionth").
+
+%!  plural_ending(+Ending, +Number, -Text) is det.
+
+plural_ending(Ending, Number, Text) :- ( Number =:= 1 -> Text = "" ; Text = Ending ).
 
 word_value(Word, Value) :- ( word(Value, Word, _) -> true ; word(Value, _, Word) -> true ).
 
@@ -181,3 +187,11 @@ leading_ordinal(Tail, Number) :-
     digit_run(Digits, Codes, [A, B|_]),
     memberchk([A, B], [`st`, `nd`, `rd`, `th`]),
     number_codes(Number, Digits).
+
+% Only where the examples show both the singular and the plural.
+backward(View, Tails, [Source], [plural_ending(Ending)], 0) :-
+    member(Ending, ["s", "es"]),
+    once(( member(Tail, Tails), string_concat(Ending, Rest, Tail),
+           \+ ( string_code(1, Rest, Code), code_type(Code, alpha) ) )),
+    known(View, number, Source, Numbers),
+    memberchk(1, Numbers).

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from cellogic.cells.grid import Lines
 from cellogic.core.result import in_turn
-from cellogic.engines import Deadline
+from cellogic.engines import Deadline, Term
 from cellogic.tasks.transform.programs import differing, error_rows, run
 from cellogic.tasks.transform.rules import Filled
 from cellogic.tasks.transform.texts import Mask, Texts, mask
@@ -71,6 +71,23 @@ def _disputed(filled: Filled, deadline: Deadline) -> Found:
     if rule.is_constant:
         reason = "The rule gives every row the same answer. Add an example with another, unless that is meant."
         yield from ((position, reason) for position in positions.tolist())
+    elif 1 < len(filled.target.examples) <= 1 + _guessed_choices(rule.program.term):
+        reason = "Each case of the rule rests on one example. Add another to confirm it."
+        yield from ((position, reason) for position in positions.tolist())
+
+
+def _guessed_choices(term: object) -> int:
+    """The branches that choose a fixed text, on a test other than for a blank."""
+    if not isinstance(term, Term):
+        return 0
+    is_guess = term.name == "conditional" and term.args[1] != "is_empty" and any(map(_spells, term.args[2:]))
+    return is_guess + sum(map(_guessed_choices, term.args))
+
+
+def _spells(term: object) -> bool:
+    if not isinstance(term, Term):
+        return False
+    return any(map(str.isalnum, str(term.args[0]))) if term.name == "constant" else any(map(_spells, term.args))
 
 
 def _unfit(filled: Filled) -> Found:

@@ -23,6 +23,7 @@ _MOST_EXAMPLES, _MOST_OTHERS = 30, 2000  # that the learner sees
 _ROUNDS, _ADDED = 3, 5  # of learning again with examples that the program missed
 _MISTYPED_SHARE = 0.1
 _LISTED = 6
+_FEW_LONG_OTHERS = 3
 _LONGEST_OTHER = 2000  # characters: a longer cell would be nearly all that the learner reads
 
 
@@ -157,8 +158,10 @@ def _other_rows(target: Target, columns: Sequence[Column]) -> list[Texts]:
         return [pa.array([], TEXT) for _ in columns]
     texts = [_texts_at(column, positions).fill_null("") for column in columns]
     distinct = row_codes(texts)[1]
-    is_telling = ~blank_rows(texts) & ~_longer(texts, _LONGEST_OTHER)
-    chosen = _spread(distinct[is_telling[distinct]], _MOST_OTHERS)
+    filled = distinct[~blank_rows(texts)[distinct]]
+    chosen = _spread(filled[~_longer(texts, _LONGEST_OTHER)[filled]], _MOST_OTHERS)
+    if not len(chosen):  # with no row to compare programs on, there would be no rivals and so no doubts
+        chosen = filled[~_longer(texts, LONGEST_TEXT)[filled]][:_FEW_LONG_OTHERS]
     return [each.take(chosen) for each in texts]
 
 

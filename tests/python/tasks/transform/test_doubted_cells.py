@@ -48,3 +48,15 @@ def test_an_answer_of_an_unusual_shape_is_a_doubt():
     codes[20] = "see/below?"
     result = transformed(codes, ["AB-0", "AB-1"])
     assert [doubt.cell for doubt in result.doubts] == ["data!B22"]
+
+
+def test_a_choice_with_one_example_for_each_case_is_doubted_on_every_row():
+    result = transformed(["7", "10", "3", "8", "21"], ["x", "y"])
+    assert " if " in result.model.explain()
+    assert {doubt.cell for doubt in result.doubts} == {"data!B4", "data!B5", "data!B6"}
+
+
+def test_very_long_cells_keep_all_but_what_is_replaced():
+    cells = [", ".join(["stone", "12 blue"] * 200) + end for end in ("", ",", ", 1,5")]
+    wanted = [cell.replace(",", ";") for cell in cells]
+    assert transformed(cells, wanted[:1]).frame["out"].tolist() == wanted

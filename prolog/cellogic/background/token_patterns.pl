@@ -1,18 +1,15 @@
-:- module(cellogic_extract_patterns,
+:- module(cellogic_token_patterns,
           [ pattern_at/4,               % +Pattern, +Text, +From, -To
             pattern_before/3,           % +Pattern, +Text, +To
-            pattern_span/4,             % +Pattern, +Text, -From, -To
-            nth_span/5,                 % +Pattern, +N, +Text, -From, -To
+            sequence_span/4,            % +Pattern, +Text, -From, -To
             run_end/4,                  % +Token, +Text, +From, -To
             run_start/4,                % +Token, +Text, +To, -From
             code_at/3,                  % +Index, +Text, -Code
-            pattern_words/2             % +Pattern, -Words
+            sequence_words/2            % +Pattern, -Words
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, reverse/2]).
-:- use_module(library(solution_sequences), [call_nth/2]).
-:- use_module('../background/letters', [char_class/2]).
-:- use_module('../background/patterns', [nth_place/3]).
+:- use_module(letters, [char_class/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Patterns of tokens
@@ -34,11 +31,11 @@ class(figures).                         % groups of digits with theirs, as in a 
 class(blanks).
 class(gap).                             % a tab, or several blanks
 
-%!  pattern_words(+Pattern, -Words:string) is semidet.
+%!  sequence_words(+Pattern, -Words:string) is semidet.
 %
 %   Words is as in `"port " <digits>`. Fails on a term that is no pattern.
 
-pattern_words(Pattern, Words) :-
+sequence_words(Pattern, Words) :-
     is_list(Pattern), Pattern \== [],
     maplist(token_words, Pattern, Parts),
     atomic_list_concat(Parts, ' ', Atom),
@@ -148,19 +145,19 @@ tokens_before([Token|Tokens], Text, To) :-
     ),
     tokens_before(Tokens, Text, From).
 
-%!  pattern_span(+Pattern, +Text, -From, -To) is nondet.
+%!  sequence_span(+Pattern, +Text, -From, -To) is nondet.
 %
 %   The matches from left to right, none inside another. Blanks at either end of Text separate nothing.
 
-pattern_span([Literal], Text, From, To) :-
+sequence_span([Literal], Text, From, To) :-
     string(Literal), string_length(Literal, 1), !,
     sub_string(Text, From, 1, _, Literal),
     To is From + 1.
-pattern_span([Token], Text, From, To) :-
+sequence_span([Token], Text, From, To) :-
     ( Token == blanks ; Token == gap ), !,
     split_string(Text, " \t\n", "", Parts),
     inner_blanks(Parts, Text, 0, none, Token, From, To).
-pattern_span(Pattern, Text, From, To) :-
+sequence_span(Pattern, Text, From, To) :-
     Pattern = [First|_],
     \+ ( first_literal(Pattern, Literal), \+ sub_string(Text, _, _, _, Literal) ),
     Reached = reached(0),
@@ -207,17 +204,4 @@ separator_place([Part|Parts], Place, From) :-
     ;   string_length(Part, Length),
         Next is Place + Length + 1,
         separator_place(Parts, Next, From)
-    ).
-
-%!  nth_span(+Pattern, +N, +Text, -From, -To) is semidet.
-%
-%   The Nth match. A negative N counts from the end.
-
-nth_span(Pattern, N, Text, From, To) :-
-    (   N =:= 1
-    ->  once(pattern_span(Pattern, Text, From, To))
-    ;   N > 1
-    ->  call_nth(pattern_span(Pattern, Text, From, To), N)
-    ;   findall(Start-End, pattern_span(Pattern, Text, Start, End), Spans),
-        nth_place(N, Spans, From-To)
     ).
