@@ -12,15 +12,17 @@ from cellogic.cells.errors import BadInput
 
 _WESTERN = "cp1252"
 # Any bytes pass for one of these, and chardet takes a Western "£" or "é" for one of their letters.
-_LOOKALIKES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "mac-roman", "cp850")
+_LOOKALIKES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "mac-roman", "cp850")
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *(_WESTERN, "cp932", "cp949", "gb18030"),
+    *(_WESTERN, "cp932", "cp949", "gb18030", "big5hkscs"),
     *_LOOKALIKES,
 )
-_SURE, _CLOSE = 4.0, 2.0  # how many times the Western score a lookalike needs to be taken, and to be mentioned
+_SURE, _CLOSE = 4.0, 1.25  # how many times the Western score a lookalike needs to be taken, and to be mentioned
+_FAINT = 0.008  # a lower score comes from no words at all, but from signs such as "€" and "°"
+_RIVAL = 0.5  # of the score of any other code page that was taken
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_BEYOND_ASCII, _WORD_START = re.compile(rb'[\x80-\xff][^,;"\t\r\n]*'), re.compile(rb"[A-Za-z0-9]*\Z")
+_BEYOND_ASCII, _WORD_START = re.compile(rb'[\x80-\xff][^,;"\s]*'), re.compile(rb"[A-Za-z0-9]*\Z")
 _MOST_WORDS = 5000
 _SEPARATORS = "\t;,|"  # in a tie, the earlier one is less likely to be part of a value
 _EMPTY_LINES = re.compile(r"(?<=\n)(?:\r?\n)+")
@@ -55,9 +57,16 @@ def _encoding(content: bytes) -> tuple[str, str | None]:
     scores = {found["encoding"]: found["confidence"] for found in reversed(ranking)}
     if not (best := ranking[0]["encoding"]):
         raise BadInput("it is not text. Check that its name ends as its format does, or name its --encoding.")
-    if best not in _LOOKALIKES or _WESTERN not in scores or scores[best] > _SURE * scores[_WESTERN]:
+    if best.startswith("utf") or sample.isascii():
         return best, None
-    return _WESTERN, best if scores[best] > _CLOSE * scores[_WESTERN] else None
+    is_close = best in _LOOKALIKES and scores[best] <= _SURE * scores.get(_WESTERN, 0)
+    # In a code page of two bytes a letter, "°C" is one. Real words there have several.
+    is_stray = best not in _LOOKALIKES and not re.search(r"[^\0-\x7f]{2}", sample.decode(best, "replace"))
+    if _WESTERN in scores and (is_close or is_stray or scores[best] < _FAINT):
+        best = _WESTERN
+    least, text = scores[best] * (_CLOSE if best == _WESTERN else _RIVAL), sample.decode(best, "replace")
+    rivals = (name for found in ranking if (name := found["encoding"]) and found["confidence"] > least)
+    return best, next((name for name in rivals if sample.decode(name, "replace") != text), None)
 
 
 def _telling(content: bytes) -> bytes:
@@ -67,6 +76,35 @@ def _telling(content: bytes) -> bytes:
     runs = islice(_BEYOND_ASCII.finditer(content), _MOST_WORDS)
     words = (_WORD_START.findall(content[max(0, run.start() - 20) : run.start()])[0] + run[0] for run in runs)
     return b" ".join(dict.fromkeys(words)) + b"\n"
+
+
+def double_quoted(text: str, sample: str, separator: str | None) -> str | None:
+    """The text with its fields in double quotes, if they stand in single ones.
+
+    They do if the rows then come out more even, or if most rows have one and CleverCSV finds that no worse.
+    A stray 'word' in quotes, or the apostrophe before '007, is part of its cell.
+    """
+    every = separator or _SEPARATORS
+    trials = {sign: _requoted(sample, sign) for sign in every} if "'" in sample else {}
+    if not (scores := {sign: _scores(trial, sign)[sign] for sign, trial in trials.items() if trial != sample}):
+        return None
+    best = max(scores, key=scores.__getitem__)
+    before, after = records(sample, best), records(trials[best], best)
+    is_evener = _even_rows(after) > max(_even_rows(records(sample, sign)) for sign in every)
+    is_usual = 2 * sum(record not in before for record in after) > len(after) >= 0.7 * len(before)
+    is_no_worse = scores[best] >= max(_scores(sample, every).values()) or all(len(record) == 1 for record in after)
+    return _requoted(text, best) if is_evener or (is_usual and is_no_worse) else None
+
+
+def _requoted(text: str, separator: str) -> str:
+    """A quote inside a field is doubled, follows a backslash, or is a bare apostrophe within a word."""
+
+    def doubled(field: re.Match[str]) -> str:
+        return field[0] if field[1] is None else '"' + re.sub(r"['\\]'", "'", field[1]).replace('"', '""') + '"'
+
+    edge = f"[^{re.escape(separator)}\\r\\n]"
+    inside = rf"(?:[^'\\]++|''|\\'(?={edge})|\\|(?<=\w)'(?={edge}))*+"
+    return re.sub(rf"""(?<!{edge}) *+(?:'({inside})'|"(?:[^"]++|"")*+")(?!{edge})""", doubled, text)
 
 
 def separator_of(sample: str) -> Choice:
@@ -97,18 +135,19 @@ def records(sample: str, separator: str) -> list[list[str]]:
 
 
 def _best_separator(sample: str) -> str:
+    scores = _scores(sample, _SEPARATORS)
+    return max(scores, key=scores.__getitem__)
+
+
+def _scores(sample: str, separators: str) -> dict[str, float]:
     """Only dialects that spreadsheets write are scored: with others, a path's backslash passes for an escape."""
     from clevercsv.consistency import ConsistencyDetector
     from clevercsv.dialect import SimpleDialect
 
-    dialects = [SimpleDialect(separator, '"', "") for separator in _SEPARATORS]
+    dialects = [SimpleDialect(separator, '"', "") for separator in separators]
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
-
-    def score(dialect: SimpleDialect) -> float:
-        # P scores even rows, and T cells of known types. Without a floor, T rules out a table of paths or tag lists.
-        return float(scores[dialect].P * max(scores[dialect].T or 0, 0.4))
-
-    return str(max(dialects, key=score).delimiter)
+    # P scores even rows, and T cells of known types. Without a floor, T rules out a table of paths or tag lists.
+    return {str(each.delimiter): float(scores[each].P * max(scores[each].T or 0, 0.4)) for each in dialects}
 
 
 def _even_rows(found: list[list[str]]) -> int:

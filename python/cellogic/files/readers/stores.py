@@ -14,6 +14,7 @@ import pyarrow as pa
 from cellogic import layout
 from cellogic.cells.errors import BadInput
 from cellogic.cells.sheet import DeclaredKey, Sheet
+from cellogic.cells.sql import quoted
 from cellogic.files import limits
 
 _BATCH_ROWS = 20_000
@@ -54,7 +55,7 @@ def read_sqlite(path: Path) -> list[Sheet]:
 
 def _sqlite_sheet(database: sqlite3.Connection, name: str, headers: dict[str, list[str]]) -> Sheet:
     columns: list[list[Any]] = [[] for _ in headers[name]]
-    cursor = database.execute(f"SELECT * FROM {_quoted(name)} NOT INDEXED")  # in the order stored
+    cursor = database.execute(f"SELECT * FROM {quoted(name)} NOT INDEXED")  # in the order stored
     while batch := cursor.fetchmany(_BATCH_ROWS):
         for column, values in zip(columns, zip(*batch, strict=True), strict=True):
             column += values
@@ -96,15 +97,11 @@ def _primary_key(database: sqlite3.Connection, name: str) -> tuple[str, ...]:
 
 
 def _headers(database: sqlite3.Connection, name: str) -> list[str]:
-    return [column[0] for column in database.execute(f"SELECT * FROM {_quoted(name)} LIMIT 0").description]
+    return [column[0] for column in database.execute(f"SELECT * FROM {quoted(name)} LIMIT 0").description]
 
 
 def _row_count(database: sqlite3.Connection, name: str) -> int:
-    return int(database.execute(f"SELECT count(*) FROM {_quoted(name)}").fetchone()[0])
-
-
-def _quoted(name: str) -> str:
-    return '"{}"'.format(name.replace('"', '""'))
+    return int(database.execute(f"SELECT count(*) FROM {quoted(name)}").fetchone()[0])
 
 
 def _series(values: pa.ChunkedArray) -> "pd.Series[Any]":

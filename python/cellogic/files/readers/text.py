@@ -33,8 +33,9 @@ def read_text(name: str, content: bytes, options: ReadOptions, separator: str | 
         text, separator = text[declared.end() :], declared[1]
     if not text or text.isspace():
         raise BadInput("it is empty.")
-    sample = next(_SAMPLE.finditer(text))[0][:60_000].replace("\0", "")
-    named = options.separator or separator
+    sample, named = _sample(text), options.separator or separator
+    if requoted := dialect.double_quoted(text, sample, named):
+        text, sample = requoted, _sample(requoted)
     found, doubt = dialect.Choice(named) if named else dialect.separator_of(sample)
     separator = found or next((sign for sign in "\t;|,\x1f" if sign not in text), "\t")
     if _escapes_quotes(sample, separator):
@@ -55,6 +56,10 @@ def read_text(name: str, content: bytes, options: ReadOptions, separator: str | 
     if encoding_doubt:
         doubts |= {strip.column: encoding_doubt for strip in strips if not strip.values.dropna().str.isascii().all()}
     return Sheet(name, Grid(tuple(strips)), structure=Structure(untyped=True, separator=found, doubts=doubts))
+
+
+def _sample(text: str) -> str:
+    return next(_SAMPLE.finditer(text))[0][:60_000].replace("\0", "")
 
 
 def _escapes_quotes(sample: str, separator: str) -> bool:

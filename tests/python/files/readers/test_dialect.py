@@ -27,6 +27,9 @@ def doubts(book):
         ("Dvořák Černý Plzeň Novák", "cp1250"),
         ("José García Zoë Müller François", "mac_roman"),
         ("東京 大阪", "cp932"),
+        ("台北市 高雄市 陳大文", "big5"),
+        ("Šiauliai Klaipėda Panevėžys Marijampolė", "cp1257"),
+        ("Rīga Liepāja Jūrmala", "cp1257"),
         ("£ ° é", "utf-8"),
         ("£3 £4 €5 café", "cp1252"),
         ("שלום ירושלים", "cp1255"),
@@ -41,6 +44,22 @@ def test_code_pages(read, words, encoding):
 def test_one_accent_many_times_is_not_greek(read):
     book = read(("id,name\n" + "".join(f"{n},café {n % 97}\n" for n in range(3000))).encode("cp1252"))
     assert book.table().frame["name"][0] == "café 0"
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Gdańsk Ltd", "Poznań Street", "Częstochowa"], "cp1250"),
+        (["it’s", "25°C"], "cp1252"),
+        (["€12", "½"], "cp1252"),
+        (["20 °C", "68 °F"], "cp1252"),
+        (["Pécs", "Kučera Ltd", "Veselý"], "cp1250"),
+        (["Plungė Ltd", "Kuldīga Street", "Pärnu"], "cp1257"),
+    ],
+)
+def test_a_few_foreign_letters_are_read_right_or_said(read, names, encoding):
+    book = read(("name,n\n" + "".join(f"{name},1\n" for name in names)).encode(encoding))
+    assert book.table().frame["name"].tolist() == names or "--encoding" in doubts(book)[0]
 
 
 def test_a_close_call_between_code_pages_is_said(read):
@@ -104,3 +123,32 @@ def test_an_accent_stored_apart_is_the_same_letter(read):
     column = read("city,n\nMalmo\u0308,1\nMalm\u00f6,2\n,3\n").table().column("city")
     assert column.values.dropna().tolist() == ["Malm\u00f6"] * 2
     assert column.raw[0] == "Malmo\u0308"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "'name','n'\n'Doe, Jane','1'\n'O''Neil','2'\n'Lee','3'\n",
+        "name,n\n'Doe, Jane',1\nO'Neil,2\nLee,3\n",
+        "name;n\r\n'Doe, Jane';1\r\n'O\\'Neil';2\r\n'Lee';3\r\n",
+        "'name', 'n'\n'Doe, Jane', 1\n'O'Neil', 2\n'Lee', 3\n",
+        "'name'\n'Doe, Jane'\n'O''Neil'\n'Lee'\n",
+    ],
+)
+def test_single_quotes(read, text):
+    assert read(text).table().frame["name"].tolist() == ["Doe, Jane", "O'Neil", "Lee"]
+    assert not doubts(read(text))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["'Heroes'", "Low", "Lodger"],
+        ["'007", "'008", "6'"],
+        ["'tis", "the dogs'", "x"],
+        ["""in ('a','b','c')""", """in ('d','e','f')""", """in ('g','h','i')"""],
+    ],
+)
+def test_an_apostrophe_that_quotes_no_field_is_kept(read, cells):
+    text = pd.DataFrame({"n": [1, 2, 3], "name": cells}).to_csv(index=False)
+    assert read(text).table().frame["name"].tolist() == cells
