@@ -54,6 +54,7 @@ class Table:
     header_lines: range  # empty where there is no header
     by_row: bool = False
     total_lines: tuple[int, ...] = ()  # totals and subtotals, which belong to the table but are no records
+    heading_lines: tuple[int, ...] = ()  # likewise, the names of its sections
 
     def __len__(self) -> int:
         return len(self.lines)

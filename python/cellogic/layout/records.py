@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from cellogic.cells.grid import Lines
 from cellogic.cells.options import ReadOptions
-from cellogic.layout.columns import typed_column
 from cellogic.layout.headers import Header
 from cellogic.layout.regions import Region
+from cellogic.layout.sections import SUBTOTAL, find_headings, find_subtotals, sums_up
 from cellogic.layout.spelling import matches
 from cellogic.layout.survey import Row, Shape, Survey, holds_values, shapes_in
 
@@ -22,7 +24,6 @@ _TOTAL_WORDS = (
 )
 _TOTAL = re.compile(rf"(?:{_TOTAL_WORDS}|total général|total general) ?:?", re.IGNORECASE)
 _SUMMARY = re.compile(rf"\b(?:{_TOTAL_WORDS}|average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|all)\b", re.I)
-_SUBTOTAL = r"(?i)^\s*(?:sub[- ]?total|zwischensumme|sous-total)\b|\S total\s*$"
 _NOTE = re.compile(
     r"(?:sources?|notes?|nb|quelle|fuente|remarks?|legend) ?:|[*†©]+ ?\w|# |\(?\d+ (?:rows?|records?)\b|[-=_`]{3,}"
     r"|(?:(?:report |data )?(?:generated|exported|printed|created|prepared|updated)(?::| (?:on|by|at|from)\b| \d))"
@@ -35,6 +36,7 @@ _NOTE = re.compile(
 class Body:
     records: Lines
     totals: tuple[int, ...] = ()
+    headings: tuple[int, ...] = ()
 
 
 def find_body(survey: Survey, region: Region, header: Header, options: ReadOptions) -> Body:
@@ -53,10 +55,14 @@ def find_body(survey: Survey, region: Region, header: Header, options: ReadOptio
             break
         foot.pop()
     lines = lines[: start + len(foot)]
-    repeats, subtotals = _interruptions(survey, region, header, lines, options)
+    lone, columns = lines[counts[: len(lines)] == 1], list(region.columns)
+    repeats, named = _interruptions(survey, region, header, lines)
+    subtotals = find_subtotals(survey, columns, lines, named, sorted(totals), options)
     if repeats or subtotals:
         lines = lines[~np.isin(lines, repeats + subtotals)]
-    return Body(lines, tuple(sorted(totals + subtotals)))
+    if headings := find_headings(survey, columns, lines, lone, subtotals) if header.levels else []:
+        lines = lines[~np.isin(lines, headings)]
+    return Body(lines, tuple(sorted(totals + subtotals)), tuple(headings))
 
 
 def _is_note(survey: Survey, row: Row, above: list[Row], width: int, counts: Lines) -> bool:
@@ -93,14 +99,14 @@ def _is_total(survey: Survey, row: Row, above: list[Row], earlier: Lines, option
     figures = [column for column, shape in row.shapes.items() if shape is Shape.NUMBER]
     if len(labels) > 1 or Shape.MOMENT in row.shapes.values():
         named = _TOTAL.fullmatch(row.lead) and all(other.lead != row.lead for other in above)
-        return bool(named) and any(_sums_up(survey, row, column, earlier, options) for column in figures)
+        return bool(named) and any(sums_up(survey, row, column, earlier, options) for column in figures)
     apart = row.line > above[-1].line + 1
     if not labels:
         # With no word to go by, every figure must be its column's sum, and the record's name must be missing.
         nameless = all(other.left < row.left for other in above[-3:])
         evident = len(earlier) > 2 or len(figures) > 1 or apart
         return (
-            nameless and evident and bool(figures) and all(_sums_up(survey, row, c, earlier, options) for c in figures)
+            nameless and evident and bool(figures) and all(sums_up(survey, row, c, earlier, options) for c in figures)
         )
     label = row.texts[labels[0]]
     if apart and figures and len(row) < len(above[-1]) and holds_values(above, labels[0]):
@@ -121,53 +127,37 @@ def _is_total(survey: Survey, row: Row, above: list[Row], earlier: Lines, option
     if figures and not recurs and _SUMMARY.fullmatch(label) and _follows_total(above):
         return True
     mean = bool(re.search("average|avg|mean", label, re.IGNORECASE))
-    return len(earlier) > 1 and not recurs and any(_sums_up(survey, row, c, earlier, options, mean) for c in figures)
+    return len(earlier) > 1 and not recurs and any(sums_up(survey, row, c, earlier, options, mean) for c in figures)
 
 
 def _follows_total(above: list[Row]) -> bool:
     return any(_SUMMARY.fullmatch(row.lead.rstrip(":")) and len(row.lead) > 3 for row in above[-4:])
 
 
-def _sums_up(survey: Survey, row: Row, column: int, lines: Lines, options: ReadOptions, mean: bool = False) -> bool:
-    cells = survey.grid.cells(column, np.append(lines, row.line))
-    numbers = typed_column("", column, cells, survey.structure, options).numbers
-    parts, figure = numbers[:-1][~np.isnan(numbers[:-1])], numbers[-1]
-    if np.count_nonzero(parts) < 2:
-        return False
-    return bool(np.isclose(parts.mean(), figure, 0.005) if mean else np.isclose(parts.sum(), figure, 1e-9, 0.005))
-
-
-def _interruptions(
-    survey: Survey, region: Region, header: Header, lines: Lines, options: ReadOptions
-) -> tuple[list[int], list[int]]:
-    """The lines among the records that repeat the header, and those that are subtotals of the records above."""
+def _interruptions(survey: Survey, region: Region, header: Header, lines: Lines) -> tuple[list[int], Lines]:
+    """The lines among the records that repeat the header, and those that are labelled as subtotals."""
     names = header.levels[-1] if header.levels else Row(0, {})
     column = names.left if len(names) > 1 else min(region.columns)
     cells = survey.grid.cells(column, lines)
+    repeats = []
+    if len(names) > 1 and isinstance(name := names.cells[column], str):
+        alike = survey.rows(lines[(cells == name).to_numpy(bool, na_value=False)], region.columns)
+        repeats = [row.line for row in alike if row.texts == names.texts]
+    is_named = _say_subtotal(cells)
+    # Where the first cell is empty, the label may stand in the next column.
+    for beside in [at for at in region.columns if at > column][:1]:
+        if (is_empty := cells.isna().to_numpy()).any():
+            is_named[is_empty] = _say_subtotal(survey.grid.cells(beside, lines[is_empty]))
+    if (first := min(region.columns)) < column:  # a column of labels often has no header
+        is_named |= _say_subtotal(survey.grid.cells(first, lines))
+    return repeats, lines[is_named]
+
+
+def _say_subtotal(cells: "pd.Series[Any]") -> NDArray[np.bool_]:
     if cells.dtype == object:
         texts = pa.array([cell if isinstance(cell, str) else "" for cell in cells.tolist()], pa.large_string())
     elif isinstance(cells.dtype, pd.StringDtype):
         texts = pa.array(cells.fillna(""))
     else:
-        return [], []
-    repeats = []
-    if len(names) > 1 and isinstance(name := names.cells[column], str):
-        alike = survey.rows(lines[(cells == name).to_numpy(bool, na_value=False)], region.columns)
-        repeats = [row.line for row in alike if row.texts == names.texts]
-    subtotals: list[int] = []
-    start = 0
-    for at in np.flatnonzero(matches(texts, _SUBTOTAL)):
-        [row] = survey.rows(lines[at : at + 1], region.columns)
-        figures = [c for c, shape in row.shapes.items() if shape is Shape.NUMBER]
-        if (
-            not figures
-            or len(figures) + 1 < len(row)
-            or not _sums_up(survey, row, figures[-1], lines[start:at], options)
-        ):
-            if not subtotals:
-                break  # here the word is part of the data
-            if not figures or len(figures) + 1 < len(row):
-                continue
-        subtotals.append(row.line)
-        start = int(at) + 1
-    return repeats, subtotals
+        return np.zeros(len(cells), bool)
+    return np.array(matches(texts, SUBTOTAL))

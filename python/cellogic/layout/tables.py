@@ -81,6 +81,7 @@ def _is_scrap(survey: Survey, plan: _Plan, largest: _Plan | None) -> bool:
     if not len(plan.body.records):
         return True
     rows = survey.rows(plan.region.lines[:12], plan.region.columns)
+    rows = rows[1:] if len(rows) > 1 and rows[0].is_lone_text else rows  # a title may stand over the labels
     if width <= 2 and 2 * sum(row.lead.endswith(":") for row in rows) > len(rows):
         return True
     if survey.structure.untyped and largest and plan.region.lines[-1] < largest.region.lines[0]:
@@ -137,7 +138,7 @@ def _table(
     names = column_names(survey, header.levels, columns)
     raws = [RawColumn(name, at, _cells(survey, at, body.records)) for name, at in zip(names, columns, strict=True)]
     typed = typed_columns(raws, survey.structure, options)
-    return Table(sheet, sheet, typed, body.records, header.lines, total_lines=body.totals)
+    return Table(sheet, sheet, typed, body.records, header.lines, total_lines=body.totals, heading_lines=body.headings)
 
 
 def _cells(survey: Survey, column: int, lines: Lines) -> "pd.Series[Any]":

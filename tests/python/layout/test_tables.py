@@ -255,3 +255,33 @@ def test_remarks_among_records_start_no_table():
 def test_labelled_values_right_above_the_header(drawing):
     [table] = tables(drawing, untyped=True)
     assert (table.columns[0].name, table.lines.tolist()) == ("name", [4, 5, 6])
+
+
+@both_sources
+@pytest.mark.parametrize("label", ["Total {},", "{} subtotal,", ",Subtotal", "Summe {},"])
+def test_subtotals_speak_for_one_that_a_gap_has_spoiled(label, untyped):
+    staff, site = label.format("staff"), label.format("site")
+    drawing = f"kind,item,cost / a,x,70 / a,y, / {staff},95 / b,x,40 / b,y,8 / {site},48 / c,ads,5 / c,web,6"
+    [table] = tables(drawing, untyped=untyped)
+    assert (table.total_lines, len(table)) == ((4, 7), 6)
+
+
+def test_a_name_that_starts_with_total_is_a_record():
+    [table] = tables("film,seats / Alien,70 / Heat,31 / Total Recall,95 / Jaws,40 / Up,8")
+    assert (table.total_lines, len(table)) == ((), 5)
+
+
+def test_the_headings_of_sections_are_no_records():
+    [table] = tables(
+        "item,Q1,Q2 / Staff / pay,7,8 / trips,2,3 / Subtotal,9,11 / Site / rent,4,4 / power,1,2 / Subtotal,5,6"
+    )
+    assert (table.heading_lines, table.lines.tolist()) == ((2, 6), [3, 4, 7, 8])
+    waiting = "item,Q1,Q2 / pay,7,8 / trips / rent,4,4 / power,1,2"
+    assert tables(waiting)[0].heading_lines == ()
+    assert tables(waiting, bold={1: np.array([3])})[0].heading_lines == (3,)
+
+
+def test_a_title_over_a_labelled_date_is_no_table():
+    merged = (parse_area("A1:C1"),)
+    [table] = tables(f"Sales by city / Printed:,2026-04-02 / / {SALES}", merged=merged, bold={1: np.array([1])})
+    assert table.frame.to_numpy().tolist() == RECORDS

@@ -41,7 +41,8 @@ def mess(book: Workbook, table: Table) -> Finding | None:
         return Finding(0.8, f"{table.sheet} holds {len(alike)} blocks with the same columns")
     if len(table.header_lines) > 1:
         return Finding(0.8, f"The header of {table.name} takes {len(table.header_lines)} rows")
-    if len(names) > 2 and headings.sum() >= 2 and headings[0] and headings.mean() <= 0.5:
+    is_headed = len(table.heading_lines) >= 2 or (headings.sum() >= 2 and headings[0] and headings.mean() <= 0.5)
+    if len(names) > 2 and is_headed:
         return Finding(0.8, f"{table.name} has headings among its rows")
     if _labels_stand_once(first, filled):
         return Finding(0.8, f"{first.name} is written only where it changes")
