@@ -11,6 +11,7 @@ from cellogic.core.result import Result
 from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.formulas.constraints import GRAMMAR, Constraint, breaches
+from cellogic.tasks.formulas.crossfooting import Crossfooting
 from cellogic.tasks.formulas.model import bind_all, facts, find_tables, formula_facts, table_names
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.reach import reach_of
@@ -57,18 +58,25 @@ class Audit(Model):
         sketch = read_sketch(book, VERB, table, (), (), leave_out)
         bands = checked_bands(book)
         sketch.narrow(bands)
+        (sums := Crossfooting(book, sketch)).fill(bands)
         tables = self._tables(book, table)
-        violations, notes = self.violations(book, Directory(bands, tables), tables, sketch.left_out)
+        violations, notes = self.violations(book, Directory(bands, tables), tables, sketch.left_out, sums)
         if deadline.passed:
             raise deadline.refusal()
         return verdict(self, book, violations, sketched=sketch.colored, notes=[*sketch.notes, *notes])
 
     def violations(
-        self, book: Workbook, directory: Directory, tables: Mapping[str, Table], left_out: Mapping[Table, Lines]
+        self,
+        book: Workbook,
+        directory: Directory,
+        tables: Mapping[str, Table],
+        left_out: Mapping[Table, Lines],
+        sums: Crossfooting,
     ) -> tuple[list[Violation], list[str]]:
         """With notes on the rules that could not be applied."""
         formulas, notes = bind_all(self.rules, directory)
-        return find_violations(book, directory, formulas, breaches(self.constraints, tables, left_out)), notes
+        found = find_violations(book, directory, formulas, breaches(self.constraints, tables, left_out), sums)
+        return found, [*notes, *sums.notes()]
 
     def findings(self, book: Workbook) -> str:
         """What a knowledge base of this workbook gets besides `prolog`."""

@@ -7,6 +7,7 @@ from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.formulas.audit import Audit
 from cellogic.tasks.formulas.constraints import learn_constraints
+from cellogic.tasks.formulas.crossfooting import Crossfooting
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.nearly import is_series, nearly_holding
 from cellogic.tasks.formulas.rules import checked_bands
@@ -39,6 +40,7 @@ def check(
     sketch = read_sketch(book, VERB, table, targets, inputs, leave_out)
     bands = checked_bands(book)
     sketch.narrow(bands)
+    (sums := Crossfooting(book, sketch)).fill(bands)
     directory, limit = Directory(bands), deadline.branch(_LEARNING_SHARE)
     formulas, _ = nearly_holding(sketch, directory, limit)
     is_cut_short = limit.passed
@@ -54,5 +56,5 @@ def check(
     constraints = learn_constraints(book, sketch.left_out, may_explain, may_read, deadline)
     status: Status = "cut short" if is_cut_short or deadline.passed else "finished"
     model = Audit([each.rule for each in formulas], constraints)
-    violations, notes = model.violations(book, directory, book.tables, sketch.left_out)
+    violations, notes = model.violations(book, directory, book.tables, sketch.left_out, sums)
     return verdict(model, book, violations, sketched=sketch.colored, notes=[*sketch.notes, *notes], status=status)

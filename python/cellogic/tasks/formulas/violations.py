@@ -21,6 +21,7 @@ from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.blame import Fault, blame
 from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.constraints import Breach
+from cellogic.tasks.formulas.crossfooting import Crossfooting
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Bound, python_value
 
@@ -41,11 +42,18 @@ class Violation(NamedTuple):
 
 
 def find_violations(
-    book: Workbook, directory: Directory, formulas: Sequence[Bound], breaches: Sequence[Breach]
+    book: Workbook, directory: Directory, formulas: Sequence[Bound], breaches: Sequence[Breach], sums: Crossfooting
 ) -> list[Violation]:
     """In reading order, with each cell once."""
     found: dict[tuple[str, int, int], Violation] = {}
-    for fault in blame(formulas, suspects(directory, breaches)).faults:
+    faults = blame(formulas, suspects(directory, breaches)).faults
+    figures, cleared = sums.judged(faults)
+    for ledger, row, right, subtotal in figures:
+        both = Cells.of_numbers(np.array([ledger.figures.get(row, np.nan), right]))
+        value, expected = (python_value(both, at, is_date=False) for at in range(2))
+        own = Violation(ledger.table.sheet, row, ledger.column.line, value, expected, ledger.english(subtotal))
+        found.setdefault(own[:3], own)
+    for fault in faults:
         if fault.formula is None:
             continue
         vector, stored = fault.vector, fault.vector.at(fault.places)
@@ -55,7 +63,8 @@ def find_violations(
             if stored.is_error[at]:
                 value = book.sheets[sheet].grid.value(*vector.position(place))
             own = Violation(sheet, *vector.position(place), value, expected, fault.formula.rule.english)
-            found.setdefault(own[:3], own)
+            if own[:3] not in cleared:
+                found.setdefault(own[:3], own)
     explained = set(found)
     for breach in breaches:
         table = breach.table
