@@ -4,7 +4,7 @@
             findings_weight/2           % +Findings, -Mess
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(apply), [exclude/3, foldl/5, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(apply), [exclude/3, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, is_set/1, last/2, max_member/2, member/2, nth1/3]).
 :- use_module(grid).
 :- use_module(tidiness/gaps).
@@ -85,6 +85,11 @@ flaw(view(_, _, Columns, _), gaps, Weight, []) :-
     Weight is 2.5*Mean.
 flaw(view(table(_, Rows), _, _, _), empty_rows, 2, []) :- once(( member(Row, Rows), empty(Row) )).
 flaw(view(_, table(Header, _), Columns, _), empty_columns, 2, []) :- \+ maplist(holds_something, Header, Columns).
+% On its side, a report has an empty column before the columns of each section.
+flaw(view(_, table([_|Header], _), [_|Columns], _), headings_as_columns, 2, []) :-
+    include(empty, Columns, [_, _|_]),
+    \+ ( member(Labels, Header), empty(Labels) ),
+    forall(( append(_, [Hollow|After], Columns), empty(Hollow) ), ( After = [Next|_], \+ empty(Next) )).
 flaw(view(_, table([_|Header], _), [_|Columns], _), unnamed_columns, Weight, []) :-
     memberchk([_|_], Header),
     maplist(namelessness, Header, Columns, Counts),

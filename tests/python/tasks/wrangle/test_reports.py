@@ -134,3 +134,14 @@ def test_subtitles_that_a_fold_loses_are_doubts():
     model = cl.wrangle(sheet("|2021|2022|2023\nOslo|120|455|310\nRome|278|911|64")).model
     later = model.apply(sheet("|2021|2022\nNorth\nOslo|120|455\nSouth\nRome|278|911"))
     assert doubted(later) == ["raw!A2", "raw!A4"]
+
+
+def test_sections_under_a_header_of_two_levels_are_not_turned_into_empty_columns():
+    result = cl.wrangle(
+        sheet(
+            "|Jan||Feb|\nEmployee|Plan|Actual|Plan|Actual\nSales\nAnn|157|85|155|150\nBo|144|84|80|93\nCy|148|105|117|113"
+            "\nSupport\nDi|168|123|126|128\nEd|138|129|156|151\nFay|-|144|135|110"
+            "\nFinance\nGus|135|146|150|-\nHal|133|120|128|155"
+        )
+    )
+    assert rows(result)[0] == ["Sales", "Ann", "Jan", 157, 85]
