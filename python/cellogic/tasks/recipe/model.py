@@ -1,8 +1,9 @@
 """The recipe, its replay and its file."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from textwrap import indent
 from typing import Any, Self
 
 from cellogic.cells.errors import BadInput, Error
@@ -39,10 +40,14 @@ class Recipe(Model):
     verb = "recipe"
 
     def __init__(self, steps: Iterable["Result[Any] | Model | Step"]) -> None:
-        given = [step if isinstance(step, Step) else Step.of(step) for step in steps]
-        self.steps: tuple[Step, ...] = tuple(
-            part for step in given for part in (step.model.steps if isinstance(step.model, Recipe) else [step])
-        )
+        chain: list[Step] = []
+        for given in steps:
+            step = given if isinstance(given, Step) else Step.of(given)
+            if isinstance(step.model, Recipe):
+                chain += step.model.steps
+            else:
+                chain = _continued(chain, step, given) if isinstance(given, Result) else [*chain, step]
+        self.steps: tuple[Step, ...] = tuple(chain)
         if not self.steps:
             raise BadInput("A recipe needs at least one step.")
         if any(step.model.verb == "extract" for step in self.steps[1:]):
@@ -56,7 +61,8 @@ class Recipe(Model):
         return "\n\n".join(f"% {title}\n{step.model.prolog}" for title, step in self._titled())
 
     def explain(self) -> str:
-        return "\n".join(f"{title}: {step.model.explain()}" for title, step in self._titled())
+        texts = ((title, step.model.explain()) for title, step in self._titled())
+        return "\n".join(f"{title}:\n{indent(s, '  ')}" if "\n" in s else f"{title}: {s}" for title, s in texts)
 
     def _titled(self) -> Iterator[tuple[str, Step]]:
         return ((f"Step {number} ({step.model.verb})", step) for number, step in enumerate(self.steps, 1))
@@ -170,6 +176,29 @@ class Recipe(Model):
                 case _:
                     raise BadInput(f"{path} is a damaged recipe: step {number} does not say what it is.")
         return cls(steps)
+
+
+def _continued(chain: list[Step], step: Step, result: Result[Any]) -> list[Step]:
+    """The chain with one more step, which may be a second try at the last, or have run on a table saved alone."""
+    if not chain:
+        return [step]
+    last, book = chain[-1], result.workbook
+    # Had it run on the last one's workbook, a table that it makes would have needed another name.
+    is_alike = (last.model.verb, last.reads, last.makes) == (step.model.verb, step.reads, step.makes)
+    if is_alike and _aim(last) == _aim(step):
+        return [*chain[:-1], step]
+    made = next((each.makes for each in reversed(chain) if each.makes), "")
+    if made and made not in book.tables and step.reads and book.tables.keys() <= {step.reads, step.makes}:
+        step = replace(step, reads=made)
+    return [*chain, step]
+
+
+def _aim(step: Step) -> object:
+    """What two tries at a step share: the sheet that they reshape, the columns that they fill, or else all."""
+    model: Any = step.model
+    if model.verb == "wrangle":
+        return model.sheet
+    return {rule.target for rule in model.rules} if model.verb == "transform" else model.terms()
 
 
 def _made_table(result: Result[Any]) -> str:

@@ -73,3 +73,17 @@ def test_watch_refreshes_the_result_and_outlives_a_refusal(tmp_path):
         finally:
             watcher.send_signal(signal.SIGINT)
     assert seen == ["bo,BO", "bo,BO", "cy,CY"]
+
+
+def test_a_second_try_replaces_the_step(recipe):
+    again = cl.wrangle(cl.Workbook({"june": JUNE}), example=[["lemon", "Jun", 61]])
+    assert [step.model for step in cl.Recipe([recipe.steps[0], again]).steps] == [again.model]
+    retyped = cl.transform(again.workbook, "Label", examples={2: "Lemon", 4: "Mint"}, table="tidy")
+    assert recipe.then(retyped).steps[1:] == cl.Recipe([retyped]).steps
+
+
+def test_a_step_learned_on_an_exported_table_reads_the_tidy_one(recipe):
+    flat = recipe.steps[0].model.apply(cl.Workbook({"june": JUNE})).frame
+    shouted = cl.transform(cl.Workbook({"flat": flat}), "Label", examples={2: "LEMON", 4: "MINT"})
+    result = cl.Recipe([recipe.steps[0], shouted]).apply(cl.Workbook({"august": AUGUST}))
+    assert result.frame["Label"].tolist() == ["PEACH", "PEACH", "MANGO", "MANGO"]
