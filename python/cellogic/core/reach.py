@@ -19,7 +19,6 @@ class Reach:
     optional: tuple[str, ...] = ()  # more tables, which are read if they are given
     at_hand: Mapping[str, Table] = field(default_factory=dict)  # what stands in for other tables that are not given
     paths: tuple[tuple[Relationship, ...], ...] = ()  # the joins from `table`; what none leads to is needed whole
-    counted: tuple[str, ...] = ()  # the other tables whose rows are counted or summed
     margin: int = 0  # how many rows above and below are read
     ordered: tuple[str, ...] = ()  # the columns whose nearest filled cells are read, however far away
     computed: tuple[str, ...] = ()  # the columns that get numbers, which may be whole in one part and not in the next

@@ -1,6 +1,6 @@
 """Left joins as arrays of row numbers. Learning and replay both get their values here."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,9 @@ _SECONDS_A_DAY = 86_400
 class Joiner:
     """Joins tables to one base table, and keeps what it has matched. No join is ever written out row by row."""
 
-    def __init__(self, tables: Mapping[str, Table], base: Table) -> None:
-        self.tables, self.base = tables, base
+    def __init__(self, tables: Mapping[str, Table], base: Table, counted: Collection[Relationship] = ()) -> None:
+        """`counted` are known to lead to many rows, so there two equal rows are two events, not one written twice."""
+        self.tables, self.base, self._counted = tables, base, counted
         self._matched: dict[Relationship, tuple[Rows, Rows, Fanout]] = {}
         self._rows: dict[Join, Rows] = {}
         self._categories: dict[Column, pd.Series[Any]] = {}
@@ -117,8 +118,8 @@ class Joiner:
             if np.count_nonzero(right >= 0) > right.max(initial=-1) + 1:
                 again = _repeats(right)
                 # Rows that hold nothing but a key are events to count, such as the ids of visits.
-                has_more = len(table.columns) > len(relationship.pairs)
-                is_copy = has_more and _are_copies(table.frame, again[:_GLANCE]) and _are_copies(table.frame, again)
+                may_repeat = len(table.columns) > len(relationship.pairs) and relationship not in self._counted
+                is_copy = may_repeat and all(_are_copies(table.frame, rows) for rows in (again[:_GLANCE], again))
                 fanout, right = ("repeated", np.where(again, -1, right)) if is_copy else ("many", right)
             self._matched[relationship] = left, right, fanout
         return self._matched[relationship]

@@ -103,7 +103,7 @@ class Augmentation(Model):
         base = book.table(table if table is not None or len(book.tables) == 1 else self.base.name)
         views = {name: self._view(each, self._find(name, base, book, lake)) for name, each in self.sources.items()}
         views[self.base.name] = self._view(self.base, base)
-        joiner = Joiner(views, views[self.base.name])
+        joiner = Joiner(views, views[self.base.name], [j.relationship for j in self.joins if j.fanout == "many"])
         for join in self.joins:
             if join.fanout != "many" and joiner.fanout(join.relationship) == "many":
                 raise BadInput(
@@ -140,7 +140,6 @@ class Augmentation(Model):
             self.base.name,
             tuple(self.sources),
             paths=tuple(tuple(step.relationship for step in join.path) for join in self.joins),
-            counted=tuple(join.table for join in self.joins if join.fanout == "many"),
             at_hand={name: self._tables[name] for name in self.sources if name in self._tables},
         )
 

@@ -67,7 +67,7 @@ def _require_replaceable(target: Path) -> None:
         ours = {REPORT, DOUBTS, RUN, *json.loads((target / RUN).read_text())["files"]}
     except (OSError, ValueError, LookupError, TypeError):
         ours = set()
-    if other := next((path for path in target.rglob("*") if str(path.relative_to(target)) not in ours), None):
+    if other := next((path for path in target.rglob("*") if path.relative_to(target).as_posix() not in ours), None):
         raise BadInput(f"{target} holds {other.name}, which is no part of an earlier result. Name a new folder.")
 
 

@@ -139,9 +139,6 @@ def apply(job: Job, cells: pd.DataFrame, reached: Mapping[str, pd.DataFrame]) ->
         book = book.with_sheet(sheet, tables)
     for title, rows in reached.items():
         sheet, table = job.joined[title].sheet(title, rows.drop(columns=ROW))
-        if title in job.reach.counted:  # among these few, equal rows could pass for one row written twice
-            numbers = layout.frame_sheet(title, rows[[ROW]])[1].columns[0]
-            table = replace(table, columns=(*table.columns, replace(numbers, line=len(table.columns) + 1)))
         book = book.with_sheet(sheet, [table])
     sheet, table = job.form.sheet(_sheet_name(job), cells)
     if job.reach.gives == "new rows":  # it would type each part's text by itself

@@ -67,9 +67,11 @@ class Recipe(Model):
     def _titled(self) -> Iterator[tuple[str, Step]]:
         return ((f"Step {number} ({step.model.verb})", step) for number, step in enumerate(self.steps, 1))
 
-    def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Result[Self]:
-        """`table` stands for the one that the first step read. The frame is that of the last step."""
+    def apply(self, data: Data, *, table: str | None = None, sheet: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Result[Self]:
+        """`table` stands for the one that the first step read, as `sheet` does for wrangle. The frame is the last step's."""
         deadline = Deadline(timeout)
+        if sheet is not None and self.steps[0].model.verb != "wrangle":
+            raise BadInput("This recipe starts on a table. Name it with table=, and leave out sheet=.")
         current = data if self.steps[0].model.verb == "extract" else as_workbook(data)
         names = {self.steps[0].reads: table} if table is not None else {}
         only = _only_table(current) if len({step.reads for step in self._reading_input()}) == 1 else None
@@ -82,8 +84,9 @@ class Recipe(Model):
             where = names.get(step.reads) if step.reads or not done else None
             if where is None and step.reads and only != step.reads:
                 where = only
+            named: dict[str, Any] = {"sheet": sheet} if sheet is not None and not done else {}
             try:
-                done[title] = result = step.model.apply(current, table=where, timeout=deadline.remaining)
+                done[title] = result = step.model.apply(current, table=where, **named, timeout=deadline.remaining)
             except Error as error:
                 raise type(error)(f"{title} does not fit this file. {error}") from None
             if step.makes:
@@ -135,7 +138,6 @@ class Recipe(Model):
             optional=tuple(name for each in reaches for name in each.optional if name not in others),
             at_hand={name: table for each in reaches for name, table in each.at_hand.items()},
             paths=() if any(each.others for each in reaches[1:]) else first.paths,
-            counted=first.counted,
             margin=sum(each.margin for each in reaches),
             ordered=first.ordered,
             computed=tuple(name for each in reaches for name in each.computed),

@@ -132,3 +132,14 @@ def test_a_damaged_model_is_refused(result, tmp_path, old, new, message):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(cl.BadInput, match=message):
         cl.load(path)
+
+
+def test_equal_rows_of_a_counted_table_each_count_on_new_data():
+    rng = np.random.default_rng(0)
+    calls = rng.integers(1, 7, 60)
+    shops = pd.DataFrame({"shop_id": range(60), "cones": 10 * calls + rng.normal(size=60)})
+    visits = pd.DataFrame({"shop_id": np.repeat(range(60), calls), "paid": rng.integers(1, 99, calls.sum())})
+    learned = cl.augment(cl.Workbook({"shops": shops, "visits": visits}), target="cones")
+    names = ["visits.shop_id (count)", "visits.paid (sum)"]
+    today = cl.Workbook({"shops": shops[:2], "visits": pd.DataFrame({"shop_id": [0, 0, 1], "paid": [5, 5, 7]})})
+    assert learned.keep(*names).model.apply(today).frame[names].to_numpy().tolist() == [[2, 10], [1, 7]]
