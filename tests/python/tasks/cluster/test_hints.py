@@ -144,3 +144,11 @@ def test_the_margin_for_rounding_leaves_room_for_every_row(k, least, most):
     problem = Problem(np.zeros((1000, k)), np.ones((1000, k), bool), [Size("size", least, most)])
     _, upper, lower = _relaxation(problem, problem.costs, 2).limits.sum(axis=1)
     assert -lower <= 1000 <= upper
+
+
+def test_a_conflict_is_named_among_many_hints():
+    frame, _ = staff(200)
+    clash = ["must_link(2, 3)", "must_link(3, 4)", "must_link(4, 5)", "cannot_link(2, 5)"]
+    with pytest.raises(cl.Conflict) as raised:
+        cl.cluster(frame, 2, [*(f"cannot_link({n}, {n + 100})" for n in range(10, 26)), *clash])
+    assert f"all of: {'; '.join(clash)}. Loosen" in str(raised.value)

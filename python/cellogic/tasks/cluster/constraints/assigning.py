@@ -1,14 +1,16 @@
 """The cheapest assignment that meets the hints, or the fewest hints that cannot hold together."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import compress
 
 import numpy as np
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.errors import Conflict, EngineError
+from cellogic.core.conflicts import fewest
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.exact import Assignment, Problem, solved
-from cellogic.tasks.cluster.constraints.hints import Balance, Density, Hint, Link, OwnRules, Size, SoftLinks
+from cellogic.tasks.cluster.constraints.hints import Balance, Density, Link, OwnRules, Size, SoftLinks
 from cellogic.tasks.cluster.constraints.relaxation import is_impossible, relaxed
 
 _SMALL = 40  # rows, up to which clingo proves the optimum under sums too
@@ -55,12 +57,17 @@ def _found(problem: Problem, deadline: Deadline) -> Assignment | None:
 
 
 def _conflict(problem: Problem, deadline: Deadline) -> Conflict:
-    def fails(hints: tuple[Hint, ...], tried: Problem = problem) -> bool:
-        return _found(replace(tried, hints=hints, costs=np.zeros_like(tried.costs), start=None), deadline) is None
+    free = replace(problem, costs=np.zeros_like(problem.costs), start=None)
 
-    sets = (hints for size in range(len(problem.hints) + 1) for hints in combinations(problem.hints, size))
-    fewest = next(hints for hints in sets if fails(hints))
-    uncolored = replace(problem, allowed=np.ones_like(problem.allowed))
-    named = [hint.text for hint in fewest] + ([] if fails(fewest, uncolored) else ["the colors"])
+    def holding(chosen: Mask) -> Mask | None:
+        if (found := _found(replace(free, hints=tuple(compress(problem.hints, chosen))), deadline)) is None:
+            return None
+        met = [not isinstance(hint, OwnRules) and hint.holds(found.labels, problem.k) for hint in problem.hints]
+        return chosen | np.array(met, bool)
+
+    none = np.zeros(len(problem.hints), bool)
+    needed = () if holding(none) is None else tuple(compress(problem.hints, fewest(len(none), holding)))
+    uncolored = replace(free, hints=needed, allowed=np.ones_like(problem.allowed))
+    named = [hint.text for hint in needed] + ([] if _found(uncolored, deadline) is None else ["the colors"])
     subject = "A single cluster cannot" if problem.k == 1 else f"No {problem.k} clusters can"
     return Conflict(f"{subject} meet all of: {'; '.join(named)}. Loosen or drop one.")

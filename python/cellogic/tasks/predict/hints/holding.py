@@ -8,9 +8,9 @@ from scipy import sparse
 from scipy.special import ndtr
 
 from cellogic.cells.errors import Conflict
+from cellogic.core.conflicts import fewest
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.predict.hints.conflicts import fewest
 from cellogic.tasks.predict.hints.design import Mask
 from cellogic.tasks.predict.hints.kinds import Hint, Range, RowHint
 

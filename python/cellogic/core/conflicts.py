@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from cellogic.tasks.predict.hints.design import Mask
+from cellogic.cells.arrays import Mask
 
 Holding = Callable[[Mask], Mask | None]  # for some hints, all that hold in one solution of them, if there is one
 

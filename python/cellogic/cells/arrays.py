@@ -1,0 +1,7 @@
+"""The names of numpy's arrays in annotations."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
