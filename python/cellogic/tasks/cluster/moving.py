@@ -18,7 +18,7 @@ from cellogic.tasks.cluster.constraints.assigning import assign
 from cellogic.tasks.cluster.constraints.hints import Hint, Link
 from cellogic.tasks.cluster.features import labels
 from cellogic.tasks.cluster.hinted import Placement, problem_of
-from cellogic.tasks.cluster.sketch import MOST_CLUSTERS, Group, completed
+from cellogic.tasks.cluster.sketch import MOST_CLUSTERS, VERB, Group, completed
 
 
 class Start(NamedTuple):
@@ -35,7 +35,7 @@ class Start(NamedTuple):
 def read_start(start: str | Result[Any], table: Table) -> Start:
     if isinstance(start, str):
         return _of_column(start, table)
-    if not isinstance(start, Clustered):
+    if not isinstance(start, Clustered) or start.model.verb != VERB:
         raise BadInput("start is the name of a column of clusters, or a result of cluster.")
     _require_same_rows(start.frame, table)
     colors = start.model.colors

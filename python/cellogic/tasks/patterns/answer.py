@@ -9,11 +9,11 @@ import pandas as pd
 
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
-from cellogic.core.changes import fill_changes
 from cellogic.core.report import doubt_lines, report_rows, with_rest
-from cellogic.core.result import Change, Doubt, ModelType, Result, Status
+from cellogic.core.result import Doubt, ModelType, Result, Status
 from cellogic.core.workbook import Path, Workbook
-from cellogic.tasks.cluster.answer import Clusters, result_column
+from cellogic.tasks.cluster.answer import Clusters
+from cellogic.tasks.cluster.labelling import Labelling
 from cellogic.tasks.cluster.plot import flattened, scatter
 from cellogic.tasks.cluster.space import encoding_of
 from cellogic.tasks.patterns.conditions import Mask
@@ -40,12 +40,12 @@ def answer(
     status: Status = "finished",
 ) -> Covered[Clusters]:
     """The table with the first cluster whose rule each row meets. `taking_part` is None for a model that is applied."""
-    names, column = list(model.colors), result_column(book, table)
+    names = list(model.colors)
     counted = np.ones(len(table), bool) if taking_part is None else taking_part
     members = members & counted
     times = members.sum(axis=0)
     labels = np.where(times > 0, members.argmax(axis=0), len(names))
-    values = pd.Series(np.array([*names, None], object)[labels], dtype="str")
+    labelling = Labelling(book, table, model.colors, np.where(times > 0, labels, -1), VERB)
 
     def doubts() -> Iterator[Doubt]:
         for position in [*np.flatnonzero(times > 1).tolist(), *np.flatnonzero(counted & (times == 0)).tolist()]:
@@ -57,25 +57,13 @@ def answer(
 
     def marked() -> Workbook:
         used = editing.sketch_used(editing.untinted(book, VERB), VERB, [] if taking_part is None else [table])
-        shown = np.array([*model.colors.values(), ""])[labels]
-        tints = {color: np.flatnonzero(shown == color) for color in model.colors.values()}
-        tinted = editing.tinted_groups(used, table, tints, [c.name for c in table.columns], VERB)
         sections = {
             "Clusters": model.explain().splitlines(),
             "Prolog": model.prolog.splitlines(),
             "Notes": result.notes,
             "Worth a look": doubt_lines(result.doubts),
         }
-        filled = editing.with_values(tinted, table, column, values, VERB)
-        return editing.with_report(filled, VERB, list(report_rows(sections)))
-
-    def changes() -> Iterator[Change]:
-        after = next(c for t in result.workbook.tables_on(table.sheet) for c in t.columns if c.name == column)
-        for position, cells in enumerate(zip(table.frame.get(column, [None] * len(table)), values, strict=True)):
-            old, new = (None if pd.isna(cell) else cell for cell in cells)
-            if str(old) != str(new):
-                yield Change(table.address(position, after), old, new)
-        yield from fill_changes(book, result.workbook)
+        return editing.with_report(labelling.written(used), VERB, list(report_rows(sections)))
 
     def plot(path: Path) -> None:
         read = {each.name: each for each in columns.values() or table.columns}
@@ -96,10 +84,10 @@ def answer(
     ]
     result = Covered(
         model,
-        table.frame.copy().assign(**{column: values}),  # a copy is one block, so pandas does not warn on a wide table
+        labelling.added_to(table.frame),
         workbook=marked,
         table=table,
-        changes=changes,
+        changes=lambda: labelling.changes(result.workbook),
         doubts=doubts,
         notes=[*notes, *counts],
         status=status,

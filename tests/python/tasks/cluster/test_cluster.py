@@ -153,3 +153,18 @@ def test_colors_hold_when_rows_are_moved():
 def test_an_earlier_answer_is_no_input():
     again = cl.cluster(cl.cluster(blobs(30)[0], k=2).frame, k=2)
     assert "cluster" not in again.model.encoding.columns
+
+
+def test_changes_name_the_column_of_their_own_table(tmp_path):
+    (path := tmp_path / "two.csv").write_text(
+        "a,cluster\n1,x\n2,y\n3,x\n\n\n\nlength,width,height\n11,1,4\n52,9,30\n9,2,5\n48,8,33\n"
+    )
+    book = cl.read(path)
+    result = cl.cluster(book, 2, table=list(book.tables)[1])
+    assert [c.cell for c in result.changes if c.after in ("1", "2")] == [f"two!D{row}" for row in range(9, 13)]
+
+
+def test_a_result_of_another_verb_is_no_start():
+    frame, _ = blobs(40)
+    with pytest.raises(cl.BadInput, match="a result of cluster"):
+        cl.cluster(frame, start=cl.communities(frame, 2))
