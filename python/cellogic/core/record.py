@@ -12,9 +12,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cellogic.cells.errors import BadInput
@@ -137,11 +140,25 @@ def _checksums(book: Workbook, table: Table, column: Column, positions: Lines) -
     if column.kind == "mixed":  # a frame's cell may be a list, which has no hash
         cells = cells.map(lambda cell: cell if pd.api.types.is_hashable(cell) else str(cell))
     codes, distinct = pd.factorize(cells)
-    # pandas' own timestamps are much slower to spell than Python's.
-    items = distinct.to_pydatetime() if isinstance(distinct, pd.DatetimeIndex) else distinct.tolist()
-    spell = str if distinct.dtype.kind in "iu" else _spelling
-    sums = [zlib.crc32(spell(value).encode(errors="replace")) for value in items]
-    return np.array([*sums, 0], dtype=np.uint32)[codes]  # a blank cell has the code -1
+    return np.array([*map(zlib.crc32, _spellings(distinct)), 0], dtype=np.uint32)[codes]  # a blank has the code -1
+
+
+def _spellings(values: "pd.Index[Any]") -> list[bytes]:
+    """The `_spelling` of each. Arrow gives it at once for text and for short numbers."""
+    texts: list[bytes]
+    if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "pyarrow":
+        texts = pc.replace_substring(pa.array(values), "\r", "").cast(pa.large_binary()).to_pylist()
+    elif values.dtype == np.float64:
+        numbers = values.to_numpy() + 0.0  # which makes -0 into 0
+        spelled, sizes = pa.array(numbers).cast(pa.large_string()), np.abs(numbers)
+        texts = spelled.cast(pa.large_binary()).to_pylist()
+        for at in np.flatnonzero((pc.binary_length(spelled).to_numpy() > 12) | (sizes < 1e-3) | (sizes >= 1e9)):
+            texts[at] = _spelling(float(numbers[at])).encode()
+    else:
+        # pandas' own timestamps are much slower to spell than Python's.
+        items = values.to_pydatetime() if isinstance(values, pd.DatetimeIndex) else values.tolist()
+        texts = [text.encode(errors="replace") for text in map(str if values.dtype.kind in "iu" else _spelling, items)]
+    return texts
 
 
 def _spelling(value: object) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cellogic.cells import lines
 from cellogic.cells.colors import is_neutral
 from cellogic.cells.fills import Fill, Origin
 from cellogic.cells.grid import Lines
@@ -98,10 +99,7 @@ def may_be_sketch(fill: Fill, verb: str) -> bool:
 
 def union(parts: Sequence[Lines]) -> Lines:
     """The positions in any of the parts, ascending."""
-    present = np.zeros(max((int(part[-1]) + 1 for part in parts if len(part)), default=0), dtype=bool)
-    for part in parts:
-        present[part] = True
-    return np.flatnonzero(present)
+    return lines.union(*parts)
 
 
 def _colors(fills: Sequence[Fill], body: Canvas, header: Canvas, verb: str) -> Colors:

@@ -21,6 +21,7 @@ from cellogic.core.editing import (
     with_table_sheet,
     with_values,
 )
+from cellogic.core.record import _spelling, _spellings
 from cellogic.core.sketch import guessed, row_examples
 
 BLUE, TINT = "#0000FF", "#9999FF"
@@ -240,3 +241,10 @@ def test_a_column_is_filled_beside_cells_that_hold_lists():
     book = cl.Workbook({"data": pd.DataFrame({"tags": [["a"], ["b"]], "n": [1, None]})})
     filled = with_values(book, book.table(), "n", pd.Series({1: 2}), "transform")
     assert filled.table().frame.to_dict("list") == {"tags": [["a"], ["b"]], "n": [1, 2]}
+
+
+def test_whole_columns_are_spelled_as_their_cells_are():
+    chance = np.random.default_rng(0)
+    numbers = chance.normal(size=3000).round(3) * 10.0 ** chance.integers(-18, 18, 3000)
+    for values in (pd.Index([*numbers, *numbers.round(2), -0.0, 7.0, np.inf]), pd.Index(["a\r\nb", "é", ""])):
+        assert _spellings(values) == [_spelling(value).encode() for value in values.tolist()]

@@ -12,6 +12,7 @@ import pandas as pd
 from cellogic import layout
 from cellogic.cells.fills import Origin
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference, intersection
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
 from cellogic.core.canvas import Canvas
@@ -148,7 +149,7 @@ def without_answers(book: Workbook, verb: str) -> tuple[Workbook, dict[Name, Lin
         for column in table.columns if marks else ():
             cells, ours = Canvas(table.lines, np.array([column.line]), table.by_row), guessed(book, table, column)
             for found, whose in ((own, verb), (predicted, "predict")):
-                if len(positions := np.intersect1d(ours, cells.touched(m for m in marks if m.verb == whose))):
+                if len(positions := intersection(ours, cells.touched(m for m in marks if m.verb == whose))):
                     found[table.name, column.name] = table.lines[positions]
     for table in [table for table in book.tables.values() if any(title == table.name for title, _ in own)]:
         emptied = {n: pd.Series(np.nan, table.positions(at)) for (title, n), at in own.items() if title == table.name}
@@ -162,7 +163,7 @@ def find_slots(book: Workbook, left_out: Mapping[Table, Lines], keys: Collection
     for table in (table for table in book.tables.values() if len(table) and table.columns):
         band = typed_band(book, table)
         is_filled = np.any([column.raw.notna().to_numpy() for column in table.columns], axis=0)
-        band.records = np.setdiff1d(table.lines[is_filled], left_out.get(table, table.lines[:0]))
+        band.records = difference(table.lines[is_filled], left_out.get(table, table.lines[:0]))
         own = list(_slots(book, band, {name for title, name in keys if title == table.name}))
         band.vectors = [slot.vector for slot in own]
         slots += own if len(band.records) else []
@@ -182,7 +183,7 @@ def _slots(book: Workbook, band: Band, keys: Collection[str]) -> Iterator[Slot]:
             texts[pd.isna(texts)] = None
             vector = replace(vector, padded=replace(vector.padded, texts=texts))
         if not (np.abs(vector.padded.numbers) >= _EXACT_BELOW).any() or column.kind != "integer":
-            gaps = np.setdiff1d(band.records[vector.at(band.records).blank], _live(book, table, column))
+            gaps = difference(band.records[vector.at(band.records).blank], _live(book, table, column))
             role = _role(column, vector, column.name in keys)
             yield Slot(table, column, vector, gaps, role, _kind(column))
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import intersection
 from cellogic.cells.table import Table
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.workbook import Data, Workbook, as_workbook
@@ -110,9 +109,7 @@ def _wanted(slots: Mapping[Name, Slot], sketch: Sketch, earlier: Mapping[Name, L
     """The places to fill. An earlier answer is always worked out again, since what it rested on may have changed."""
     for table, name in sketch.targets:
         table.column(name).require_unambiguous()
-    wanted = {
-        slots[name]: np.intersect1d(slots[name].gaps, places) for name, places in earlier.items() if name in slots
-    }
+    wanted = {slots[name]: intersection(slots[name].gaps, places) for name, places in earlier.items() if name in slots}
     wanted |= {slot: slot.gaps for slot in slots.values() if sketch.may_explain(slot.table, slot.name)}
     if not wanted:
         raise BadInput("There is no table with rows and columns to fill.")

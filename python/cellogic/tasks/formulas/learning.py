@@ -1,7 +1,7 @@
 """From bands to the formulas that explain them: propose, judge, choose."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -22,6 +22,7 @@ from cellogic.tasks.formulas.stretches import stretches
 from cellogic.tasks.formulas.templates import FINDERS, STRETCH_FINDERS, TOTAL_FINDERS
 from cellogic.tasks.formulas.typed import is_copy, likelier_than_typing, typed_doubt
 
+_DEEPEST = 3  # formulas, each reading the one before
 _MOST_FITS = 6  # of one target
 _LONG = 24  # bits: such a formula may be a plain one, bent to take in a seed or a footer
 
@@ -43,6 +44,41 @@ def learn(search: Search) -> list[Fit]:
     if not search.slack:
         _look_closer(whole, found)
     return _chosen(found.fits, search)
+
+
+def learn_upstream(search: Search, is_wanted: Callable[[Fit], bool] = lambda _: True) -> list[Fit]:
+    """What `learn` gives, and the formulas of their inputs.
+
+    Where Gross = Net + Tax, the search finds Tax = Gross - Net too, and so looks no further for Tax. Once that has lost
+    the choice, Tax is searched for again, among the columns that are not computed from it. Those that feed equally deep
+    formulas share a search.
+    """
+    fits = list(filter(is_wanted, learn(search)))
+    depths, losers = _depths(fits), defaultdict(list)
+    for vector in search.targets:
+        if search.fits.get(vector) and vector not in depths and vector.band.by_row == vector.band.table.by_row:
+            readers = [depths[fit.target] for fit in fits if vector in _inputs(fit)]
+            losers[min(readers, default=0)].append(vector)
+    more: list[Fit] = []
+    for depth in range(1, _DEEPEST + 1):
+        if losers[depth] and not search.deadline.passed:
+            inputs = frozenset(vector for vector in search.inputs if depths.get(vector, 0) < depth)
+            again = replace(search, targets=losers[depth], inputs=inputs, fits=defaultdict(list))
+            found = filter(is_wanted, learn(again))
+            more += [fit for fit in found if not fit.doubt and (search.slack or not len(fit.breaks))]
+    return _in_order(without_circles(without_overlaps([*fits, *more])), search) if more else fits
+
+
+def _inputs(fit: Fit) -> set[Vector]:
+    return {vector for vector, _ in references(fit.expression)} - {fit.target}
+
+
+def _depths(fits: Sequence[Fit]) -> dict[Vector, int]:
+    """The longest chain of formulas that ends in each target, as far as it matters."""
+    depths = dict.fromkeys((fit.target for fit in fits), 1)
+    for _ in range(_DEEPEST):
+        depths = {fit.target: 1 + max((depths.get(v, 0) for v in _inputs(fit)), default=0) for fit in fits}
+    return depths
 
 
 class _Findings:
@@ -131,9 +167,12 @@ def _chosen(found: Mapping[Vector, list[Fit]], search: Search) -> list[Fit]:
     chosen.sort(
         key=lambda f: (bool(f.doubt), len(f.target.band.places) == 1, f.target.band.by_row, -len(f.holds), f.bits)
     )
-    kept = without_circles(list(by_column(without_overlaps(chosen), search.bands)))
+    return _in_order(without_circles(list(by_column(without_overlaps(chosen), search.bands))), search)
+
+
+def _in_order(fits: Iterable[Fit], search: Search) -> list[Fit]:
     order = {band.table: number for number, band in enumerate(search.bands)}
-    return sorted(kept, key=lambda f: (order[f.target.band.table], f.target.band.by_row, f.target.line))
+    return sorted(fits, key=lambda f: (order[f.target.band.table], f.target.band.by_row, f.target.line))
 
 
 def _best(fits: list[Fit], costs: Mapping[Fit, float]) -> Iterator[Fit]:

@@ -11,13 +11,13 @@ from cellogic.tasks.formulas.blame import Repairs, blame
 from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import references
 from cellogic.tasks.formulas.feet import mistyped_totals
+from cellogic.tasks.formulas.learning import learn_upstream
 from cellogic.tasks.formulas.model import bind_all
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Bound, Rule, computed
 from cellogic.tasks.formulas.sketch import Sketch
 from cellogic.tasks.formulas.surprise import value_codes
 from cellogic.tasks.formulas.typed import TYPED_COPY, is_copy
-from cellogic.tasks.formulas.upstream import learn_upstream
 
 _SLACK = 0.15  # of a formula's cells may break it while it is searched for, since its inputs have wrong cells too
 _WRONG = 0.02  # of its cells may be wrong in the end

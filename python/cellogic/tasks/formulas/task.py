@@ -14,12 +14,12 @@ from cellogic.tasks.formulas.answer import VERB, answer
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.evidence import Fit
 from cellogic.tasks.formulas.expressions import excel
+from cellogic.tasks.formulas.learning import learn_upstream
 from cellogic.tasks.formulas.model import Formulas
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.nearly import nearly_holding
 from cellogic.tasks.formulas.rules import Rule, sure_bands
 from cellogic.tasks.formulas.sketch import Names, Rows, Sketch, read_sketch
-from cellogic.tasks.formulas.upstream import learn_upstream
 from cellogic.tasks.formulas.writing import Run, cell_address
 
 _LISTED = 20  # cells that break one formula

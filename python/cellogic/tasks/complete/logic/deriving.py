@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import union
 from cellogic.engines import Deadline
 from cellogic.tasks.complete.logic.backward import Inquiry
 from cellogic.tasks.complete.logic.known import Known
@@ -101,7 +102,7 @@ class Derivation:
         known, places = self.known, gaps
         while not deadline.passed and len(done := places[~value.is_error]):
             known = known.plus(tie.target, places, value)
-            places = np.union1d(done - 1, done + 1)
+            places = union(done - 1, done + 1)
             places = places[gaps[np.searchsorted(gaps, places).clip(max=len(gaps) - 1)] == places]
             places = places[known.at(tie.target, places).is_error]
             value = tie.filling(known, places)

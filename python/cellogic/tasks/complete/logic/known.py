@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference, union
 from cellogic.tasks.complete.slots import Slot
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Cells
@@ -24,7 +25,7 @@ class Known:
         now, gaps = {}, {}
         for slot in slots:
             vector, blank = slot.vector, slot.vector.padded.blank.copy()
-            unknown = np.union1d(slot.gaps, np.setdiff1d(slot.table.lines, vector.band.records))
+            unknown = union(slot.gaps, difference(slot.table.lines, vector.band.records))
             blank[unknown - vector.band.places.start + 1] = False
             now[vector], gaps[vector] = replace(vector, padded=replace(vector.padded, blank=blank)), slot.gaps
         return cls(now, gaps)

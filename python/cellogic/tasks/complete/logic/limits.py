@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.ties import Exclusion, Tie, dependency
 from cellogic.tasks.complete.slots import Name, Slot, keys_of
@@ -40,7 +41,7 @@ class Limits:
         least, most = self._own[slot, "range"].parameters if (slot, "range") in self._own else (slot.floor, np.inf)
         low, high = np.full(len(places), float(least)), np.full(len(places), float(most))
         if sign := self.direction(slot):
-            given = np.setdiff1d(known.given(slot.vector), places)
+            given = difference(known.given(slot.vector), places)
             rising = np.pad(sign * known.at(slot.vector, given).numbers, 1, constant_values=(-np.inf, np.inf))
             at = np.searchsorted(given, places)
             ends = sign * rising[at], sign * rising[at + 1]

@@ -31,7 +31,9 @@ def typed_bounds(column: Column) -> dict[int, tuple[float, float]]:
     """The low and high bound at each position whose cell reads like "20..25", "20.." or "..25"."""
     if column.kind not in ("text", "mixed"):
         return {}
-    matches = {row: _BOUNDS.fullmatch(cell) for row, cell in enumerate(column.values.tolist()) if isinstance(cell, str)}
+    rows = np.flatnonzero(column.values.astype("str").str.contains(r"\.\.|…", na=False))
+    cells = zip(rows.tolist(), column.values.iloc[rows].tolist(), strict=True)
+    matches = {row: _BOUNDS.fullmatch(cell) for row, cell in cells if isinstance(cell, str)}
     typed = {row: match.groups() for row, match in matches.items() if match and any(match.groups())}
     texts = [end.strip() for ends in typed.values() for end in ends if end]
     reading = read_numbers(pa.array(texts), "", Conventions()) if texts else None
