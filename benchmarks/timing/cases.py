@@ -24,6 +24,7 @@ class Case:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # for the verbs that read text
+    colors: dict[str, str] = field(default_factory=dict)  # a cell for each, which tells the page what `k` would
 
     def write(self, folder: Path) -> Path:
         """What a command is given: the one file, or else the folder."""
@@ -154,7 +155,10 @@ def communities(chance: Chance, rows: int, columns: int) -> Case:
     other = np.where(chance.random(ties) < 0.9, near, chance.integers(nodes, size=ties))
     names = np.array([f"n{n}" for n in range(nodes)])
     if not columns:
-        return Case({"data": pd.DataFrame({"from": names[one], "to": names[other]})}, {"k": GROUPS})
+        colors = {
+            color: f"data!A{np.argmax(one % GROUPS == n) + 2}" for n, color in enumerate(["blue", "red", "green"])
+        }
+        return Case({"data": pd.DataFrame({"from": names[one], "to": names[other]})}, {"k": GROUPS}, colors=colors)
     matrix = np.zeros((nodes, nodes), int)
     matrix[one, other] = matrix[other, one] = 1
     return Case({"data": pd.DataFrame(matrix, columns=names)}, {"k": GROUPS})

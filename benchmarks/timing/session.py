@@ -73,6 +73,8 @@ def _colored(case: Case) -> cl.Workbook:
     for option, color in _ROW_COLORS.items():
         for row in case.options.get(option, ()):
             book = book.paint(color, f"{name}!{Area(row, 1, row, frame.shape[1])}")
+    for color, cell in case.colors.items():
+        book = book.paint(color, cell)
     if target := case.options.get("target"):
         column = list(frame).index(target) + 1
         book = book.paint("blue", f"{name}!{Area(1, column, 1, column)}")
