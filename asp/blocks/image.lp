@@ -13,4 +13,7 @@ reached(Other) :- reached(Block), next_to(Block, Other).
 
 #minimize { 0 }.
 #maximize { Gain, Block, Other : link(Block, Other), gain(Block, Other, Gain) }.
+% Links are tried in the order of their gains, so the first answer is the greedy one.
+#heuristic link(Block, Other) : gain(Block, Other, Gain). [Gain / 4 + 30000, true]
+
 #show link/2.

@@ -1,6 +1,8 @@
 """What the arguments of all verbs have in common."""
 
+import math
 from collections.abc import Iterable
+from numbers import Integral, Real
 from typing import TypeVar
 
 from cellogic.cells.errors import BadInput
@@ -11,6 +13,19 @@ Item = TypeVar("Item")
 def check_callable(name: str, given: object) -> None:
     if given is not None and not callable(given):
         raise BadInput(f"{name} takes a function, not {given!r:.60}.")
+
+
+def check_whole(name: str, given: object, least: int, most: int | None = None, *, optional: bool = False) -> None:
+    if given is None and optional:
+        return
+    if isinstance(given, bool) or not isinstance(given, Integral) or not least <= int(given) <= (most or math.inf):
+        span = f"from {least} to {most:,}" if most else f"of at least {least}"
+        raise BadInput(f"{name} must be a whole number {span}, not {given!r:.60}.")
+
+
+def check_share(name: str, given: object) -> None:
+    if isinstance(given, bool) or not isinstance(given, Real) or not 0 <= float(given) <= 1:
+        raise BadInput(f"{name} must be a share from 0 to 1, such as 0.9 for 90%, not {given!r:.60}.")
 
 
 def several(given: Iterable[Item] | Item) -> list[Item]:

@@ -2,9 +2,8 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from importlib import import_module
 from pathlib import Path as FilePath
 from typing import Any, ClassVar, Self
 
@@ -27,6 +26,7 @@ class Model(ABC):
 
     verb: ClassVar[str]
     grammar: ClassVar[Grammar]
+    on_dask: ClassVar[Callable[..., Any]]  # set by `cellogic.tasks`, where every model lives
 
     def __init_subclass__(cls) -> None:
         """A model's `apply` is written for data in memory. On a Dask DataFrame it is run partition by partition."""
@@ -36,8 +36,7 @@ class Model(ABC):
             def apply(self: Model, data: object, **options: Any) -> Any:
                 if not any(map(is_dask_frame, data.values() if isinstance(data, Mapping) else [data])):
                     return in_memory(self, data, **options)
-                # By name, since Dask is an extra, and the runner builds on the tasks.
-                return import_module("cellogic.tasks.parts.dask_frames").apply_to_dask(self, data, **options)
+                return Model.on_dask(self, data, **options)
 
             cls.apply = apply  # type: ignore[method-assign]
 

@@ -6,6 +6,7 @@ from typing import Self, get_args
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column, Kind, Table
 from cellogic.core.grammar import Grammar
+from cellogic.core.workbook import Workbook
 from cellogic.engines import Term
 
 SIGNATURE_GRAMMAR: Grammar = {
@@ -37,6 +38,10 @@ class Signature:
     def term(self) -> Term:
         columns = [Term("column", name, kind) for name, kind in self.kinds.items()]
         return Term("table", self.name, "header" if self.has_header else "no_header", columns)
+
+    def find_table(self, book: Workbook, chosen: str | None) -> Table:
+        """The chosen table, or else the only one whatever its name, or else the one of this name."""
+        return book.table(self.name if chosen is None and len(book.tables) > 1 else chosen)
 
     def find(self, name: str, table: Table) -> Column:
         """The column of the other table that stands for this one: by name or, where there is no header, by position."""

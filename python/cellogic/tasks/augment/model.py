@@ -100,7 +100,7 @@ class Augmentation(Model):
         """Add the columns to new base rows. Each other table is taken from `data`, or else from `tables`."""
         Deadline(timeout)  # replay searches nothing, but a bad limit is refused as everywhere
         book, lake = as_workbook(data), as_workbook(Workbook() if tables is None else tables)
-        base = book.table(table if table is not None or len(book.tables) == 1 else self.base.name)
+        base = self.base.find_table(book, table)
         views = {name: self._view(each, self._find(name, base, book, lake)) for name, each in self.sources.items()}
         views[self.base.name] = self._view(self.base, base)
         joiner = Joiner(views, views[self.base.name], [j.relationship for j in self.joins if j.fanout == "many"])

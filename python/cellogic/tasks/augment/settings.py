@@ -1,9 +1,9 @@
 """The options of a search."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
+from cellogic.cells.arguments import check_whole
 from cellogic.cells.errors import BadInput
 from cellogic.schema.joins import checked_score
 
@@ -25,9 +25,8 @@ class Settings:
     timeout: float
 
     def __post_init__(self) -> None:
-        for name in ("top", "depth", "max_per_table", *(["max_columns"] if self.max_columns is not None else [])):
-            if isinstance(value := getattr(self, name), bool) or not isinstance(value, Integral) or int(value) < 1:
-                raise BadInput(f"{name} must be a whole number from 1 up, not {value!r:.40}.")
+        for name in ("top", "depth", "max_columns", "max_per_table"):
+            check_whole(name, getattr(self, name), 1, optional=name == "max_columns")
         checked_score(self.min_match, "share min_match")
         if self.selection not in SELECTIONS:
             raise BadInput(f"There is no selection {self.selection!r}. Choose from: {', '.join(SELECTIONS)}.")

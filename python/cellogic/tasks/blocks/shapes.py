@@ -37,10 +37,8 @@ def best_links(gains: Floats, shape: str, deadline: Deadline) -> Image:
     pairs = np.argwhere(np.triu(np.ones((k, k)), 0 if shape == CORE else 1)).tolist()
     facts = [Term("gain", one, other, round(unit * gains[one, other])) for one, other in pairs]
     facts += [Term("block", block) for block in range(k)]
-    # Links are tried in the order of their gains, so the first answer is the greedy one.
-    order = "#heuristic link(B, O) : gain(B, O, G). [G / 4 + 30000, true]"
     options = ["--heuristic=Domain", f"--solve-limit={_EFFORT}"]
-    found = solve(["blocks/image", f"blocks/{shape}"], facts, deadline, rules=order, options=options).best
+    found = solve(["blocks/image", f"blocks/{shape}"], facts, deadline, options=options).best
     if found is None:
         raise Conflict(f"No {spoken(shape)} of {k} blocks was found. Try another k.")
     links = np.zeros((k, k), bool)

@@ -81,7 +81,7 @@ class Clustering(Model):
 
     def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Clustered[Self]:
         deadline, book = Deadline(timeout), as_workbook(data)
-        found = book.table(self.signature.name if table is None and len(book.tables) > 1 else table)
+        found = self.signature.find_table(book, table)
         columns = {name: self.signature.find_alike(name, found) for name in self.encoding.columns}
         costs = self.mixture.costs(points := self.encoding.points(columns))
         placed = Placement(self.mixture, costs, costs.argmin(axis=1))

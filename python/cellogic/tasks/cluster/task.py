@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cellogic.cells.arguments import check_callable, several
+from cellogic.cells.arguments import check_callable, check_whole, several
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
@@ -59,11 +59,14 @@ def cluster(
     ['1', '2', '1', '2', '1', '2']
     """
     deadline, book = Deadline(timeout), as_workbook(data)
+    check_whole("k", k, 1, optional=True)
+    check_whole("questions", questions, 0)
     check_callable("ask", ask)
     found = colored_table(book, table)
     colored, wishes = read_groups(book, found, groups), read_hints(hints, found, rules)
     before = None if start is None else read_start(start, found)
-    _check_numbers(k, questions, before)
+    if before and k not in (None, len(before.clusters)):
+        raise BadInput(f"There are {len(before.clusters)} clusters to start from, so leave out k.")
     inputs = _inputs(found, before)
     encoding = encoding_of(inputs, None if columns is None else several(columns))
     job = _Job(encoding.points({c.name: c for c in inputs.columns}), k, colored, wishes)
@@ -130,14 +133,6 @@ class _Job:
     def _free(self, k: int | None, deadline: Deadline) -> Placement:
         mixture, costs = fit(self.points, self.groups, k, deadline)
         return Placement(mixture, costs, costs.argmin(axis=1), "cut short" if deadline.passed else "finished")
-
-
-def _check_numbers(k: int | None, questions: int, start: Start | None) -> None:
-    for name, number in (("k", 1 if k is None else k), ("questions", questions)):
-        if isinstance(number, bool) or not isinstance(number, int | np.integer):
-            raise BadInput(f"{name} must be a whole number, not {number!r}.")
-    if start and k not in (None, len(start.clusters)):
-        raise BadInput(f"There are {len(start.clusters)} clusters to start from, so leave out k.")
 
 
 def _inputs(table: Table, start: Start | None) -> Table:

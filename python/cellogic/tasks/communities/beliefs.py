@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from cellogic.cells.arguments import check_share
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.core.hints import parse_hints
@@ -46,8 +47,7 @@ class Beliefs:
 
 
 def read_graph_hints(texts: Iterable[str] | str, graph: Graph, threshold: float) -> tuple[list[Hint], Beliefs]:
-    if isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
-        raise BadInput(f"threshold is the share of belief to meet, from 0 to 1, not {threshold!r}.")
+    check_share("threshold", threshold)
 
     def meaning(text: str, term: object) -> tuple[str, tuple[int, int] | None, float | None, int]:
         if not isinstance(term, Term) or term.name not in ("must_link", "cannot_link"):

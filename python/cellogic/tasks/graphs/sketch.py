@@ -6,6 +6,7 @@ from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
+from cellogic.cells.arguments import check_whole
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
 from cellogic.core.sketch import strokes
@@ -65,8 +66,7 @@ def known_labels(groups: Sequence[Group], count: int) -> Lines:
 
 def cluster_counts(k: int | None, graph: Graph, groups: Sequence[Group], fewest: int = 2) -> range:
     """The numbers of clusters to choose from: k, or else the number of colors if that is enough, or else any."""
-    if k is not None and (isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1):
-        raise BadInput(f"k must be a whole number above 0, not {k!r}.")
+    check_whole("k", k, 1, optional=True)
     if not graph.weights.nnz:
         raise BadInput("The graph has no ties between two nodes, so nothing tells its nodes apart.")
     if k is not None and k < len(groups):

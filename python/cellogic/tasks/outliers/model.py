@@ -82,7 +82,7 @@ class Outliers(Model):
     def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Flagged[Self]:
         Deadline(timeout)  # refuses a bad one; counting is no search, and cannot stop early
         book = as_workbook(data)
-        found = book.table(self.signature.name if table is None and len(book.tables) > 1 else table)
+        found = self.signature.find_table(book, table)
         columns = {name: self.signature.find_alike(name, found) for name in self.columns}
         for column in columns.values():
             column.require_unambiguous()

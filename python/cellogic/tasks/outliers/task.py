@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cellogic.cells.arguments import check_share, check_whole
 from cellogic.cells.errors import BadInput, Conflict, NoProgram, OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
@@ -24,7 +25,7 @@ from cellogic.tasks.outliers.problem import Description, Problem
 from cellogic.tasks.outliers.relaxing import is_convincing, is_wide, relaxed, usual_width
 from cellogic.tasks.outliers.rule import Neighborhood, listed
 from cellogic.tasks.outliers.search import MOST_ROWS_SEARCHED, describe
-from cellogic.tasks.patterns.sketch import check_share, check_whole, read_request
+from cellogic.tasks.patterns.sketch import read_request
 
 _LISTED = 8  # rows that a message names
 

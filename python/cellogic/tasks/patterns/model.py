@@ -71,7 +71,7 @@ class Patterns(Model):
 
     def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Covered[Self]:
         deadline, book = Deadline(timeout), as_workbook(data)
-        found = book.table(self.signature.name if table is None and len(book.tables) > 1 else table)
+        found = self.signature.find_table(book, table)
         return answer(self, book, found, self.read(found), self.members(found, deadline))
 
     def read(self, table: Table) -> dict[str, Column]:

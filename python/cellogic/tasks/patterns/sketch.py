@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cellogic.cells.arguments import check_whole
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
@@ -67,16 +68,3 @@ def read_request(
     notes = [note for note in sketch.notes if not note.startswith(f"{found.name}: left out ")]
     rows = np.unique(found.positions(lines))
     return Request(found, names(sketch.inputs), names(sketch.targets), names(sketch.barred), rows, notes)
-
-
-def check_whole(name: str, value: object, least: int, most: int | None = None, *, optional: bool = False) -> None:
-    if value is None and optional:
-        return
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= (most or value):
-        span = f"from {least} to {most:,}" if most else f"of at least {least}"
-        raise BadInput(f"{name} must be a whole number {span}, not {value!r}.")
-
-
-def check_share(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | float | np.floating) or not 0 <= value <= 1:
-        raise BadInput(f"{name} must be a share from 0 to 1, such as 0.9 for 90%, not {value!r}.")

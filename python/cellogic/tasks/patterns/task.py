@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from cellogic.cells.arguments import check_share, check_whole
 from cellogic.cells.errors import BadInput
 from cellogic.core.knowledge import predicate_names
 from cellogic.core.model import DEFAULT_TIMEOUT
@@ -20,7 +21,7 @@ from cellogic.tasks.patterns.answer import VERB, Covered, answer
 from cellogic.tasks.patterns.conditions import Mask, attribute_of
 from cellogic.tasks.patterns.model import Patterns
 from cellogic.tasks.patterns.search import SAMPLE, Job, best_patterns
-from cellogic.tasks.patterns.sketch import check_share, check_whole, read_request
+from cellogic.tasks.patterns.sketch import read_request
 
 MOST_CLUSTERS = 50
 _SMALLEST = 0.05  # of an average cluster

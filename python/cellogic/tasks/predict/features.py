@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cellogic.cells.errors import BadInput
-from cellogic.cells.table import Column, Table
+from cellogic.cells.table import Column
 from cellogic.core.grammar import Grammar
 from cellogic.core.identifiers import is_id
 from cellogic.engines import Term
@@ -142,14 +142,6 @@ class Features:
         """Terms of other names are passed over, so a model may give all of its own."""
         parts = tuple(_KINDS[term.name].from_term(term) for term in terms if term.name in _KINDS)
         return cls(parts, {term.args[0]: term.args[1] for term in terms if term.name == "ignored"})
-
-
-def features_of(table: Table, columns: Sequence[str] | None = None) -> Features:
-    """Learn the vocabularies of a table. A column that is asked for by name is never taken for an id."""
-    chosen = table.columns if columns is None else tuple(dict.fromkeys(map(table.column, columns)))
-    found = {column.name: feature_of(column, asked_for=columns is not None) for column in chosen}
-    parts = tuple(part for part in found.values() if not isinstance(part, str))
-    return Features(parts, {name: why for name, why in found.items() if isinstance(why, str)})
 
 
 def feature_of(column: Column, asked_for: bool = False, most_codes: int = MOST_CODES) -> Feature | str:

@@ -53,7 +53,7 @@ class Prediction(Model):
 
     def apply(self, data: Data, *, table: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Predicted[Self]:
         deadline, book = Deadline(timeout), as_workbook(data)
-        found = book.table(self.signature.name if table is None and len(book.tables) > 1 else table)
+        found = self.signature.find_table(book, table)
         gaps = {name: self._gaps(name, book, found) for name in self.inputs}
         columns = {name: each.column for name, each in gaps.items()}
         read = dict.fromkeys(name for names in self.inputs.values() for name in names)

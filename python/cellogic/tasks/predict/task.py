@@ -6,8 +6,10 @@ from typing import Literal
 
 import numpy as np
 
+from cellogic.cells.arguments import check_callable, check_whole
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.core.model import DEFAULT_TIMEOUT
+from cellogic.core.result import Status
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
@@ -53,8 +55,8 @@ def predict(
         raise BadInput(f"kind must be 'number' or 'category', not {kind!r}.")
     if not isinstance(confidence, float) or not 0.02 <= confidence <= 0.999:
         raise BadInput(f"The confidence must be from 0.02 to 0.999, such as 0.9, not {confidence!r}.")
-    if isinstance(questions, bool) or not isinstance(questions, int | np.integer) or questions < 0:
-        raise BadInput(f"questions must be a whole number, not {questions!r}.")
+    check_whole("questions", questions, 0)
+    check_callable("ask", ask)
     request = read_request(book, table, target, inputs, leave_out)
     found, notes, wishes = request.table, request.notes, _hints(request, hints)
     if len(request.targets) > 1 and (len(hints) or ask is not None):
@@ -88,7 +90,7 @@ def predict(
 
     prediction = Prediction(Signature.of(plain), [each.model for each in fillings], confidence)
     used = [name for names in prediction.inputs.values() for name in names if name not in blanked]
-    status: Literal["cut short", "finished"] = "cut short" if cut_short else "finished"
+    status: Status = "cut short" if cut_short else "finished"
     return answer(prediction, book, found, fillings, used, list(dict.fromkeys(notes)), status)
 
 

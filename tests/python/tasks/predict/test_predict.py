@@ -274,3 +274,8 @@ def test_a_gap_in_the_main_input_is_bridged_and_widens_the_interval(rows, tmp_pa
     assert widths[big] > 60 > 10 > widths[0]
     result.model.save(tmp_path / "model.pl")
     assert cl.load(tmp_path / "model.pl").apply(holed).cells.equals(result.cells)
+
+
+def test_ask_takes_a_function():
+    with pytest.raises(cl.BadInput, match="ask takes a function"):
+        cl.predict(pd.DataFrame({"area": [30, 45, 80, 60], "rent": [400, 550, 900, None]}), ask=3)
