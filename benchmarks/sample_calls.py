@@ -39,7 +39,7 @@ def _months(rows: int, seed: int) -> pd.DataFrame:
     return sales(rows, seed)[["seller", "city", "cones", "total"]].rename(columns={"cones": "Jun", "total": "Jul"})
 
 
-def _with(column: str, values: Sequence[object]) -> Callable[[int, int], pd.DataFrame]:
+def _with(column: str, values: list[Any]) -> Callable[[int, int], pd.DataFrame]:
     def table(rows: int, seed: int) -> pd.DataFrame:
         frame = sales(rows, seed)
         frame.loc[GAPS, column] = pd.Series(values, index=GAPS, dtype=frame[column].dtype)

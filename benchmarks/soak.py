@@ -9,6 +9,7 @@ import random
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -70,8 +71,11 @@ class Soak:
         }
 
 
-def run(quick: bool) -> list[dict[str, float]]:
-    rounds, size = (3, 56) if quick else (10, 500)
+def rounds(count: int, size: int) -> Iterator[dict[str, float]]:
     with tempfile.TemporaryDirectory() as folder:
         soak = Soak(Path(folder))
-        return [soak.round(range(number * size, (number + 1) * size)) for number in range(rounds)]
+        yield from (soak.round(range(number * size, (number + 1) * size)) for number in range(count))
+
+
+def run(quick: bool) -> list[dict[str, float]]:
+    return list(rounds(3, 56) if quick else rounds(10, 500))

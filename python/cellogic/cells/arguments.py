@@ -3,11 +3,9 @@
 import math
 from collections.abc import Iterable
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any
 
 from cellogic.cells.errors import BadInput
-
-Item = TypeVar("Item")
 
 
 def check_callable(name: str, given: object) -> None:
@@ -28,10 +26,10 @@ def check_share(name: str, given: object) -> None:
         raise BadInput(f"{name} must be a share from 0 to 1, such as 0.9 for 90%, not {given!r:.60}.")
 
 
-def several(given: Iterable[Item] | Item) -> list[Item]:
+def several(given: object) -> list[Any]:
     """Whatever is no collection stands for a list of itself, and is then checked as any item is.
 
     >>> several("city"), several(("city", "cones")), several(4)
     (['city'], ['city', 'cones'], [4])
     """
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]  # type: ignore[list-item]
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -141,7 +141,7 @@ def _learn_from(problem: Problem, columns: Sequence[Column], deadline: Deadline)
 
 
 def _longer(columns: Sequence[Texts], most: int) -> Mask:
-    return np.logical_or.reduce([mask(pc.greater(pc.utf8_length(texts), most)) for texts in columns])
+    return np.asarray(np.any([mask(pc.greater(pc.utf8_length(texts), most)) for texts in columns], axis=0))
 
 
 def _spread(positions: Lines, most: int) -> Lines:
