@@ -39,7 +39,10 @@ def find_subtotals(
         stop = int(lines.searchsorted(row.line))
         figures = _figures(row)[-1 if stop - start > _LONG else -_MOST_TRIED :]
         if stop - start > 1 and figures:
-            verdicts.append(any(sums_up(survey, row, at, lines[start:stop], options) for at in reversed(figures)))
+            holds = any(sums_up(survey, row, at, lines[start:stop], options) for at in reversed(figures))
+            # Its first line may be a heading. A section with a gap in each column says nothing against the others.
+            if holds or any(survey.grid.cells(at, lines[start + 1 : stop]).notna().all() for at in figures):
+                verdicts.append(holds)
         start = stop + 1
     if not any(verdicts) or 2 * sum(verdicts) < len(verdicts):
         return []
@@ -66,8 +69,8 @@ def find_headings(survey: Survey, columns: list[int], lines: Lines, lone: Lines,
         return []
     lone = lone[lone < lines[-1]]
     pairs = zip(survey.rows(lone, columns), survey.rows(lines[lines.searchsorted(lone) + 1], columns), strict=True)
-    above = [(row, below) for row, below in pairs if row.is_lone_text and row.left <= below.left and _figures(below)]
-    bold = {row.line for row, below in above if survey.is_bold(row) and not survey.is_bold(below)}
+    above = [(row, below) for row, below in pairs if row.is_lone_text and row.left <= below.left]
+    bold = {row.line for row, below in above if _figures(below) and survey.is_bold(row) and not survey.is_bold(below)}
     starts = lines.searchsorted([0, *subtotals])
     firsts = set(lines[starts[starts < len(lines)]].tolist())
     opening = firsts & {row.line for row, _ in above}

@@ -18,6 +18,7 @@ from cellogic.core.workbook import Workbook
 from cellogic.tasks.complete.logic.deriving import Derivation, Step
 from cellogic.tasks.complete.settling import Guess
 from cellogic.tasks.complete.slots import Slot
+from cellogic.tasks.complete.totals import Total, blank_totals, with_totals
 from cellogic.tasks.complete.trust import unsure_steps
 from cellogic.tasks.formulas.cells import Mask
 
@@ -68,6 +69,10 @@ class Outcome:
                 found[slot] = slot.values(cells[is_value]).set_axis(slot.table.positions(places[is_value]))
         return found
 
+    @cached_property
+    def totals(self) -> list[Total]:
+        return list(blank_totals(self.book, self.wanted, self.facts.known))
+
     def frame(self, table: Table) -> pd.DataFrame:
         frame = table.frame
         for slot, values in self.values.items():
@@ -80,7 +85,7 @@ class Outcome:
         for table in dict.fromkeys(slot.table for slot in self.values):
             columns = {slot.name: values for slot, values in self.values.items() if slot.table is table}
             book = editing.with_columns(book, table, columns, VERB)
-        return book
+        return with_totals(book, self.totals, VERB)
 
     def changes(self) -> Iterator[Change]:
         for name, table in self.book.tables.items():
@@ -91,6 +96,7 @@ class Outcome:
                 before, after = (side.where(side.notna(), None) for side in (before, after))
                 for at in np.flatnonzero(before.to_numpy() != after.to_numpy()).tolist():
                     yield Change(table.address(at, column), before[at], after[at])
+        yield from (Change(total.cell, None, total.value) for total in self.totals)
 
     def _written(self, slot: Slot, places: Lines) -> tuple[Lines, list[str], list[object]]:
         """Which of these places got a value, their addresses, and the values."""
@@ -123,6 +129,7 @@ class Outcome:
                 yield from (FilledCell(*row, _source(step)) for row in zip(cells, values, hows, strict=True))
 
         found = list(derived(self.facts.steps, DERIVED))
+        found += [FilledCell(total.cell, total.value, DERIVED, total.source) for total in self.totals]
         told = len(self.facts.steps)
         for guess in self.guesses:
             found += derived(self.done.steps[told : guess.after], FOLLOWING)
@@ -185,7 +192,7 @@ class Outcome:
         )
         predicted = sum(count(guess.slot, guess.places) for guess in self.guesses)
         following = sum(map(len, self.values.values())) - exact - predicted
-        counts = {DERIVED: exact, PREDICTED: predicted, FOLLOWING: following}
+        counts = {DERIVED: exact + len(self.totals), PREDICTED: predicted, FOLLOWING: following}
         listed = ", ".join(f"{number:,} {how}" for how, number in counts.items() if number)
         yield f"Filled cells: {listed}." if listed else "No cell was filled."
         for slot, places in self.wanted.items():

@@ -103,22 +103,24 @@ class Settling:
 
         return sorted(slots, key=rank)
 
-    def _footing(self, slot: Slot) -> Footing | None:
-        return next((t for t in self.done.ties if isinstance(t, Footing) and t.target is slot.vector), None)
+    def _footings(self, slot: Slot) -> list[Footing]:
+        return [tie for tie in self.done.ties if isinstance(tie, Footing) and tie.target is slot.vector]
 
-    def _adding_up(self, slot: Slot, places: Lines, footing: Footing) -> tuple[Forecast, Ensemble, Source]:
+    def _adding_up(self, slot: Slot, places: Lines) -> tuple[Forecast, Ensemble, Source]:
         """The less sure a cell is, the more it takes of what the forecasts lack of the total."""
         gaps = self.done.known.gaps[slot.vector]
         forecast, ensemble, source = self._forecast(slot, gaps)
-        if forecast.chances is None and np.isfinite(rest := footing.rest(self.done.known)):
-            weights = (forecast.high - forecast.low) ** 2 + 1e-12
-            forecast = forecast.shifted((rest - forecast.middle.sum()) * weights / weights.sum())
+        for footing in self._footings(slot) if forecast.chances is None else ():
+            if (own := np.isin(gaps, footing.rows)).any() and np.isfinite(rest := footing.rest(self.done.known)):
+                weights = ((forecast.high - forecast.low) ** 2 + 1e-12) * own
+                forecast = forecast.shifted((rest - forecast.middle[own].sum()) * weights / weights.sum())
         return forecast.part(np.searchsorted(gaps, places)), ensemble, source
 
     def _leaders(self, slot: Slot, places: Lines) -> Lines:
         """Of records that must agree one is predicted, and of those under a total all but one. The rest follow."""
-        if self._footing(slot) and len(places) > 1:
-            places = places[:-1]
+        for footing in self._footings(slot):
+            if len(own := np.intersect1d(places, footing.rows)) > 1:
+                places = places[places != own[-1]]
         for tie in self.done.ties:
             if isinstance(tie, Dependency) and tie.target is slot.vector:
                 codes, _ = tie.groups(self.done.known, places)
@@ -141,8 +143,7 @@ class Settling:
         return ensemble.forecast(number, rows, unsure, self._deadline), ensemble, own
 
     def _settle(self, slot: Slot, places: Lines) -> None:
-        footing = self._footing(slot)
-        forecast, ensemble, source = self._adding_up(slot, places, footing) if footing else self._forecast(slot, places)
+        forecast, ensemble, source = (self._adding_up if self._footings(slot) else self._forecast)(slot, places)
         rows, nothing = np.arange(len(places)), np.full(len(places), np.nan)
         if forecast.chances is None:
             low, high, tries = self._numbers(slot, places, forecast)

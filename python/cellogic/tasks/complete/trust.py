@@ -12,13 +12,10 @@ from cellogic.tasks.complete.settling import Guess
 from cellogic.tasks.complete.slots import keys_of
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Mask
-from cellogic.tasks.formulas.expressions import numbers_in, operators_in
-from cellogic.tasks.formulas.typed import is_copy
 
 _ENOUGH = 24  # records, to bear out a rule that could have been bent to fit them
 _FEWEST = 3  # records, to bear out plain arithmetic
 _RARE = 0.005  # of the records: a rule that breaks more often may well do so at a gap
-_PLAIN = {"add", "subtract", "multiply", "divide", "negate", "sum", "average", "product", "sum_product"}
 
 
 def unsure_steps(facts: Derivation, done: Derivation, guesses: Sequence[Guess]) -> Iterator[tuple[Step, Lines, str]]:
@@ -55,19 +52,13 @@ def _weaknesses(step: Step, facts: Derivation, holds: Lines, breaks: Lines) -> I
         yield _is_thin(tie, facts, holds), "which only a few rows bear out"
         if not step.way:
             yield tie.leaves_room(facts.known, step.places), "but its last digit may be one off"
-        if _is_fitted(tie):
+        if not tie.is_plain:
             yield np.isin(step.places, records[[0, -1]]), "but the first and the last row often differ"
         yield _is_odd(step, facts), "but its row has words where the others have numbers"
 
 
 def _given(tie: Tie, places: Lines) -> Lines:
     return places[~tie.target.at(places).blank]
-
-
-def _is_fitted(formula: Formula) -> bool:
-    """Whether it could have been bent to fit a few records, as plain arithmetic on a record's cells cannot."""
-    expression = formula.expression
-    return is_copy(expression) or not _PLAIN.issuperset(operators_in(expression)) or any(numbers_in(expression))
 
 
 def _is_thin(formula: Formula, facts: Derivation, holds: Lines) -> bool:
@@ -77,7 +68,7 @@ def _is_thin(formula: Formula, facts: Derivation, holds: Lines) -> bool:
     holds = np.setdiff1d(holds, np.concatenate([holds[:0], *following]))  # those that it filled bear nothing out
     counts = pd.Series(keys_of(facts.known.at(formula.target, holds))).value_counts()
     telling = len(holds) - max(0, counts.iloc[0] - _ENOUGH // 2) if len(counts) else 0
-    return bool(telling < (_ENOUGH if _is_fitted(formula) else _FEWEST))
+    return bool(telling < (_FEWEST if formula.is_plain else _ENOUGH))
 
 
 def _is_odd(step: Step, facts: Derivation) -> Mask:

@@ -6,17 +6,18 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.core.grammar import Grammar
+from cellogic.core.threads import one_thread
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.complete.ensemble.joint import JOINT, Joint, Related, kin
 from cellogic.tasks.complete.ensemble.predictor import FITTED, Forecast, Predictor, fitted
 from cellogic.tasks.complete.ensemble.sources import SOURCE_GRAMMAR, Source, own_number, read_all
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.slots import Name, Slot
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.predict.learners import Blend
-from cellogic.tasks.predict.learners.base import one_thread, require
+from cellogic.tasks.predict.learners.base import require
 
 ENSEMBLE_GRAMMAR: Grammar = {
     **SOURCE_GRAMMAR,

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.cluster.features import Quantity
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.predict.learners.base import array, require, rounded
 from cellogic.tasks.predict.learners.gaussian import Gaussian
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.complete.ensemble.joint import FEW
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.predict.learners.design import Design
 from cellogic.tasks.predict.learners.forest import TURNS, Growth, grown
 from cellogic.tasks.predict.learners.smooth import Smooth, ridge, waves_of

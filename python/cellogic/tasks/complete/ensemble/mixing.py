@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.tasks.complete.ensemble.members import Fitted
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.predict.learners import Blend
 from cellogic.tasks.predict.learners.base import sharpness, softmax
 from cellogic.tasks.predict.learners.design import Design

@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.complete.ensemble.joint import FEW, Joint
 from cellogic.tasks.complete.ensemble.members import Problem, members
 from cellogic.tasks.complete.ensemble.mixing import mixed_chances, mixed_numbers, reach
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.predict.learners import Blend
 from cellogic.tasks.predict.learners.base import array, require
 

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
@@ -14,7 +15,7 @@ from cellogic.schema import ForeignKey
 from cellogic.tasks.complete.logic.deriving import levels_of
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.slots import Habits, Name, Slot, key_index, keys_of
-from cellogic.tasks.formulas.cells import Cells, Floats
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.predict.learners.base import array, require
 
 SOURCE_GRAMMAR: Grammar = {

@@ -23,16 +23,17 @@ from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit
 from cellogic.tasks.formulas.expressions import moved, operators_in
+from cellogic.tasks.formulas.learning import learn_upstream
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Rule
 from cellogic.tasks.formulas.search import Search
 from cellogic.tasks.formulas.typed import is_copy
-from cellogic.tasks.formulas.upstream import learn_upstream
 
 View = frozenset[Vector]
 
 _FEWEST, _ENOUGH, _PLENTY = 3, 24, 60  # whole records
 _VIEWS = {24: 10, 10: 8, 4: 4}  # with at least so many whole records, at most so many groups of columns
+_BEARING = 6  # records, for plain arithmetic that one other breaks
 _WIDE = 20  # columns: a wider group is searched only for the targets that it was chosen for
 _MOST_RETRIES = 12
 _MOST_RECORDS = 3000  # of a table that nothing else refers to
@@ -106,7 +107,7 @@ class _Finder:
         few, many = (max(map(len, records.values()), default=0) for records in (strict, plain))
         searches = [(strict, 0.0)] if few >= _FEWEST else []
         searches += [(plain, 0.0)] if few < min(many, _PLENTY) else []
-        searches += [(plain, _SLACK)] if many >= _ENOUGH and 2 * len(view) > len(self._slots) else []
+        searches += [(plain, _SLACK)] if many > _BEARING and 2 * len(view) > len(self._slots) else []
         for records, slack in searches:
             done = done if self._deadline.passed else self._searched(done, view, targets, records, slack)
         return done
@@ -213,6 +214,8 @@ def _has_few_breaks(tie: Formula, holds: int, breaks: Lines, known: Known) -> bo
         return False
     counts = pd.Series(keys_of(known.at(tie.target, known.given(tie.target)))).value_counts()
     telling = holds - counts.iloc[0]
+    if len(breaks) == 1 and tie.is_plain and not tie.rule.within and holds >= _BEARING <= len(counts):
+        return True
     return len(counts) > 10 and 0 < len(breaks) <= min(1 + _WRONG * holds, telling / 12) and not tie.rule.within
 
 

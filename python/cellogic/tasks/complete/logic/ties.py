@@ -16,8 +16,9 @@ from cellogic.tasks.complete.slots import blanks, keys_of
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Cells, Mask, Objects, constant
 from cellogic.tasks.formulas.evidence import agrees
-from cellogic.tasks.formulas.expressions import Expression, moved, operators_in, references
+from cellogic.tasks.formulas.expressions import Expression, moved, numbers_in, operators_in, references
 from cellogic.tasks.formulas.rules import Rule, computed
+from cellogic.tasks.formulas.typed import is_copy
 
 # The ranges, by argument, in which an operator does not pass over a gap in silence.
 _WARY = {
@@ -26,6 +27,7 @@ _WARY = {
     "lookup": range(2),
     "lookup_by_two": range(1),
 }
+_PLAIN = {"add", "subtract", "multiply", "divide", "negate", "sum", "average", "product", "sum_product"}
 _CATCHING = {"iferror", "lookup_or", "lookup_by_two_or", "count_filled", "count_across"}
 
 Pairs = Mapping[tuple[object, ...], object]
@@ -78,6 +80,14 @@ class Formula(Tie):
     @cached_property
     def reads(self) -> frozenset[Vector]:
         return frozenset(vector for vector, _ in references(self.expression))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Plain arithmetic on a record's cells cannot have been bent to fit a few records."""
+        expression = self.expression
+        return (
+            not is_copy(expression) and _PLAIN.issuperset(operators_in(expression)) and not any(numbers_in(expression))
+        )
 
     @cached_property
     def reads_afar(self) -> frozenset[Vector]:
