@@ -47,20 +47,21 @@ def command(
     models = [model, *filter(None, [background])]
     if parts.are_meant(source, output):
         click.get_current_context().exit(run_in_parts(loaded, source, output, parts, models=models, timeout=timeout))
-    first = loaded.steps[0].model if isinstance(loaded, cl.Recipe) else loaded
+    steps = [step.model for step in loaded.steps] if isinstance(loaded, cl.Recipe) else [loaded]
+    first = steps[0]
     if first.verb == "extract":
         source = TextInput(**vars(source))
 
-    reshapes = loaded.verb == "wrangle"
+    reshapes = first.verb == "wrangle"
     if sheet is not None and not reshapes:
-        raise cl.BadInput(f"A {loaded.verb} model works on a table. Name it with --table, and leave out --sheet.")
+        raise cl.BadInput(f"A {first.verb} model works on a table. Name it with --table, and leave out --sheet.")
     where = {"table": table} | ({"sheet": sheet} if reshapes else {})
 
     def apply(book: "cl.Workbook") -> "cl.Result[object]":
         data: Any = source.document() if isinstance(source, TextInput) else book
         return loaded.apply(data, **where, timeout=timeout)
 
-    if loaded.verb == "check":
+    if steps[-1].verb == "check":
         click.get_current_context().exit(run_check(apply, source, output, models=[model], sql=sql))
     output = in_place_of(source, output) if loaded.verb == "transform" else output
     run_verb(apply, source, output, models=models, sql=sql, extra=_EXTRAS.get(loaded.verb))

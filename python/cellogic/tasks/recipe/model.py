@@ -67,8 +67,10 @@ class Recipe(Model):
     def _titled(self) -> Iterator[tuple[str, Step]]:
         return ((f"Step {number} ({step.model.verb})", step) for number, step in enumerate(self.steps, 1))
 
-    def apply(self, data: Data, *, table: str | None = None, sheet: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Result[Self]:
-        """`table` stands for the one that the first step read, as `sheet` does for wrangle. The frame is the last step's."""
+    def apply(
+        self, data: Data, *, table: str | None = None, sheet: str | None = None, timeout: float = DEFAULT_TIMEOUT
+    ) -> Result[Self]:
+        """`table` or `sheet` stands for the one that the first step read. The frame is that of the last step."""
         deadline = Deadline(timeout)
         if sheet is not None and self.steps[0].model.verb != "wrangle":
             raise BadInput("This recipe starts on a table. Name it with table=, and leave out sheet=.")

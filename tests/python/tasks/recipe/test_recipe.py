@@ -87,3 +87,17 @@ def test_a_step_learned_on_an_exported_table_reads_the_tidy_one(recipe):
     shouted = cl.transform(cl.Workbook({"flat": flat}), "Label", examples={2: "LEMON", 4: "MINT"})
     result = cl.Recipe([recipe.steps[0], shouted]).apply(cl.Workbook({"august": AUGUST}))
     assert result.frame["Label"].tolist() == ["PEACH", "PEACH", "MANGO", "MANGO"]
+
+
+def test_a_sheet_can_be_named(recipe):
+    assert set(recipe.apply(cl.Workbook({"june": JUNE, "august": AUGUST}), sheet="august").frame["Label"]) == {
+        "PEACH",
+        "MANGO",
+    }
+
+
+def test_apply_exits_as_its_last_check_does(tmp_path):
+    sales = pd.DataFrame({"cones": [3, 8, 9, 4, 6, 7], "price": [2.5, 1.75, 3.2, 2.1, 1.9, 2.85]})
+    cl.Recipe([cl.check(sales.assign(total=sales.cones * sales.price))]).save(tmp_path / "r.pl")
+    (tmp_path / "june.csv").write_text("cones,price,total\n2,1.5,4\n")
+    assert subprocess.run([*COMMAND, "apply", "r.pl", "june.csv"], cwd=tmp_path, capture_output=True).returncode == 3
