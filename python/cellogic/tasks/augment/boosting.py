@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cellogic.tasks.cluster.features import Floats
+from cellogic.cells.arrays import Floats
 
 Matrix = NDArray[np.float32]
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column, Table
 from cellogic.schema import Relationship, matches
 from cellogic.tasks.augment.paths import Fanout, Feature, Join
-from cellogic.tasks.cluster.features import Floats, amounts, labels
 
 Rows = NDArray[np.intp]
 
@@ -49,7 +50,7 @@ class Joiner:
             self._rows[join] = row_of[left] if join.parent is None else _take(row_of[left], self.rows(join.parent), -1)
         return self._rows[join]
 
-    def reached(self, join: Join) -> NDArray[np.bool_]:
+    def reached(self, join: Join) -> Mask:
         """Which base rows have a row in the joined table."""
         if join.aggregated:
             return self._total(join, np.ones(len(self.tables[join.table]))) > 0
@@ -125,11 +126,11 @@ class Joiner:
         return self._matched[relationship]
 
 
-def _repeats(keys: Rows) -> NDArray[np.bool_]:
+def _repeats(keys: Rows) -> Mask:
     return np.asarray(pd.Series(keys).duplicated().to_numpy() & (keys >= 0))
 
 
-def _are_copies(frame: pd.DataFrame, again: NDArray[np.bool_]) -> bool:
+def _are_copies(frame: pd.DataFrame, again: Mask) -> bool:
     return bool(frame.iloc[: len(again)].duplicated().to_numpy()[again].all())
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column
-from cellogic.tasks.cluster.features import Floats, amounts, labels
 
 _BINS = 32
 _MOST_CATEGORIES = 200

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.tasks.augment.boosting import Matrix
-from cellogic.tasks.cluster.features import Floats
 
 _WORK = 1e11  # multiplications, which take a few seconds; fewer rows are used to stay within them
 _FEWEST_ROWS = 500

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column
 from cellogic.core.record import guessed
@@ -12,7 +13,6 @@ from cellogic.tasks.augment.joining import Joiner, Rows
 from cellogic.tasks.augment.measures import Measured, encoded
 from cellogic.tasks.augment.paths import Feature
 from cellogic.tasks.augment.sketch import Sketch
-from cellogic.tasks.cluster.features import Floats
 
 FEWEST_LABELLED = 12
 _MOST_NUMBERED_CLASSES = 10

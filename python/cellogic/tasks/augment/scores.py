@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.engines import Deadline
 from cellogic.layout import kind_of
 from cellogic.tasks.augment.paths import Feature
 from cellogic.tasks.augment.sample import Fold
 from cellogic.tasks.augment.study import Picks, Stock, Study, picked
-from cellogic.tasks.cluster.features import Floats
 
 _ONE_HOT = 30  # categories of a column, for the user's estimator
 

@@ -8,6 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.engines import Deadline
 from cellogic.tasks.augment.boosting import PLENTY, Gains, Matrix, held_out_gains
 from cellogic.tasks.augment.joining import Rows
@@ -15,7 +16,6 @@ from cellogic.tasks.augment.measures import Measured, tells
 from cellogic.tasks.augment.pairs import telling_pairs
 from cellogic.tasks.augment.paths import Feature
 from cellogic.tasks.augment.settings import Settings
-from cellogic.tasks.cluster.features import Floats
 
 _BATCH = 500  # features that are boosted at once
 _MOST_CLASSES = 8  # the commonest, which get trees of their own

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.schema import Relationship, Relationships
@@ -17,7 +18,6 @@ from cellogic.tasks.augment.selection import Selection, Selector
 from cellogic.tasks.augment.settings import Settings
 from cellogic.tasks.augment.sketch import Place, Sketch
 from cellogic.tasks.augment.trees import within
-from cellogic.tasks.cluster.features import Floats
 
 BARRED = "it is barred"
 

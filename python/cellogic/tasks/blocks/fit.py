@@ -4,16 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Weights
 from cellogic.tasks.graphs.means import indicator
 from cellogic.tasks.graphs.model import pair_counts
 
-Image = NDArray[np.bool_]  # blocks by blocks: the pairs that have a strength of their own
+Image = Mask  # blocks by blocks: the pairs that have a strength of their own
 
 _STEPS = 40
 _MOST_POLISHED = 6000  # nodes times k cubed, up to which every single move is tried exactly

@@ -5,13 +5,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.core.grammar import Grammar
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.blocks.fit import chances_of, node_costs
 from cellogic.tasks.blocks.shapes import FEWEST_BLOCKS, described
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Graph
 from cellogic.tasks.graphs.means import indicator
 from cellogic.tasks.graphs.model import GraphModel, Members

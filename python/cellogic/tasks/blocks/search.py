@@ -8,13 +8,13 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.blocks.fit import Fit, Problem, descended
 from cellogic.tasks.blocks.shapes import CORE, shaped
 from cellogic.tasks.blocks.space import borders_of, contiguous
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Graph
 from cellogic.tasks.graphs.means import cheapest, indicator, seeded_means
 from cellogic.tasks.graphs.sketch import in_order

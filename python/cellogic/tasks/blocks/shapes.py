@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.engines import Deadline, Term, solve
 from cellogic.tasks.blocks.fit import Fit, Image
-from cellogic.tasks.cluster.features import Floats
 
 CORE = "core_periphery"
 FEWEST_BLOCKS = {"ring": 3, "hierarchy": 3, "stick": 2, "star": 3, CORE: 2}

@@ -7,10 +7,10 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import Delaunay, KDTree
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.tasks.blocks.fit import Fit
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Graph, Weights
 from cellogic.tasks.graphs.means import indicator
 

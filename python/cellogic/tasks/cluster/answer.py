@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.core import editing
@@ -14,7 +15,6 @@ from cellogic.core.workbook import Path, Workbook
 from cellogic.tasks.cluster.constraints.hints import Hint
 from cellogic.tasks.cluster.hinted import Placement
 from cellogic.tasks.cluster.labelling import BORDERLINE, Labelling
-from cellogic.tasks.cluster.mixture import Floats
 from cellogic.tasks.cluster.plot import draw
 from cellogic.tasks.cluster.sketch import VERB
 

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.hints import Hint, Link
 from cellogic.tasks.cluster.hinted import Placement
-from cellogic.tasks.cluster.mixture import Floats, fit
+from cellogic.tasks.cluster.mixture import fit
 from cellogic.tasks.cluster.questions import by_questions
 
 Ask = Callable[["pd.Series[Any]", "pd.Series[Any]"], bool | None]

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import Conflict, NoProgram
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Term
-from cellogic.tasks.cluster.mixture import Floats
 from cellogic.tasks.select import select
 from cellogic.tasks.select.model import Selection
 
@@ -57,7 +56,7 @@ def describe(
     return descriptions
 
 
-def _corrected(sample: Workbook, inside: NDArray[np.bool_], wanted: Lines, unwanted: Lines) -> Selection | None:
+def _corrected(sample: Workbook, inside: Mask, wanted: Lines, unwanted: Lines) -> Selection | None:
     """The best rule of a few rounds, each of which adds some rows that the last one got wrong."""
     best, least = None, np.inf
     for _ in range(_ROUNDS):
@@ -74,5 +73,5 @@ def _corrected(sample: Workbook, inside: NDArray[np.bool_], wanted: Lines, unwan
     return best
 
 
-def _spread(chosen: NDArray[np.bool_]) -> Lines:
+def _spread(chosen: Mask) -> Lines:
     return np.random.default_rng(0).permutation(np.flatnonzero(chosen))[:_EXAMPLES]

@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column
 from cellogic.engines import Term
-
-Floats = NDArray[np.float64]
 
 _FARTHEST = 5.0  # spreads from the center: one wild value must not own a cluster
 _MOST_CATEGORIES = 24
@@ -22,23 +21,6 @@ _MOST_WORDS = 400
 _MOST_TOPICS = 8
 _TEXTS_READ = 3000
 _WORD_BREAK = r"[\s!-/:-@\[-`{-~]+"
-
-
-def amounts(column: Column) -> tuple[str, Floats]:
-    """What the column measures, and its values on that line, with NaN for all else."""
-    if column.kind in ("date", "datetime"):
-        moments = pd.to_datetime(column.values, errors="coerce", utc=True).dt.tz_localize(None)
-        days = (moments.to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "D")
-        return "days", np.asarray(days, np.float64)
-    if column.kind in ("time", "duration"):
-        spans = column.values if column.kind == "duration" else column.values.astype("str")
-        return "seconds", np.asarray(pd.to_timedelta(spans, errors="coerce").dt.total_seconds(), np.float64)
-    return "number", np.where(np.abs(column.numbers) < 1e150, column.numbers, np.nan)
-
-
-def labels(column: Column) -> "pd.Series[Any]":
-    """The cells as text, alike whatever their letter case and outer spaces."""
-    return column.values.astype("str").str.strip().str.lower()
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 
 _ROUNDS = 30
 

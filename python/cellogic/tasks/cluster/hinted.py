@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.core.result import Status
@@ -14,7 +14,7 @@ from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.assigning import assign
 from cellogic.tasks.cluster.constraints.exact import Assignment, Problem
 from cellogic.tasks.cluster.constraints.hints import Diameter, Hint, Size
-from cellogic.tasks.cluster.mixture import Floats, Mixture, refit
+from cellogic.tasks.cluster.mixture import Mixture, refit
 
 _HIGHEST_SURPRISE = 100.0
 _REFITS = 3
@@ -41,7 +41,7 @@ class Placement:
 
 def problem_of(costs: Floats, hints: Sequence[Hint], groups: Sequence[Lines] = ()) -> Problem:
     """The i-th group is held in the i-th cluster. What counts most is the chance that a row is misplaced."""
-    allowed: NDArray[np.bool_] = np.ones(costs.shape, bool)
+    allowed: Mask = np.ones(costs.shape, bool)
     for cluster, positions in enumerate(groups):
         allowed[positions] = np.arange(costs.shape[1]) == cluster
     # By surprise alone, two rows that fit well would be moved to spare one that is very sure.

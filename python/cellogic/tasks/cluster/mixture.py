@@ -1,19 +1,17 @@
 """The learned distance, and what each row costs in each cluster. docs/distance.md gives the method."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.core.grammar import Grammar
+from cellogic.core.threads import one_thread
 from cellogic.engines import Deadline, Term
-from cellogic.tasks.cluster.features import Floats as Floats
 from cellogic.tasks.cluster.gaussians import Cloud, Gaussians, surprises
 from cellogic.tasks.cluster.search import SHRINKAGE, best_fit, chosen_k
 from cellogic.tasks.cluster.spreading import Landmarks, second_opinion
@@ -53,7 +51,7 @@ class Mixture:
         """Rows by clusters: minus the log of the probability that the row belongs there."""
         if points.shape[1] != self.width:
             raise BadInput(f"The model's clusters have {self.width} features, but its columns give {points.shape[1]}.")
-        with _one_thread():
+        with one_thread():
             costs = surprises(self.gaussians.energies(points))
             return self.landmarks.blended(costs, self.landmarks.members_of(points)) if self.landmarks else costs
 
@@ -103,7 +101,7 @@ def fit(points: Floats, groups: Sequence[Lines], k: int | None, deadline: Deadli
     for cluster, group in enumerate(groups):
         known[group] = cluster
     rows = _sample(len(points), groups, k or 0)
-    with _one_thread():
+    with one_thread():
         axes = _main_axes(points[rows])
         cloud = Cloud(points[rows] if axes is None else points[rows] @ axes)
         k = k or (len(groups) if len(groups) > 1 else chosen_k(cloud.points, deadline))
@@ -127,7 +125,7 @@ def refit(mixture: Mixture, points: Floats, labels: Lines) -> Mixture:
     """One M step: the clusters that these labels describe."""
     members = np.eye(mixture.k)[labels]
     rows = _sample(len(points), (), mixture.k)
-    with _one_thread():
+    with one_thread():
         axes = _main_axes(points[rows])
         gaussians = Cloud(points if axes is None else points @ axes).fitted(members, SHRINKAGE)
         if axes is not None:
@@ -154,14 +152,3 @@ def _matrix(rows: Sequence[Sequence[float]]) -> Floats:
     if len(set(map(len, rows))) != 1 or not rows[0] or not np.isfinite(matrix := np.array(rows, float)).all():
         raise BadInput("its mixture holds a matrix that is ragged, empty or not finite.")
     return matrix
-
-
-@cache
-def _thread_pools() -> Any:
-    return ThreadpoolController()
-
-
-def _one_thread() -> AbstractContextManager[Any]:
-    """These matrices are small: threads cost more than they give, and would change the last digits of sums."""
-    limit: AbstractContextManager[Any] = _thread_pools().limit(limits=1, user_api="blas")
-    return limit

@@ -10,13 +10,13 @@ import pandas as pd
 from cellogic.cells.colors import NAMED
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
+from cellogic.cells.measures import labels
 from cellogic.cells.table import Table
 from cellogic.core.result import Result
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.answer import Clustered, Move
 from cellogic.tasks.cluster.constraints.assigning import assign
 from cellogic.tasks.cluster.constraints.hints import Hint, Link
-from cellogic.tasks.cluster.features import labels
 from cellogic.tasks.cluster.hinted import Placement, problem_of
 from cellogic.tasks.cluster.sketch import MOST_CLUSTERS, VERB, Group, completed
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.gaussians import squared_distances
 
 _NEIGHBORS = 10

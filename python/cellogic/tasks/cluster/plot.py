@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.core.drawing import MARKERS, drawing
 from cellogic.core.workbook import Path
-from cellogic.tasks.cluster.mixture import Floats
 
 _MOST_DRAWN = 5000
 

@@ -17,9 +17,10 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 from threadpoolctl import threadpool_limits
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.mixture import Floats, Mixture, fit
+from cellogic.tasks.cluster.mixture import Mixture, fit
 
 Answer = tuple[int, int, bool]
 

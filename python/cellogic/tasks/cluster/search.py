@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.gaussians import Cloud, Gaussians, squared_distances
 
 SHRINKAGE = 0.03

@@ -6,13 +6,14 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column, Table
 from cellogic.core.grammar import Grammar
 from cellogic.core.identifiers import is_id, is_named_as_id
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Categories, Feature, Quantity, Words, amounts, labels
-from cellogic.tasks.cluster.features import Floats as Floats
+from cellogic.tasks.cluster.features import Categories, Feature, Quantity, Words
 
 GRAMMAR: Grammar = {
     "<encoding>": [

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.gaussians import Cloud, clamped, squared_distances, surprises
 from cellogic.tasks.cluster.neighbors import Graph, nearest
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from cellogic.cells.arguments import check_callable, check_whole, several
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
@@ -22,7 +23,7 @@ from cellogic.tasks.cluster.asking import Ask, Interview
 from cellogic.tasks.cluster.constraints.hints import Hint, Link, read_hints
 from cellogic.tasks.cluster.descriptions import describe
 from cellogic.tasks.cluster.hinted import Placement, allowed_k, under_hints
-from cellogic.tasks.cluster.mixture import Floats, fit
+from cellogic.tasks.cluster.mixture import fit
 from cellogic.tasks.cluster.model import Clustering
 from cellogic.tasks.cluster.moving import Start, fewest_moves, read_start
 from cellogic.tasks.cluster.sketch import MOST_CLUSTERS, Group, colored_table, completed, holds_clusters, read_groups

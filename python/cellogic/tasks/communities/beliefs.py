@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from cellogic.cells.arguments import check_share
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.core.hints import parse_hints
 from cellogic.engines import Term
 from cellogic.tasks.cluster.constraints.hints import Hint, Link, SoftLinks, read_hints
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Graph, Weights
 
 _UNITS = 1000  # clingo counts belief in thousandths

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.communities.beliefs import Beliefs
 from cellogic.tasks.communities.propagation import propagated
 from cellogic.tasks.graphs.graph import Graph

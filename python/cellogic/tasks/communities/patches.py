@@ -6,8 +6,8 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse import csgraph
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Weights
 
 _MOST_PATCHES = 600

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.communities.beliefs import Beliefs
 from cellogic.tasks.graphs.graph import Weights
 from cellogic.tasks.graphs.means import indicator

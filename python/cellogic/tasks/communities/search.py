@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.communities.beliefs import Beliefs
 from cellogic.tasks.communities.patches import is_map_like, patches_of
 from cellogic.tasks.communities.spectral import Relaxed, Wishes, relax

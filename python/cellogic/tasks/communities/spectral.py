@@ -14,9 +14,9 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import lobpcg
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.communities.beliefs import Beliefs
 from cellogic.tasks.communities.patches import coarse_solution
 from cellogic.tasks.graphs.graph import Weights

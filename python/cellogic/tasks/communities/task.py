@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.engines import Deadline
@@ -12,7 +13,6 @@ from cellogic.tasks.cluster.answer import Clustered
 from cellogic.tasks.cluster.constraints.assigning import assign
 from cellogic.tasks.cluster.constraints.exact import Problem
 from cellogic.tasks.cluster.constraints.hints import Hint, Size
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.sketch import completed
 from cellogic.tasks.communities.beliefs import Beliefs, read_graph_hints, with_hard_links
 from cellogic.tasks.communities.model import Communities

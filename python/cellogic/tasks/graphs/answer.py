@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.core import editing
 from cellogic.core.report import doubt_lines, report_rows
 from cellogic.core.result import Doubt, Status
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.cluster.answer import Clustered
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.labelling import BORDERLINE, Labelling
 from cellogic.tasks.graphs.graph import Graph
 from cellogic.tasks.graphs.picture import draw

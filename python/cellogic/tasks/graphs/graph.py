@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Variable
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.space import Encoding
 
 Form = Literal["edges", "adjacency", "neighbors", "columns", "rows"]

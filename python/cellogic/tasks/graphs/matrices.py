@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.spatial import KDTree
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
 from cellogic.core.workbook import Workbook
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.neighbors import nearest
 from cellogic.tasks.cluster.space import encoding_of
 from cellogic.tasks.graphs.graph import Form, Graph, Mentions, Weights, positions_among, strengths, texts, undirected

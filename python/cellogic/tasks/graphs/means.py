@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.gaussians import squared_distances
 
 _SAMPLE = 4000

@@ -9,6 +9,7 @@ from typing import ClassVar, Self, get_args
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.colors import parse_color
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
@@ -18,7 +19,6 @@ from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.result import Status
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.cluster.answer import Clustered
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.space import Encoding
 from cellogic.tasks.graphs.answer import answer
 from cellogic.tasks.graphs.graph import Form, Graph, Weights, positions_among

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.core.drawing import MARKERS, drawing
 from cellogic.core.workbook import Path
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.graphs.graph import Graph, Weights
 
 _MOST_NODES = 450

@@ -5,8 +5,8 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.colors import NAMED
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
@@ -15,7 +15,6 @@ from cellogic.core.changes import fill_changes
 from cellogic.core.report import doubt_lines, report_rows, with_rest
 from cellogic.core.result import Doubt, ModelType, Result, Status
 from cellogic.core.workbook import Path, Workbook
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.outliers.picture import draw
 from cellogic.tasks.outliers.rule import Neighborhood, listed
 
@@ -118,7 +117,7 @@ def _unjudged(
     columns: Mapping[str, Column],
     parts: Sequence[Neighborhood],
     points: Sequence[Floats],
-    passes: NDArray[np.bool_],
+    passes: Mask,
 ) -> Iterator[Doubt]:
     names, blanks = [name for part in parts for name in part.columns], np.isnan(np.hstack(points))
     for position in np.flatnonzero(passes & blanks.any(axis=1)).tolist():

@@ -6,11 +6,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Feature, Floats, Quantity, amounts, labels
+from cellogic.tasks.cluster.features import Feature, Quantity
 
 APART = 1e6  # between two values of a text column, which no radius spans
 LARGEST_RADIUS = APART / 4

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.outliers.axes import APART, LARGEST_RADIUS
 from cellogic.tasks.outliers.counting import TIE
 from cellogic.tasks.outliers.problem import Problem

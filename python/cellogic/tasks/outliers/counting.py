@@ -6,11 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 
 TIE = 1e-8  # distances that differ by less are equal but for rounding
 _NOBODY = 1e12  # the distance to a neighbor that does not exist
@@ -73,9 +72,9 @@ class Crowd:
         return counts
 
     @staticmethod
-    def _may_exceed(points: Floats, reach: Floats, limits: Floats) -> NDArray[np.bool_]:
+    def _may_exceed(points: Floats, reach: Floats, limits: Floats) -> Mask:
         """By the triangle inequality, a row near a scout whose neighbors are well within the limits is too."""
         scouts, first = np.unique(points[::_SCOUT_EVERY], axis=0, return_index=True)
         away, scout = KDTree(scouts).query(points)
-        exceeds: NDArray[np.bool_] = away > (limits - reach[first]).min(axis=1)[scout]
+        exceeds: Mask = away > (limits - reach[first]).min(axis=1)[scout]
         return exceeds

@@ -5,15 +5,12 @@ from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.core.drawing import drawing
 from cellogic.core.workbook import Path
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.outliers.axes import APART, Axis, Scale
 from cellogic.tasks.outliers.rule import Neighborhood
-
-Mask = NDArray[np.bool_]
 
 _MOST_DRAWN = 5000  # of each kind of row
 _MOST_RINGS = 12

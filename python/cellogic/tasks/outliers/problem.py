@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.core.result import Status
-from cellogic.tasks.cluster.features import Floats
 
 Subspace = tuple[int, ...]
 WORTHLESS = -(10**12)

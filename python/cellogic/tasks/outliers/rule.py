@@ -5,16 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Column
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.outliers.axes import LARGEST_RADIUS, Axis, Kinds, Scale
 from cellogic.tasks.outliers.counting import Crowd
-
-Mask = NDArray[np.bool_]
 
 _COARSEST = 2  # cells to a radius
 _HALVINGS = 4

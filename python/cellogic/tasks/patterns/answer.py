@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
 from cellogic.core.report import doubt_lines, report_rows, with_rest
@@ -16,7 +17,6 @@ from cellogic.tasks.cluster.answer import Clusters
 from cellogic.tasks.cluster.labelling import Labelling
 from cellogic.tasks.cluster.plot import flattened, scatter
 from cellogic.tasks.cluster.space import encoding_of
-from cellogic.tasks.patterns.conditions import Mask
 
 VERB = "patterns"
 _NO_CLUSTER = {"no cluster": "#D9D9D9"}

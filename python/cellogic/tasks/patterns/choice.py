@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.core.result import Status
 from cellogic.engines import Deadline, Term, solve
-from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.patterns.conditions import Mask
 
 _ROUNDS = 250
 _PATIENCE = 10  # rounds with no better bound, after which the steps get shorter

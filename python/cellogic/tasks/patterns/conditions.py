@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Feature, Floats, Quantity, amounts, labels
+from cellogic.tasks.cluster.features import Feature, Quantity
 
-Mask = NDArray[np.bool_]
 Cut = tuple[float, Callable[[], tuple[Mask, Mask]]]  # what it explains, and the codes on each side, which few need
 
 _MOST_VALUES = 50  # of a text column; the rarer ones go together

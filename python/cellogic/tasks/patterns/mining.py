@@ -10,10 +10,10 @@ from itertools import islice
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.patterns.conditions import Attribute, Cut, Kinds, Mask, thresholds
+from cellogic.tasks.patterns.conditions import Attribute, Cut, Kinds, thresholds
 
 _BREADTH = (8, 3, 2)  # cuts that are kept at each depth
 _DIRECTIONS = 8  # of the points, by which cuts are ranked

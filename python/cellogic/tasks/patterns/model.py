@@ -7,8 +7,10 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.colors import parse_color
 from cellogic.cells.errors import BadInput
+from cellogic.cells.measures import labels
 from cellogic.cells.table import Column, Table
 from cellogic.core.grammar import Grammar
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
@@ -17,9 +19,7 @@ from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Database, Deadline, Relation, Term
 from cellogic.tasks.cluster.descriptions import headed
-from cellogic.tasks.cluster.features import labels
 from cellogic.tasks.patterns.answer import VERB, Covered, answer
-from cellogic.tasks.patterns.conditions import Mask
 from cellogic.tasks.select.answer import run_queries
 from cellogic.tasks.select.english import English
 from cellogic.tasks.select.model import Selection

@@ -6,13 +6,13 @@ from math import ceil, floor
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import NoProgram
 from cellogic.cells.grid import Lines
 from cellogic.core.result import Status
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.patterns.choice import Problem, choose
-from cellogic.tasks.patterns.conditions import Attribute, Mask
+from cellogic.tasks.patterns.conditions import Attribute
 from cellogic.tasks.patterns.mining import Miner, Pattern
 
 SAMPLE = 2000

@@ -6,6 +6,7 @@ from math import ceil
 import numpy as np
 
 from cellogic.cells.arguments import check_share, check_whole
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
 from cellogic.core.knowledge import predicate_names
 from cellogic.core.model import DEFAULT_TIMEOUT
@@ -13,12 +14,11 @@ from cellogic.core.report import with_rest
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.sketch import completed
 from cellogic.tasks.cluster.space import encoding_of
 from cellogic.tasks.formulas.sketch import Names
 from cellogic.tasks.patterns.answer import VERB, Covered, answer
-from cellogic.tasks.patterns.conditions import Mask, attribute_of
+from cellogic.tasks.patterns.conditions import attribute_of
 from cellogic.tasks.patterns.model import Patterns
 from cellogic.tasks.patterns.search import SAMPLE, Job, best_patterns
 from cellogic.tasks.patterns.sketch import read_request

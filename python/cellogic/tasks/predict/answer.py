@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.colors import NAMED, lighter
 from cellogic.cells.fills import Origin
 from cellogic.cells.grid import Lines
@@ -24,7 +25,6 @@ from cellogic.core.workbook import Workbook
 from cellogic.tasks.predict.bounds import bound_rows, reported_bounds
 from cellogic.tasks.predict.column_model import ColumnModel, Guesses
 from cellogic.tasks.predict.doubts import doubts_of
-from cellogic.tasks.predict.features import Floats
 from cellogic.tasks.predict.gaps import VERB, Gaps
 
 CONFIDENCE = 0.8

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
 from cellogic.engines import Deadline
 from cellogic.tasks.predict.column_model import Guesses
-from cellogic.tasks.predict.features import Mask
 from cellogic.tasks.predict.learners.intervals import Margins
 from cellogic.tasks.predict.learning import Learned
 

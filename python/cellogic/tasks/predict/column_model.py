@@ -7,9 +7,10 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
-from cellogic.tasks.predict.features import Features, Floats
+from cellogic.tasks.predict.features import Features
 from cellogic.tasks.predict.few import Few
 from cellogic.tasks.predict.hints import Linear
 from cellogic.tasks.predict.learners import Blend

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.tasks.predict.column_model import ColumnModel, Guesses
-from cellogic.tasks.predict.features import Floats
 
 _SURE = 0.8  # a category that is less likely than this is a doubt
 _USELESS = 0.95  # of the trivial guess's error

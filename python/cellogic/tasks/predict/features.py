@@ -6,17 +6,15 @@ from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column
 from cellogic.core.grammar import Grammar
 from cellogic.core.identifiers import is_id
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Floats as Floats
-from cellogic.tasks.cluster.features import Words, amounts, labels
-
-Mask = NDArray[np.bool_]
+from cellogic.tasks.cluster.features import Words
 
 MOST_CODES = 250
 MOST_INPUT_CODES = 5000  # that `learners` can use

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
-from cellogic.tasks.predict.features import Floats, Mask
 from cellogic.tasks.predict.hints import Linear
 from cellogic.tasks.predict.learners.base import require
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic import layout
+from cellogic.cells.arrays import Mask
 from cellogic.cells.fills import Origin
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
@@ -13,7 +14,6 @@ from cellogic.core.canvas import Canvas
 from cellogic.core.sketch import guessed
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.predict.bounds import with_bounds
-from cellogic.tasks.predict.features import Mask
 from cellogic.tasks.predict.hints import typed_bounds
 
 VERB = "predict"

@@ -5,9 +5,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Deadline
 from cellogic.tasks.predict.column_model import Guesses
-from cellogic.tasks.predict.features import Floats, Mask
 from cellogic.tasks.predict.hints import Hint, RowHint, held
 from cellogic.tasks.predict.hints.holding import holds
 from cellogic.tasks.predict.target import Target

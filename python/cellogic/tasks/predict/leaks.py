@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.address import column_number
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
 from cellogic.files.dependence import formula_reads
 from cellogic.files.xlsx_package import Package
-from cellogic.tasks.predict.features import Features, Floats, Mask
+from cellogic.tasks.predict.features import Features
 from cellogic.tasks.predict.target import Target
 
 _FORMULA_CELL = re.compile(

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput, OutOfTime
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Table
 from cellogic.core.identifiers import is_named_as_id
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import amounts, labels
 from cellogic.tasks.predict import leaks
 from cellogic.tasks.predict.column_model import ColumnModel, Validation, shares_of
-from cellogic.tasks.predict.features import MOST_CODES, MOST_INPUT_CODES, Features, Floats, Mask, feature_of
+from cellogic.tasks.predict.features import MOST_CODES, MOST_INPUT_CODES, Features, feature_of
 from cellogic.tasks.predict.few import Few
 from cellogic.tasks.predict.gaps import Gaps
 from cellogic.tasks.predict.hints import Hint, fit_few, hinted_columns

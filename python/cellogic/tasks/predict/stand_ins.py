@@ -5,8 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
+from cellogic.core.threads import one_thread
 from cellogic.engines import Term
-from cellogic.tasks.predict.learners.base import Floats, Integers, Mask, array, one_thread, require
+from cellogic.tasks.predict.learners.base import Integers, array, require
 from cellogic.tasks.predict.learners.gaussian import Gaussian
 
 STAND_INS = Term("stand_ins", ["<integer>"], ["<integer>"], *[["<number>"]] * 3, [["<number>"]])

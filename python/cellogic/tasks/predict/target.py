@@ -7,12 +7,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Column
 from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import amounts, labels
-from cellogic.tasks.predict.features import MOST_CODES, Floats, Mask
+from cellogic.tasks.predict.features import MOST_CODES
 
 _DAY = 86_400
 _MOMENTS = ("date", "datetime", "time", "duration")

@@ -63,7 +63,7 @@ def _conflict(problem: Problem, deadline: Deadline) -> Conflict:
         if (found := _found(replace(free, hints=tuple(compress(problem.hints, chosen))), deadline)) is None:
             return None
         met = [not isinstance(hint, OwnRules) and hint.holds(found.labels, problem.k) for hint in problem.hints]
-        return chosen | np.array(met, bool)
+        return np.asarray(chosen | met)
 
     none = np.zeros(len(problem.hints), bool)
     needed = () if holding(none) is None else tuple(compress(problem.hints, fewest(len(none), holding)))

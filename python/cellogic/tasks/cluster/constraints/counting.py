@@ -9,18 +9,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import LinearConstraint, milp
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.exact import Problem
 from cellogic.tasks.cluster.constraints.hints import Link
 from cellogic.tasks.cluster.constraints.pricing import Relaxation
-from cellogic.tasks.cluster.features import Floats
-
-Mask = NDArray[np.bool_]
 
 _INFEASIBLE = 2  # scipy's status
 _NODES = 2000  # bounds the effort in a way that does not depend on the clock

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.engines import Deadline, Term, solve
 from cellogic.tasks.cluster.constraints.hints import Balance, Density, Diameter, Hint, Link, OwnRules, Size, SoftLinks
-from cellogic.tasks.cluster.features import Floats
 
 _ENCODINGS = [f"cluster/{name}" for name in ("assignment", "links", "size", "balance", "diameter", "density")]
 SCALE = 100  # costs are in hundredths, which keeps clingo's sums inside 32 bits
@@ -22,7 +21,7 @@ _LARGEST_SUM = 2**30
 @dataclass(frozen=True)
 class Problem:
     costs: Floats  # rows by clusters, none over 50
-    allowed: NDArray[np.bool_]  # the same: a colored row is allowed in its own cluster only
+    allowed: Mask  # the same: a colored row is allowed in its own cluster only
     hints: Sequence[Hint]
     start: Lines | None = None  # the clustering from which the fewest rows are to move; -1 for a new row
     may_be_empty: bool = False  # whether a cluster may have no rows
@@ -32,11 +31,9 @@ class Problem:
         return int(self.costs.shape[1])
 
     @property
-    def moves(self) -> NDArray[np.bool_]:
+    def moves(self) -> Mask:
         """Rows by clusters: whether the row would be moved to get there."""
-        moves: NDArray[np.bool_] = (
-            np.zeros_like(self.allowed) if self.start is None else self.start[:, None] != np.arange(self.k)
-        )
+        moves: Mask = np.zeros_like(self.allowed) if self.start is None else self.start[:, None] != np.arange(self.k)
         return moves
 
     @property

@@ -7,14 +7,14 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
+from cellogic.cells.measures import amounts, labels
 from cellogic.cells.table import Table
 from cellogic.core.hints import hinted_column, parse_hints
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Floats, amounts, labels
 
 _FORMS = (
     "must_link(Row, Row), cannot_link(Row, Row), size(Min, Max), balance(Column, Tolerance), diameter(Column, Max) "
@@ -50,7 +50,7 @@ class SoftLinks:
 
     text: str
     pairs: Lines  # links by 2
-    together: NDArray[np.bool_]  # or else apart
+    together: Mask  # or else apart
     beliefs: Lines
     may_break: int  # the most belief in the broken ones
 
@@ -58,8 +58,8 @@ class SoftLinks:
     def rows(self) -> list[int]:
         return list(self.pairs.ravel().tolist())
 
-    def broken(self, labels: Lines) -> NDArray[np.bool_]:
-        found: NDArray[np.bool_] = (labels[self.pairs[:, 0]] == labels[self.pairs[:, 1]]) != self.together
+    def broken(self, labels: Lines) -> Mask:
+        found: Mask = (labels[self.pairs[:, 0]] == labels[self.pairs[:, 1]]) != self.together
         return found
 
     def holds(self, labels: Lines, k: int) -> bool:
@@ -90,7 +90,7 @@ class Balance:
     codes: Lines
     tolerance: Fraction
 
-    def bounds(self) -> list[tuple[NDArray[np.bool_], Fraction, int]]:
+    def bounds(self) -> list[tuple[Mask, Fraction, int]]:
         """For each bound, the rows that have the value, the share, and 1 if it is a least share or -1 if a most."""
         found = []
         for code, count in enumerate(np.bincount(self.codes).tolist()):
@@ -129,7 +129,7 @@ class Diameter:
 class Density:
     text: str
     least: int
-    alike: NDArray[np.bool_]  # rows by rows
+    alike: Mask  # rows by rows
 
     def holds(self, labels: Lines, k: int) -> bool:
         return bool(((self.alike & (labels[:, None] == labels)).sum(axis=1) >= self.least).all())

@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog, minimize
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 
 _NEAR_TIES = 600  # rows that HiGHS gets at first
 _SAMPLE = 4000

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.constraints.counting import Counting, Mask
+from cellogic.tasks.cluster.constraints.counting import Counting
 from cellogic.tasks.cluster.constraints.exact import Assignment, Problem, solved
 from cellogic.tasks.cluster.constraints.hints import Balance, Diameter, Size
 from cellogic.tasks.cluster.constraints.pricing import Relaxation
 from cellogic.tasks.cluster.constraints.windows import cheapest_windows, windows_of
-from cellogic.tasks.cluster.features import Floats
 
 _MOVE = 1000.0  # more than the costs that one move can save
 _NEAR = 12  # rows of each cluster that are cheapest to move, which clingo may move too

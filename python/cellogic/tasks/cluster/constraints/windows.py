@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Deadline, Term, solve
-from cellogic.tasks.cluster.constraints.counting import Mask
 from cellogic.tasks.cluster.constraints.hints import Diameter
-from cellogic.tasks.cluster.features import Floats
 
 _WINDOWS = 48
 _GREATEST_LOSS = 2000.0

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.predict.hints.design import Mask
 from cellogic.tasks.predict.hints.kinds import RowHint
 
 _NARROW = 2  # standard deviations of the target

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, ndtr
 
-from cellogic.tasks.cluster.features import Floats
+from cellogic.cells.arrays import Floats
 from cellogic.tasks.predict.hints.kinds import Hint, MattersMore, RowHint, SameDirection, Trend
 
 _SEEN, _BLUR = 0.09, 0.03  # the correlation from which a person sees a trend, give or take

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cellogic.tasks.cluster.features import Floats
-
-Mask = NDArray[np.bool_]
+from cellogic.cells.arrays import Floats, Mask
 
 _MOST_LEVELS = 20
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.anchors import Anchors, anchors_of
-from cellogic.tasks.predict.hints.design import Input, Mask, inputs_of, matrix_of
+from cellogic.tasks.predict.hints.design import Input, inputs_of, matrix_of
 from cellogic.tasks.predict.hints.groups import Groups
 from cellogic.tasks.predict.hints.holding import held
 from cellogic.tasks.predict.hints.kinds import Hint, RowHint, hinted_columns

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.design import Input, matrix_of
 from cellogic.tasks.predict.learners.base import array, require, softmax
 

@@ -7,11 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtr
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import Conflict
 from cellogic.core.conflicts import fewest
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
-from cellogic.tasks.predict.hints.design import Mask
 from cellogic.tasks.predict.hints.kinds import Hint, Range, RowHint
 
 _MARGIN = 1e-5  # in standard deviations of the target: by how much "greater" must be greater

@@ -5,10 +5,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput
 from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.design import Input, matrix_of
 from cellogic.tasks.predict.hints.groups import GROUPS, Groups
 from cellogic.tasks.predict.learners.base import array

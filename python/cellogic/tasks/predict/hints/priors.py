@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellogic.tasks.cluster.features import Floats
+from cellogic.cells.arrays import Floats
 
 # These and the figures below were set on some 90 public regression tables. The error changes little around them.
 _NOISE_SHARE = (1.8, 3.3)  # a beta distribution

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.priors import Priors
 
 _STAGES = 30

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.predict.hints.anchors import Anchors
 from cellogic.tasks.predict.hints.beliefs import ColumnBeliefs, RowBeliefs
 from cellogic.tasks.predict.hints.design import Input, matrix_of

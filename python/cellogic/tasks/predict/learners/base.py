@@ -1,21 +1,18 @@
 """What the learners share: the rows to learn from, a fitted candidate, and numbers in a file."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
 from cellogic.engines import Term
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 
 FOLDS = 5
 MOST_DENSE_ROWS = 20_000  # that are tested, or given to a linear or kernel model: more add little
@@ -66,17 +63,6 @@ class Examples:
     def loss(self, held_out: Floats) -> float:
         """The mean squared error, which for classes is the Brier score."""
         return float(np.square(held_out - self.wanted[: len(held_out)]).sum(axis=1).mean())
-
-
-def one_thread() -> AbstractContextManager[object]:
-    """On a busy machine, threads make small products several times slower."""
-    limit: AbstractContextManager[object] = _threads().limit(limits=1)
-    return limit
-
-
-@cache
-def _threads() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def softmax(scores: Floats) -> Floats:

@@ -6,9 +6,10 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.core.grammar import Grammar
 from cellogic.engines import Term
-from cellogic.tasks.predict.learners.base import Floats, Mask, Member, require, softmax
+from cellogic.tasks.predict.learners.base import Member, require, softmax
 from cellogic.tasks.predict.learners.intervals import MARGINS, Margins
 from cellogic.tasks.predict.learners.lookup import LOOKUP, Lookup
 from cellogic.tasks.predict.learners.smooth import SMOOTH, Smooth

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Deadline
-from cellogic.tasks.predict.learners.base import Candidate, Examples, Floats, Mask, rounded
+from cellogic.tasks.predict.learners.base import Candidate, Examples, rounded
 from cellogic.tasks.predict.learners.smooth import linked
 from cellogic.tasks.predict.learners.trees import GAP_LEFT, GAP_RIGHT, Trees
 

@@ -5,19 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
+from cellogic.core.threads import one_thread
 from cellogic.engines import Deadline
 from cellogic.tasks.predict.learners import smooth
-from cellogic.tasks.predict.learners.base import (
-    FOLDS,
-    MOST_DENSE_ROWS,
-    Candidate,
-    Examples,
-    Floats,
-    Mask,
-    one_thread,
-    sharpness,
-    softmax,
-)
+from cellogic.tasks.predict.learners.base import FOLDS, MOST_DENSE_ROWS, Candidate, Examples, sharpness, softmax
 from cellogic.tasks.predict.learners.blend import Blend
 from cellogic.tasks.predict.learners.boosting import boosting
 from cellogic.tasks.predict.learners.forest import forest

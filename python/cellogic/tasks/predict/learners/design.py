@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
-from cellogic.tasks.predict.learners.base import Floats, Integers, Mask, array, require
+from cellogic.tasks.predict.learners.base import Integers, array, require
 
 DESIGN = Term("design", *[["<number>"]] * 3, *[["<integer>"]] * 4)
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellogic.tasks.predict.learners.base import Candidate, Examples, Floats, rounded
+from cellogic.cells.arrays import Floats
+from cellogic.tasks.predict.learners.base import Candidate, Examples, rounded
 from cellogic.tasks.predict.learners.design import Design
 from cellogic.tasks.predict.learners.trees import GAP_RIGHT, Trees
 

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
-from cellogic.tasks.predict.learners.base import Floats, Mask, array, require
+from cellogic.tasks.predict.learners.base import array, require
 
 _STEPS = 6
 _MOST_ROWS = 2000

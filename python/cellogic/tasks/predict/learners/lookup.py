@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
-from cellogic.tasks.predict.learners.base import Candidate, Examples, Floats, Mask, array, require, rounded
+from cellogic.tasks.predict.learners.base import Candidate, Examples, array, require, rounded
 from cellogic.tasks.predict.learners.design import Design
 from cellogic.tasks.predict.learners.smooth import SMOOTH, Smooth, ridge
 

@@ -9,13 +9,12 @@ from typing import Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
 from cellogic.tasks.predict.learners.base import (
     MOST_DENSE_ROWS,
     Candidate,
     Examples,
-    Floats,
-    Mask,
     array,
     require,
     rounded,

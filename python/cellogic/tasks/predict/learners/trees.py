@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
-from cellogic.tasks.predict.learners.base import Floats, Integers, Mask, array, require, rounded
+from cellogic.tasks.predict.learners.base import Integers, array, require, rounded
 from cellogic.tasks.predict.learners.design import DESIGN, Design
 from cellogic.tasks.predict.learners.smooth import linked
 

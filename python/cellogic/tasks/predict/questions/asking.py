@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput, OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.neighbors import nearest
-from cellogic.tasks.predict.hints.design import Mask, inputs_of, matrix_of
+from cellogic.tasks.predict.hints.design import inputs_of, matrix_of
 from cellogic.tasks.predict.questions.cover import covering
 from cellogic.tasks.predict.questions.graph import Graph
 from cellogic.tasks.predict.questions.leaning import Classes, Numbers

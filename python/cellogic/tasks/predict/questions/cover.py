@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline, Term, solve
-from cellogic.tasks.cluster.features import Floats
 
 _CANDIDATES = 16
 

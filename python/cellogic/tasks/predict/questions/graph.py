@@ -7,10 +7,9 @@ from scipy import sparse
 from scipy.optimize import nnls
 from scipy.sparse.linalg import spsolve
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.neighbors import nearest
-from cellogic.tasks.predict.hints.design import Mask
 
 NEIGHBORS = 6
 _STEP, _STEP_AMONG_ALIKE = 0.3, 0.6  # the most that a neighbor may weigh, as a share of the one before it

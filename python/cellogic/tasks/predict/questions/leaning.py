@@ -5,11 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
-from cellogic.tasks.cluster.features import Floats
 from cellogic.tasks.cluster.gaussians import squared_distances, surprises
-from cellogic.tasks.predict.hints.design import Mask
 from cellogic.tasks.predict.hints.fitting import Fitter
 from cellogic.tasks.predict.hints.kinds import closer
 from cellogic.tasks.predict.questions.graph import Graph
