@@ -1,4 +1,4 @@
-"""`./run test`: the linters, all tests on the bridge in use, and the engines' tests again on the other bridge.
+"""`./run test`: the linters, all tests on the bridge in use, and those that depend on it on the other bridge.
 
 Prolog's check, plunit, the ASP check and the examples in the docs are pytest tests. Any arguments go to pytest alone.
 """
@@ -22,7 +22,15 @@ LINTERS = {
     "import-linter": ["lint-imports"],
 }
 PYTEST = ["pytest", "-q", "--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal", "--durations=5"]
-ON_BOTH_BRIDGES = ["tests/prolog", "tests/python/engines", "tests/python/core", "tests/python/tasks"]
+# Only text crosses a bridge, so the tasks' own tests run once. The second bridge also brings an older SWI-Prolog.
+ON_BOTH_BRIDGES = [
+    "tests/prolog",
+    "tests/python/engines",
+    "tests/python/core/test_kb.py",
+    "tests/python/tasks/learn",  # Prolog calls back into Python, for clingo
+    "tests/stored",  # each verb replays
+    "tests/docs/test_examples.py::test_the_examples_run[README.md]",  # after the demo, in which each verb learns
+]
 
 
 def bridges():

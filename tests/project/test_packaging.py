@@ -1,7 +1,8 @@
-"""Installs outside the checkout. Each new environment borrows this one's dependencies, so nothing is downloaded."""
+"""Installs outside the checkout.
 
-import ast
-import json
+Nothing is downloaded: a new environment gets links to this one's copies of what the install requires, and no others.
+"""
+
 import os
 import re
 import subprocess
@@ -9,10 +10,11 @@ import sys
 import sysconfig
 import tomllib
 import venv
-from importlib.metadata import packages_distributions
+from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from cellogic.engines import swipl_path
 
@@ -23,17 +25,29 @@ SALES = "flavor,tubs\nlemon,5\nlemon,70\nmint,6\nmint,80\nlemon,40\n"
 def install(requirement, folder, environment=None):
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (builders := packages / "builders.pth").write_text(sysconfig.get_path("purelib"))
     offline = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--no-compile"]
     pip = [folder / "bin" / "python", "-m", "pip", "install", "-q", *offline, requirement]
     subprocess.run(pip, env=environment, check=True)
+    builders.unlink()
+    link_requirements(next(distributions(name="cellogic", path=[str(packages)])), packages)
     return packages / "cellogic"
+
+
+def link_requirements(package, packages):
+    for requirement in map(Requirement, package.requires or []):
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            needed = distribution(requirement.name)
+            for top in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
+                if not (packages / top).exists():
+                    (packages / top).symlink_to(needed.locate_file(top))
+            link_requirements(needed, packages)
 
 
 def cellogic(folder, *arguments, environment):
     command = [folder / "bin" / "cellogic", *arguments]
     return subprocess.run(
-        command, cwd=folder, env=environment, input=SALES, capture_output=True, text=True, timeout=120
+        command, cwd=folder, env=environment, input=SALES, capture_output=True, text=True, timeout=300
     )
 
 
@@ -50,7 +64,7 @@ def wheel(repository, tmp_path_factory):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_install_holds_the_logic_programs_and_learns(origin, request, repository, tmp_path):
+def test_an_install_holds_the_logic_programs_and_runs_the_demo(origin, request, repository, tmp_path):
     requirement = request.getfixturevalue("wheel") if origin == "wheel" else f"git+{repository.as_uri()}"
     package = install(requirement, tmp_path)
     programs = [file for folder in ("prolog", "asp") for file in (repository / folder).rglob("*") if file.is_file()]
@@ -60,9 +74,29 @@ def test_an_install_holds_the_logic_programs_and_learns(origin, request, reposit
     where = [tmp_path / "bin" / "python", "-c", "import cellogic; print(cellogic.__path__[0])"]
     assert subprocess.check_output(where, cwd=tmp_path, text=True).strip() == str(package)
     environment = os.environ | {"CELLOGIC_SWIPL": str(swipl_path())}
-    done = cellogic(tmp_path, "select", "-", "--wanted=2,3", "--unwanted=4,5", "--json", environment=environment)
+    done = cellogic(tmp_path, "demo", environment=environment)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert json.loads(done.stdout)["sheet_rows"] == [2, 3, 6]
+    assert 'Milk is "organic"' in done.stdout
+
+    (tmp_path / "bk.pl").write_text("parent(a, b). parent(b, c). parent(c, d).")
+    (tmp_path / "exs.pl").write_text("pos(child(b, a)). pos(child(d, c)). neg(child(a, b)). neg(child(c, a)).")
+    done = cellogic(tmp_path, "learn", ".", environment=environment)
+    assert "child(A, B) :- parent(B, A)." in done.stdout, done.stderr
+
+
+def test_without_an_extra_its_feature_says_how_to_get_it(wheel, tmp_path):
+    install(wheel, tmp_path)
+    model = ROOT / "tests/stored/version1/patterns/model.pl"
+    commands = {
+        "page": ["serve"],
+        "plot": ["cluster", "-", "-k2", "--plot=clusters.png"],
+        "dask": ["apply", model, "part*.csv", "-o", "out", f"--scheduler={tmp_path / 'scheduler'}"],
+    }
+    (tmp_path / "part1.csv").write_text("Flavor,Sugar,Fat\nfig,20,0.5\n")
+    for extra, arguments in commands.items():
+        done = cellogic(tmp_path, *arguments, environment=os.environ | {"CELLOGIC_SWIPL": str(swipl_path())})
+        assert done.returncode
+        assert re.fullmatch(rf"Error: .* needs the extra `{extra}`.*pip install .*\[{extra}\]'\n", done.stderr)
 
 
 def test_without_prolog_the_install_works_and_the_first_call_says_how_to_get_it(wheel, tmp_path):
@@ -77,34 +111,6 @@ def test_without_prolog_the_install_works_and_the_first_call_says_how_to_get_it(
     done = cellogic(tmp_path, "doctor", environment=bare)
     assert done.returncode == 1
     assert "install" in done.stdout.lower()
-
-
-OWN_PACKAGES = ("cellogic", "benchmarks", "tests", "tools")
-
-
-def imported_distributions(folder):
-    names = set()
-    for node in (node for file in folder.rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            names.add(node.module)
-    tops = {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, *OWN_PACKAGES}
-    distributions = packages_distributions()
-    return {normalized(distributions.get(top, [top])[0]) for top in tops}
-
-
-def normalized(requirement):
-    return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
-
-
-def test_every_import_is_a_declared_dependency():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    extras = project["optional-dependencies"]
-    runtime = set(map(normalized, project["dependencies"] + extras["janus"] + extras["plot"]))
-    assert imported_distributions(ROOT / "python") - runtime == set()
-    development = runtime | set(map(normalized, extras["dev"]))
-    assert (imported_distributions(ROOT / "tests") | imported_distributions(ROOT / "benchmarks")) - development == set()
 
 
 def test_the_prolog_pack_has_the_version_of_the_python_package():

@@ -15,6 +15,7 @@ class Machine:
     def __init__(self, folder):
         self.checkout, self.programs, self.log = folder / "the checkout", folder / "bin", folder / "log"
         self.script(self.checkout / ".venv/bin/pip")
+        (self.checkout / ".venv/bin/python").symlink_to(shutil.which("true"))
         self.script(self.checkout / ".venv/bin/cellogic", 'echo "$PWD $*"; cat')
         for name in ("run", "pyproject.toml"):
             shutil.copy(ROOT / name, self.checkout)
@@ -73,6 +74,43 @@ def test_when_conda_fails_it_says_so_first_and_uses_apt(machine):
     assert "Installing SWI-Prolog with" in done.stderr
     assert ("micromamba" in machine.calls) == ((platform.system(), platform.machine()) == ("Linux", "x86_64"))
     assert ("sudo" in machine.calls) == (os.getuid() != 0)
+
+
+@pytest.mark.parametrize(
+    ("command", "extras"),
+    [
+        ("", ""),
+        ("select test --plotted.csv", ""),
+        ("serve", "[page]"),
+        ("cluster a.csv --plot a.png", "[plot]"),
+        ("apply m.pl a.csv --scheduler=there", "[dask]"),
+        ("test", "[dev]"),
+    ],
+)
+def test_it_installs_the_extra_that_a_command_needs(machine, command, extras):
+    machine.script(machine.programs / "swipl")
+    assert machine.run(*command.split()).returncode == 0
+    assert machine.log.read_text().splitlines()[0].endswith(f"-e {machine.checkout}{extras}")
+
+
+def test_it_passes_over_a_python_that_is_too_old(machine):
+    machine.script(machine.programs / "swipl")
+    ready = (machine.checkout / ".venv").rename(machine.programs / "ready")
+    machine.script(machine.programs / "python3", "exit 1")
+    assert "needs Python 3.11 or later" in machine.run("demo").stderr
+    machine.script(machine.programs / "python3.12", f'[ "$1" = -c ] || cp -R "{ready}" "$3"')
+    assert machine.run("demo").returncode == 0
+    assert machine.calls == ["python3", "python3.12", "python3.12", "pip", "pip", "cellogic"]
+
+
+def test_it_installs_openmp_where_lightgbm_does_not_load(machine):
+    machine.script(machine.programs / "swipl")
+    (machine.checkout / ".venv/bin/python").unlink()
+    machine.script(machine.checkout / ".venv/bin/python", "exit 1")
+    assert "cellogic needs OpenMP" in machine.run("demo").stderr
+    machine.script(machine.programs / "brew")
+    assert machine.run("demo").returncode == 0
+    assert "brew install libomp" in machine.log.read_text()
 
 
 def test_with_no_installer_it_prints_the_command_to_run(machine):

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from importlib.util import find_spec
 from typing import Any, Protocol, TypeVar
 
 from cellogic.cells.errors import BadInput, EngineError
+from cellogic.cells.extras import require_extra
 from cellogic.engines import shut_down
 
 Shared = TypeVar("Shared")
@@ -53,8 +53,7 @@ def in_this_process() -> Iterator[Workers]:
 @contextmanager
 def on_cluster(address: str) -> Iterator[Workers]:
     """Dask runs a part again if its worker dies. That is safe, since each file is written whole or not at all."""
-    if not find_spec("distributed"):
-        raise BadInput("--scheduler needs Dask: pip install 'cellogic[dask]'")
+    require_extra("dask", "--scheduler")
     import distributed
 
     dask: Any = distributed  # most of it has no annotations
