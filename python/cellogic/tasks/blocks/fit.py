@@ -117,7 +117,8 @@ class Fit:
         change = steps[..., :, None] * self.ties[:, None, None, :]
         sums, pairs = self.sums + change + change.swapaxes(-1, -2), pair_counts(self.sizes + steps)
         borders = self.border_costs - (self.border_costs * self.members).sum(axis=1, keepdims=True)
-        return borders - explained(sums, pairs, mixing(sums, pairs, self.image, self.links))
+        costs: Floats = borders - explained(sums, pairs, mixing(sums, pairs, self.image, self.links))
+        return costs
 
     def is_better_than(self, other: "Fit") -> bool:
         return self.loss < other.loss - 1e-10 * self.problem.squares

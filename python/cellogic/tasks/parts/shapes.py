@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from cellogic.tasks.transform.doubts import _RARE_SHAPE, _SHAPE, _USUAL_SHAPES, _quoted
-from cellogic.tasks.transform.texts import cell_texts
+from cellogic.tasks.transform.shapes import RARE_SHAPE, UNLIKE, USUAL_SHAPES, shapes_of
+from cellogic.tasks.transform.texts import cell_texts, quoted
 
 _MOST_SHAPES, _MOST_CELLS = 100, 10  # in one part, and of one shape there
 
@@ -30,10 +30,7 @@ def groups_of(
     answers: "pd.Series[Any]", is_example: Any, address: Callable[[int], str], doubted: Collection[str]
 ) -> Iterator[Group]:
     distinct = pc.dictionary_encode(cell_texts(answers).fill_null(""))
-    shapes = distinct.dictionary
-    for pattern, mark in _SHAPE:
-        shapes = pc.replace_substring_regex(shapes, pattern, mark)
-    encoded, name = pc.dictionary_encode(shapes), str(answers.name)
+    encoded, name = pc.dictionary_encode(shapes_of(distinct.dictionary)), str(answers.name)
     codes = encoded.indices.to_numpy()[distinct.indices.to_numpy()]
     counts = np.bincount(codes)
     order = np.argsort(-counts, kind="stable")
@@ -51,12 +48,12 @@ def rare_shapes(parts: Iterable[Iterable[Group]]) -> list[tuple[str, str]]:
     for group in groups:
         counts[group.column, group.shape] += group.count
         totals[group.column] += group.count
-    usual = {key for key, count in counts.items() if key[1] and count > _RARE_SHAPE * totals[key[0]]}
+    usual = {key for key, count in counts.items() if key[1] and count > RARE_SHAPE * totals[key[0]]}
     usual |= {(group.column, group.shape) for group in groups if group.has_example}
-    even = {c for c, n in totals.items() if sum(counts[key] for key in usual if key[0] == c) >= _USUAL_SHAPES * n}
+    even = {c for c, n in totals.items() if sum(counts[key] for key in usual if key[0] == c) >= USUAL_SHAPES * n}
     found = []
     for group in (group for group in groups if group.column in even and (group.column, group.shape) not in usual):
         rest = group.count - _MOST_CELLS
         more = f" So do {rest:,} more after the first {_MOST_CELLS} in this part." if rest > 0 else ""
-        found += [(cell, f"{_quoted(text)} looks unlike the other answers.{more}") for cell, text in group.cells]
+        found += [(cell, f"{quoted(text)} {UNLIKE}{more}") for cell, text in group.cells]
     return found

@@ -42,7 +42,7 @@ def answer(
     """`original` is the table as the user gave it, where `table` was learned on."""
     frame, spare = table.frame, deadline.paused()
     for each in columns:
-        frame[each.target.name] = each.cells
+        frame[each.target.name] = each.values
     edited: list[Workbook] = []
 
     def with_answers() -> Workbook:

@@ -1,6 +1,5 @@
 """The cells of a filled column that a person should look at."""
 
-import json
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -12,13 +11,12 @@ from cellogic.core.result import in_turn
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.transform.programs import differing, error_rows, run
 from cellogic.tasks.transform.rules import Filled
-from cellogic.tasks.transform.texts import Mask, Texts, mask
+from cellogic.tasks.transform.shapes import RARE_SHAPE, UNLIKE, USUAL_SHAPES, shapes_of
+from cellogic.tasks.transform.texts import Mask, Texts, mask, quoted
 
 CLOSE_GAP = 1.25  # a rival that costs more than this above the best program raises no doubt
 
-_RARE_SHAPE, _USUAL_SHAPES = 0.1, 0.8  # shares of the answers
-_ALTERNATIVES, _LONGEST_SHOWN = 3, 60
-_SHAPE = ((r"\pL[\pL\pM]*(?:[ '’.-]+\pL[\pL\pM]*)*", "a"), (r"-?\d+(?:[.,]\d+)*", "0"))
+_ALTERNATIVES = 3
 
 Found = Iterator[tuple[int, str]]
 
@@ -33,21 +31,15 @@ def doubts(filled: Filled, deadline: Deadline) -> Found:
             yield position, reason
 
 
-def _quoted(text: str | None) -> str:
-    if not text:
-        return "nothing"
-    return json.dumps(text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "...", ensure_ascii=False)
-
-
 def _at(texts: Texts, positions: Lines) -> Iterator[str]:
-    return map(_quoted, texts.take(positions).to_pylist())
+    return map(quoted, texts.take(positions).to_pylist())
 
 
 def _mistyped(filled: Filled) -> Found:
     examples = filled.target.examples
     wrong = examples[differing(filled.answers.take(examples), filled.given.take(examples))]
-    if filled.rule.kind != "text" and filled.target.column:  # 2.50 is 2.5
-        wrong = wrong[filled.typed[wrong] != filled.target.column.raw.take(wrong).to_numpy(object)]
+    if filled.rule.kind != "text" and filled.target.column:  # 2.50 is 2.5, and so is 2,5 in a text file
+        wrong = wrong[filled.typed[wrong] != filled.as_read(wrong)]
     for position, answer, own in zip(wrong.tolist(), _at(filled.answers, wrong), _at(filled.given, wrong), strict=True):
         yield position, f"The rule gives {answer} here, not {own}. The cell is kept as it is: is it mistyped?"
 
@@ -66,7 +58,7 @@ def _disputed(filled: Filled, deadline: Deadline) -> Found:
     order = np.argsort(-against, kind="stable")[: np.count_nonzero(against)]
     rows = zip(*(answers.take(order).to_pylist() for answers in (ours, *theirs)), strict=True)
     for position, row in zip(positions[order].tolist(), rows, strict=True):
-        first, *others = map(_quoted, dict.fromkeys(answer for answer in row if answer is not None))
+        first, *others = map(quoted, dict.fromkeys(answer for answer in row if answer is not None))
         yield position, f"Is it {first}, or {' or '.join(others[:_ALTERNATIVES])}? An example here settles it."
     if rule.is_constant:
         reason = "The rule gives every row the same answer. Add an example with another, unless that is meant."
@@ -104,20 +96,18 @@ def _unusual(filled: Filled) -> Found:
     positions = filled.answered
     odd = _has_rare_shape(filled.answers.take(positions), filled.given.take(filled.target.examples))
     for position, answer in zip(positions[odd].tolist(), _at(filled.answers, positions[odd]), strict=True):
-        yield position, f"{answer} looks unlike the other answers."
+        yield position, f"{answer} {UNLIKE}"
     if filled.rule.kind != "text" and not any(isinstance(filled.typed[n], str) for n in filled.target.examples):
         for position in positions.tolist():
             if isinstance(answer := filled.typed[position], str):
-                yield position, f"{_quoted(answer)} is written as text, while the examples are {filled.rule.kind}s."
+                yield position, f"{quoted(answer)} is written as text, while the examples are {filled.rule.kind}s."
 
 
 def _has_rare_shape(answers: Texts, examples: Texts) -> Mask:
     """A shape that few answers and no example have, in a column where most answers have a common one."""
-    shapes = pa.concat_arrays([examples.fill_null(""), answers])
-    for pattern, mark in _SHAPE:
-        shapes = pc.replace_substring_regex(shapes, pattern, mark)
+    shapes = shapes_of(pa.concat_arrays([examples.fill_null(""), answers]))
     codes = pc.dictionary_encode(shapes).indices.to_numpy()
-    is_usual = np.bincount(codes) > _RARE_SHAPE * len(codes)
+    is_usual = np.bincount(codes) > RARE_SHAPE * len(codes)
     is_usual[codes[: len(examples)]] = True
     usual: Mask = is_usual[codes]
-    return ~usual[len(examples) :] & bool(usual.sum() >= _USUAL_SHAPES * len(codes))
+    return ~usual[len(examples) :] & bool(usual.sum() >= USUAL_SHAPES * len(codes))

@@ -21,6 +21,7 @@ from cellogic.tasks.transform.texts import (
     Mask,
     Texts,
     column_texts,
+    is_typed,
     mask,
     text_series,
     typed_answers,
@@ -97,6 +98,22 @@ class Filled:
         values = np.where(target.open, self.typed, np.array(None))
         values[examples] = np.array(own, dtype=object)
         return typed_series(values)
+
+    @property
+    def values(self) -> "pd.Series[Any]":
+        """`cells` for a frame, where the numbers and dates that a text file spells are typed as the answers are."""
+        column, examples = self.target.column, self.target.examples
+        if self.rule.kind == "text" or column is None or column.ambiguity or is_typed(column):
+            return self.cells
+        values = np.where(self.target.open, self.typed, np.array(None))
+        values[examples] = self.as_read(examples)
+        return typed_series(values)
+
+    def as_read(self, positions: Lines) -> NDArray[np.object_]:
+        """The user's cells as their column reads them or, where it reads nothing, as they are."""
+        assert self.target.column is not None
+        raw, read = (cells.take(positions) for cells in (self.target.column.raw, self.target.column.values))
+        return np.where(read.isna(), raw.to_numpy(object), read.to_numpy(object))
 
     @property
     def news(self) -> "pd.Series[Any]":

@@ -1,6 +1,7 @@
 """Cells as the text that programs read, and their answers as cells again."""
 
 import datetime
+import json
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -25,6 +26,7 @@ Mask = NDArray[np.bool_]
 AnswerKind = Literal["text", "number", "date", "time", "duration", "boolean"]
 
 TEXT = pa.large_string()
+_LONGEST_SHOWN = 60
 _DIGITS = 15  # what a spreadsheet's numbers hold
 _NUMBER = re.compile(r"-?(0?[0-9]|[1-9][0-9]*)(\.[0-9]+)?").fullmatch  # 07 is a month, and 007 a code
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?)?").fullmatch
@@ -103,6 +105,13 @@ def _spelled(value: object, with_clock: bool) -> str | None:
         case Real() if math.isfinite(value):
             return f"{Decimal(f'{float(value) + 0.0:.{_DIGITS}g}'):f}"
     return str(value)
+
+
+def quoted(text: str | None) -> str:
+    """For a message."""
+    if not text:
+        return "nothing"
+    return json.dumps(text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "...", ensure_ascii=False)
 
 
 def arrow_texts(texts: "pd.Series[Any]") -> Texts:

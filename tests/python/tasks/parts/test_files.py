@@ -205,3 +205,27 @@ def test_the_command_streams_where_dask_is_not_installed(surnames, people):
     command = [sys.executable, "-c", script, "apply", "last.pl", "in/*.parquet", "-o", "out/", "--json"]
     report = json.loads(subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout)
     assert (report["rows_written"], report["doubt_count"], report["written"]) == (240, 3, ["out/part-00000.parquet"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "expected"),
+    [
+        ("number", "a 58;58,0\nb 7;7,5\nc 9;", [58, 7.5, 9]),
+        (
+            "date",
+            "a 2024-01-08;08/01/2024\nb 2023-11-25;26/11/2023\nc 2022-03-14;",
+            pd.to_datetime(["2024-01-08", "2023-11-26", "2022-03-14"]).tolist(),
+        ),
+    ],
+)
+def test_kept_examples_of_a_text_file_count_by_their_values(load, kind, rows, expected):
+    model = load(
+        "transform",
+        f"""source(table(t, header, [column(note, text), column(v, {kind})])). typed([]).
+        fill(v, {kind}, skip_blanks, [note], chain(column(1), word(2))).""",
+    )
+    Path("in/t.csv").write_text(f"note;v\n{rows}\n")
+    summary = apply_to_files(model, "in/*.csv", "out", suffix=".parquet")
+    assert pd.read_parquet("out")["v"].tolist() == expected
+    assert [doubt.cell for doubt in summary.first_doubts] == ["t!B3"]
+    assert [change.cell for change in model.apply("in/t.csv").changes] == ["t!B4"]
