@@ -43,8 +43,10 @@ def _words(chance: Chance, words: list[str], rows: int) -> "pd.Series[str]":
 
 def _names(chance: Chance, rows: int) -> "pd.Series[str]":
     """Nearly all distinct, so that nothing is gained from repeats."""
-    parts = [_words(chance, SYLLABLES, rows) for _ in range(5)]
-    return _words(chance, FIRST, rows) + " " + parts[0].str.cat(parts[1:]).str.capitalize()
+    last = _words(chance, [syllable.capitalize() for syllable in SYLLABLES], rows)
+    for _ in range(4):
+        last += _words(chance, SYLLABLES, rows)
+    return _words(chance, FIRST, rows) + " " + last
 
 
 def _widened(frame: pd.DataFrame, chance: Chance, columns: int) -> pd.DataFrame:
@@ -120,7 +122,7 @@ def formulas(chance: Chance, rows: int, columns: int) -> Case:
 
 def check(chance: Chance, rows: int, columns: int) -> Case:
     frame = _orders(chance, rows)
-    frame.loc[chance.choice(rows, max(1, rows // 1000), replace=False), "total"] += 100
+    frame["total"] += 100 * (chance.permutation(rows) < max(1, rows // 1000))
     return Case({"data": _widened(frame, chance, columns)})
 
 

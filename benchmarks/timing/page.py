@@ -54,8 +54,12 @@ def _open(page: Page, file: Path) -> str:
     return "finished"
 
 
+def _menu(page: Page) -> Locator:
+    return page.locator(".q-select", has=page.get_by_label("Task", exact=True))
+
+
 def _offered(page: Page, verb: str) -> Locator:
-    page.locator(".q-select", has=page.get_by_label("Task", exact=True)).click()
+    _menu(page).click()
     (option := page.get_by_role("option", name=VERBS[verb].title, exact=True)).hover()
     return option
 
@@ -66,7 +70,8 @@ def _solve(page: Page, option: Locator, verb: str, options: dict[str, Any]) -> s
         page.get_by_label("First records").fill("\n".join(map(", ".join, options["example"])))
         page.get_by_label("First records").blur()
         page.wait_for_selector(".answer .rule")
-    page.wait_for_function("how => document.querySelector('.how')?.innerText === how", arg=VERBS[verb].how)
+    # Only the server changes the menu's text, and by then it has begun. A guessed task has another text.
+    _menu(page).get_by_text(VERBS[verb].title, exact=True).wait_for()
     _wait_until_idle(page)
     answer = page.locator(".answer").inner_text()
     if not page.locator(".answer .rule").count():

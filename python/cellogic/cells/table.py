@@ -14,6 +14,8 @@ from cellogic.cells.address import address
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 
+_MOST_BLOCKS = 90  # pandas warns when a column is added to a frame in 100 pieces, and a copy joins them
+
 Kind = Literal["text", "integer", "number", "boolean", "date", "datetime", "time", "duration", "mixed", "empty"]
 
 
@@ -61,7 +63,8 @@ class Table:
 
     @cached_property
     def _frame(self) -> pd.DataFrame:
-        return pd.DataFrame({c.name: c.values for c in self.columns}, index=pd.RangeIndex(len(self)), copy=False)
+        values = {column.name: column.values for column in self.columns}
+        return pd.DataFrame(values, index=pd.RangeIndex(len(self)), copy=len(values) > _MOST_BLOCKS)
 
     @property
     def frame(self) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import intersection
 from cellogic.cells.table import Table
 from cellogic.core import editing
 from cellogic.core.model import Model
@@ -156,7 +157,7 @@ class Outcome:
                 yield Doubt(cell, f"{_shown(value)} is predicted from {_inputs(guess)}, but {reason}.")
         yield from self._resting_on_doubts()
         for slot, places in self.wanted.items():
-            left = np.intersect1d(places, self.done.known.gaps[slot.vector])
+            left = intersection(places, self.done.known.gaps[slot.vector])
             is_optional = slot.role == "free text" and len(left) > max(1, _OPTIONAL * len(slot.vector.band.records))
             if slot.role not in ("a tick", "empty") and not is_optional:
                 cells = [slot.table.address(at, slot.column) for at in slot.table.positions(left).tolist()]
@@ -196,7 +197,7 @@ class Outcome:
         listed = ", ".join(f"{number:,} {how}" for how, number in counts.items() if number)
         yield f"Filled cells: {listed}." if listed else "No cell was filled."
         for slot, places in self.wanted.items():
-            if left := len(np.intersect1d(places, self.done.known.gaps[slot.vector])):
+            if left := len(intersection(places, self.done.known.gaps[slot.vector])):
                 cells = "1 cell" if left == 1 else f"{left:,} cells"
                 yield f"{slot.table.name}: {slot.name} keeps {cells} empty: {self._why_empty(slot)}."
 

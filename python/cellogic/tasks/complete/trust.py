@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference, union
 from cellogic.tasks.complete.logic.deriving import Derivation, Step
 from cellogic.tasks.complete.logic.ties import Dependency, Formula, Tie
 from cellogic.tasks.complete.settling import Guess
@@ -22,10 +23,10 @@ def unsure_steps(facts: Derivation, done: Derivation, guesses: Sequence[Guess]) 
     """Some of a step's places, and the reason to doubt them. No place comes twice."""
     shaky = {vector: vector.band.records[:0] for vector in done.slots}
     for guess in guesses:
-        shaky[guess.slot.vector] = np.union1d(shaky[guess.slot.vector], guess.places[guess.is_unsure])
+        shaky[guess.slot.vector] = union(shaky[guess.slot.vector], guess.places[guess.is_unsure])
     tests = {(t.target, t.english): t.tested(facts.known, t.target.band.records) for t in facts.ties}
     for (vector, _), (_, breaks) in tests.items():
-        shaky[vector] = np.union1d(shaky[vector], breaks)
+        shaky[vector] = union(shaky[vector], breaks)
     for number, step in enumerate(done.steps):
         is_left = np.ones(len(step.places), bool)
         holds, breaks = tests[step.tie.target, step.tie.english]
@@ -35,7 +36,7 @@ def unsure_steps(facts: Derivation, done: Derivation, guesses: Sequence[Guess]) 
             if len(places := step.places[is_left & is_weak]):
                 yield step, places, reason
                 is_left = is_left & ~np.asarray(is_weak)
-        shaky[step.vector] = np.union1d(shaky[step.vector], step.places[~is_left])
+        shaky[step.vector] = union(shaky[step.vector], step.places[~is_left])
 
 
 def _weaknesses(step: Step, facts: Derivation, holds: Lines, breaks: Lines) -> Iterator[tuple[Mask | bool, str]]:
@@ -65,7 +66,7 @@ def _is_thin(formula: Formula, facts: Derivation, holds: Lines) -> bool:
     """Records with the target's commonest value count for little, since a wrong formula may give that too."""
     own = {formula.target, *formula.reads}
     following = [step.places for step in facts.steps if step.tie.english == formula.english and step.vector in own]
-    holds = np.setdiff1d(holds, np.concatenate([holds[:0], *following]))  # those that it filled bear nothing out
+    holds = difference(holds, np.concatenate([holds[:0], *following]))  # those that it filled bear nothing out
     counts = pd.Series(keys_of(facts.known.at(formula.target, holds))).value_counts()
     telling = len(holds) - max(0, counts.iloc[0] - _ENOUGH // 2) if len(counts) else 0
     return bool(telling < (_FEWEST if formula.is_plain else _ENOUGH))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import difference, intersection
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.complete.logic.deriving import Derivation
@@ -29,11 +30,11 @@ class Footing(Tie):
         return frozenset()
 
     def gaps(self, known: Known) -> Lines:
-        return np.intersect1d(known.gaps[self.target], self.rows)
+        return intersection(known.gaps[self.target], self.rows)
 
     def rest(self, known: Known) -> float:
         """What is left for the gaps."""
-        places = np.setdiff1d(self.rows, known.gaps[self.target])
+        places = difference(self.rows, known.gaps[self.target])
         return self.total - float(known.at(self.target, places).operands.sum())
 
     def value(self, known: Known, places: Lines) -> Cells:
@@ -70,7 +71,7 @@ def _sections(ledger: Ledger, slot: Slot, known: Known) -> Iterator[Footing]:
         inner = totals.intersection(subtotal.parts)
         if figures.keys() >= {subtotal.row, *inner}:
             total = figures[subtotal.row] - sum(figures[row] for row in inner)
-            tie = Footing(slot.vector, ledger.english(subtotal), total, np.setdiff1d(subtotal.parts, [*inner, 0]))
+            tie = Footing(slot.vector, ledger.english(subtotal), total, difference(subtotal.parts, [*inner, 0]))
             is_spent = abs(rest := tie.rest(known)) <= 1e-9 * abs(total)
             if len(tie.gaps(known)) and (is_spent or rest >= slot.floor):
                 yield replace(tie, is_spent=is_spent)
