@@ -21,7 +21,7 @@ from cellogic.tasks.complete.logic.deriving import Derivation
 from cellogic.tasks.complete.logic.footings import with_footings
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.limits import Limits, ties_of
-from cellogic.tasks.complete.logic.ties import Formula, Tie, dependency
+from cellogic.tasks.complete.logic.ties import Formula, Tie, dependency, dependency_english
 from cellogic.tasks.complete.settling import Settling
 from cellogic.tasks.complete.slots import Name, Slot, find_slots, without_answers
 from cellogic.tasks.formulas.constraints import search
@@ -40,9 +40,7 @@ class Lookup:
 
     @property
     def english(self) -> str:
-        return (
-            f"In {self.table}, records with the same {' and '.join(self.columns[:-1])} have the same {self.columns[-1]}"
-        )
+        return dependency_english(self.table, self.columns)
 
     @property
     def term(self) -> Term:

@@ -15,7 +15,7 @@ from cellogic.cells.grid import Lines
 from cellogic.cells.lines import difference, intersection
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
-from cellogic.core.canvas import Canvas
+from cellogic.core.authors import filled_by, formula_cells
 from cellogic.core.sketch import guessed
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.formulas.bands import Band, Vector, typed_band
@@ -145,11 +145,11 @@ def without_answers(book: Workbook, verb: str) -> tuple[Workbook, dict[Name, Lin
     """
     own, predicted = dict[Name, Lines](), dict[Name, Lines]()
     for table in book.tables.values():
-        marks = [fill for fill in book.sheets[table.sheet].fills if fill.origin is Origin.FILLED]
-        for column in table.columns if marks else ():
-            cells, ours = Canvas(table.lines, np.array([column.line]), table.by_row), guessed(book, table, column)
+        is_marked = any(fill.origin is Origin.FILLED for fill in book.sheets[table.sheet].fills)
+        for column in table.columns if is_marked else ():
+            ours = guessed(book, table, column)
             for found, whose in ((own, verb), (predicted, "predict")):
-                if len(positions := intersection(ours, cells.touched(m for m in marks if m.verb == whose))):
+                if len(positions := intersection(ours, filled_by(whose, book, table, column))):
                     found[table.name, column.name] = table.lines[positions]
     for table in [table for table in book.tables.values() if any(title == table.name for title, _ in own)]:
         emptied = {n: pd.Series(np.nan, table.positions(at)) for (title, n), at in own.items() if title == table.name}
@@ -183,7 +183,9 @@ def _slots(book: Workbook, band: Band, keys: Collection[str]) -> Iterator[Slot]:
             texts[pd.isna(texts)] = None
             vector = replace(vector, padded=replace(vector.padded, texts=texts))
         if not (np.abs(vector.padded.numbers) >= _EXACT_BELOW).any() or column.kind != "integer":
-            gaps = difference(band.records[vector.at(band.records).blank], _live(book, table, column))
+            gaps = difference(
+                band.records[vector.at(band.records).blank], table.lines[formula_cells(book, table, column)]
+            )
             role = _role(column, vector, column.name in keys)
             yield Slot(table, column, vector, gaps, role, _kind(column))
 
@@ -200,14 +202,6 @@ def _kind(column: Column) -> str:
 
 def blanks(count: int) -> Cells:
     return Cells(np.full(count, np.nan), np.ones(count, bool))
-
-
-def _live(book: Workbook, table: Table, column: Column) -> Lines:
-    """A formula that shows nothing is no gap."""
-    formulas = book.sheets[table.sheet].structure.formulas
-    if table.by_row:
-        return np.array([place for place, rows in formulas.items() if column.line in rows], np.int64)
-    return formulas.get(column.line, table.lines[:0])
 
 
 def _is_personal(cells: Cells, is_code: bool) -> bool:

@@ -7,10 +7,8 @@ import pandas as pd
 
 from cellogic import layout
 from cellogic.cells.arrays import Mask
-from cellogic.cells.fills import Origin
-from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
-from cellogic.core.canvas import Canvas
+from cellogic.core.authors import filled_by, formula_cells
 from cellogic.core.sketch import guessed
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.predict.bounds import with_bounds
@@ -31,7 +29,7 @@ class Gaps:
 def gaps_of(book: Workbook, table: Table, column: Column) -> Gaps:
     """A gap is a blank, a question mark, typed bounds or an earlier prediction. A cell with a formula is never one."""
     empty, guesses = column.values.isna().to_numpy(copy=True), guessed(book, table, column)
-    ours = np.intersect1d(guesses, _filled_by(VERB, book, table, column))
+    ours = np.intersect1d(guesses, filled_by(VERB, book, table, column))
     typed = with_bounds(book, table, column, ours)
     bounded = tuple(typed_bounds(typed))
     empty[[*bounded, *ours]] = True
@@ -40,20 +38,8 @@ def gaps_of(book: Workbook, table: Table, column: Column) -> Gaps:
     blanked = _without(book, table, column, empty, bool(bounded))
     empty = blanked.values.isna().to_numpy()  # among numbers, "n/a" is a blank too
     known = ~empty
-    known[np.intersect1d(guesses, _filled_by("complete", book, table, column))] = False
+    known[np.intersect1d(guesses, filled_by("complete", book, table, column))] = False
     return Gaps(blanked, empty & ~formula_cells(book, table, column), known, bounded, typed)
-
-
-def formula_cells(book: Workbook, table: Table, column: Column) -> Mask:
-    formulas = book.sheets[table.sheet].structure.formulas
-    if table.by_row:
-        return np.isin(table.lines, [line for line, rows in formulas.items() if column.line in rows])
-    return np.isin(table.lines, formulas.get(column.line, []))
-
-
-def _filled_by(verb: str, book: Workbook, table: Table, column: Column) -> Lines:
-    marks = (fill for fill in book.sheets[table.sheet].fills if fill.origin is Origin.FILLED and fill.verb == verb)
-    return Canvas(table.lines, np.array([column.line]), table.by_row).touched(marks)
 
 
 def _without(book: Workbook, table: Table, column: Column, empty: Mask, holds_numbers: bool) -> Column:

@@ -13,6 +13,7 @@ from cellogic.cells.fills import Origin
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
+from cellogic.core.authors import formula_cells
 from cellogic.core.canvas import Canvas
 from cellogic.core.sketch import guessed, strokes
 from cellogic.core.workbook import Workbook
@@ -85,12 +86,7 @@ def target_of(book: Workbook, table: Table, name: str) -> Target:
     if sheet.fills:
         is_open[guessed(book, table, column)] = True
     examples = np.flatnonzero(~is_open)
-    for line, rows in sheet.structure.formulas.items():  # a formula that shows nothing is still the user's
-        if table.by_row and column.line in rows:
-            is_open[table.lines == line] = False
-        elif not table.by_row and line == column.line:
-            is_open[np.isin(table.lines, rows)] = False
-    return Target(column.name, column, examples, is_open)
+    return Target(column.name, column, examples, is_open & ~formula_cells(book, table, column))
 
 
 def column_named(table: Table, name: str) -> Column | None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cellogic.cells.grid import Lines
 from cellogic.tasks.complete.logic.known import Known
-from cellogic.tasks.complete.logic.ties import Exclusion, Tie
+from cellogic.tasks.complete.logic.ties import Exclusion, Tie, unknown
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Cells, Floats, Mask
 
@@ -88,7 +88,7 @@ class Inquiry:
     @cached_property
     def _halves(self) -> list[tuple[Known, Known]]:
         """For each bit of the gaps' numbers: with only those filled that have it, and with only the others."""
-        numbers, nothing = np.arange(len(self.places)), Cells.of_numbers(np.full(len(self.places), np.nan))
+        numbers, nothing = np.arange(len(self.places)), unknown(len(self.places))
         masks = [(numbers >> bit) % 2 == 1 for bit in range((len(numbers) - 1).bit_length())]
         return [
             (self._tried(self._probes[0].where(m, nothing)), self._tried(self._probes[0].where(~m, nothing)))

@@ -15,7 +15,7 @@ from cellogic.tasks.complete.logic.backward import Inquiry
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.roots import Solutions, solve
 from cellogic.tasks.complete.logic.systems import solved_together
-from cellogic.tasks.complete.logic.ties import Dependency, Formula, Tie
+from cellogic.tasks.complete.logic.ties import Dependency, Formula, Tie, unknown
 from cellogic.tasks.complete.slots import Slot, keys_of
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Cells, Mask
@@ -118,9 +118,7 @@ class Derivation:
             levels, counts = levels_of(slot.vector, self.known)
             if (counts == 1).sum() <= _CLOSED * counts.sum() and (fitting := self.fitting(slot, levels)):
                 inquiry, fits = fitting
-                only = levels[fits.argmax(axis=1)].where(
-                    fits.sum(axis=1) == 1, Cells.of_numbers(np.full(len(fits), np.nan))
-                )
+                only = levels[fits.argmax(axis=1)].where(fits.sum(axis=1) == 1, unknown(len(fits)))
                 own = own._credited(slot, inquiry, only)
         return own
 

@@ -197,9 +197,12 @@ class Dependency(Tie):
         return replace(self, pairs=own)
 
 
+def dependency_english(table: str, columns: Sequence[str]) -> str:
+    return f"In {table}, records with the same {' and '.join(columns[:-1])} have the same {columns[-1]}"
+
+
 def dependency(target: Vector, keys: tuple[Vector, ...]) -> Dependency:
-    names = " and ".join(key.name for key in keys)
-    english = f"In {target.band.table.name}, records with the same {names} have the same {target.name}"
+    english = dependency_english(target.band.table.name, [vector.name for vector in (*keys, target)])
     return Dependency(target, english, keys, {})
 
 
