@@ -53,7 +53,8 @@ class Graph:
     def find(self, nodes: Iterable[object]) -> Lines:
         """The positions of nodes as a user names them. Where no node has a number for a name, one is a sheet row."""
         given = [node.name if isinstance(node, Variable) else node for node in nodes]
-        found = positions_among(texts(pd.Series(given, dtype=object)), self.names)
+        named = [node if pd.api.types.is_scalar(node) else str(node) for node in given]
+        found = positions_among(texts(pd.Series(named, dtype=object)), self.names)
         for place in np.flatnonzero(found < 0).tolist():
             if not isinstance(node := given[place], int | np.integer) or self.names.str.isdigit().any():
                 raise BadInput(f"The graph has no node {node!r}. Its nodes include {', '.join(self.names[:5])}.")

@@ -97,7 +97,7 @@ class Members:
         if len(graphs) != 1 or not is_square or len(points) != (graphs[0][0] == "neighbors"):
             raise BadInput("its graph and its clusters do not fit together.")
         mixing = np.array([row for _, _, row, _ in clusters], float)
-        if not (np.isfinite(mixing) & (mixing >= 0)).all() or not all(own for *_, own in clusters):
+        if not ((mixing >= 0) & (mixing <= 1e200)).all() or not all(own for *_, own in clusters):
             raise BadInput("a cluster has no nodes, or a tie no strength.")
         space = None
         if points:

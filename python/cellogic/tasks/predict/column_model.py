@@ -124,7 +124,9 @@ class ColumnModel:
         predictor.check(features.categorical)
         shares = dict(part.args for part in parts if part.name == "share")
         stand_ins = StandIns.from_term(Term("stand_ins", *named["stand_ins"]), len(features.sources))
-        return cls(target, features, stand_ins, predictor, Validation(*named["validation"]), ranges, shares)
+        validation = Validation(*named["validation"])
+        require(validation.rows > 0 or not (ranges[0] < ranges[1]).any())
+        return cls(target, features, stand_ins, predictor, validation, ranges, shares)
 
 
 def shares_of(predictor: Blend | Few, sources: Sequence[str], points: Floats) -> dict[str, float]:

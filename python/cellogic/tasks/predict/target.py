@@ -62,7 +62,10 @@ class Target:
         """Each cell's number or code, and NaN where it has none."""
         if not self.classes:
             return amounts(column)[1]
-        if column.kind in ("integer", "number"):
+        if column.kind in ("integer", "number") and not pd.Index(np.array(self.values, float)).is_unique:
+            # Floats do not tell such long codes apart.
+            codes = pd.Index(self.values, dtype=object).get_indexer(pd.Index(column.values, dtype=object))
+        elif column.kind in ("integer", "number"):
             codes = pd.Index(np.array(self.values, float)).get_indexer(pd.Index(column.numbers))
         else:
             codes = pd.Index(_keys(pd.Series(self.values, dtype=object))).get_indexer(pd.Index(labels(column)))
