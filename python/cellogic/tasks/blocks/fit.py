@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import xlogy
 
 from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
@@ -33,6 +34,12 @@ class Problem:
     @cached_property
     def pairs(self) -> int:
         return len(self.known) * (len(self.known) - 1)
+
+    @cached_property
+    def tie_weight(self) -> float | None:
+        """What a usual tie weighs, in a graph where most pairs have none."""
+        is_sparse = self.weights.min() >= 0 and 2 * (self.weights != 0).sum() < self.pairs
+        return self.squares / float(self.weights.sum()) if is_sparse else None
 
     @cached_property
     def spread(self) -> float:
@@ -90,6 +97,19 @@ class Fit:
     @property
     def noise(self) -> float:
         return max(self.error, 1e-9 * self.problem.spread) / self.problem.pairs
+
+    @property
+    def surprise(self) -> float:
+        """Minus the log likelihood, up to a constant.
+
+        Where ties are rare, they vary most in the densest blocks, and one noise for all would reward splitting those.
+        """
+        if (weight := self.problem.tie_weight) is None:
+            return float(self.problem.pairs / 4 * np.log(self.noise))
+        ties, pairs = self.sums / weight, np.maximum(self.pairs, self.sums / weight)
+        chances = (ties / pairs.clip(1)).clip(0, 1)
+        by_chance = xlogy(ties, chances) + xlogy(pairs - ties, 1 - chances)
+        return -float((by_chance + xlogy(ties, pairs / self.pairs.clip(1))).sum()) / 2
 
     @property
     def background(self) -> float:

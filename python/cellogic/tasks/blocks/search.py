@@ -193,7 +193,7 @@ def _is_worth(more: Fit, fewer: Fit) -> bool:
 
     def length(fit: Fit) -> float:
         blocks = -(fit.sizes * np.log(fit.sizes / count)).sum()
-        return float(pairs / 2 * np.log(fit.noise) + blocks + fit.k * (fit.k + 1) / 4 * np.log(pairs))
+        return float(fit.surprise + blocks + fit.k * (fit.k + 1) / 4 * np.log(pairs))
 
     is_small = more.pairs.diagonal().min() == 0 and count <= _TINY  # a node alone fits any ties
     return length(more) < length(fewer) and more.share - fewer.share > _LEAST_GAIN * more.share and not is_small

@@ -143,3 +143,11 @@ def test_positions_keep_noisy_blocks_in_one_piece():
 @pytest.mark.parametrize("places", [[[0, 0], [0, 0]], [[0, 0], [1, 1], [2, 2], [2, 2]], [[0, 0], [0, 1], [5, 0]]])
 def test_places_on_a_line_or_on_each_other_are_in_one_piece(places):
     assert pieces(borders_of(np.array(places, float)), np.zeros(len(places))).max() == 0
+
+
+def test_k_is_not_overestimated_on_a_sparse_graph():
+    rng = np.random.default_rng(0)
+    ends = rng.integers(0, 600, 2400)
+    others = np.where(rng.random(2400) < 0.85, rng.integers(0, 200, 2400) * 3 + ends % 3, rng.integers(0, 600, 2400))
+    edges = pd.DataFrame({"from": ends, "to": others})[ends != others].map("n{}".format)
+    assert cl.blocks(edges).frame["cluster"].nunique() == 3
