@@ -53,6 +53,8 @@ text_number(Text, Number) :-
         split_string(Text, ".", "", Parts),
         bare_number(Parts, Bare)
     ->  Number = Bare
+    ;   usual_amount(Text, Usual)
+    ->  Number = Usual
     ;   amount_text(fractions, Text, Number)
     ).
 
@@ -66,6 +68,28 @@ bare_number([Whole|Rest], Number) :-
         string_length(Decimals, Places),
         Number is Scaled rdiv 10^Places
     ).
+
+% 1,234.50 and $1,234.50 are common, and are read without the grammar.
+usual_amount(Text, Number) :-
+    ( string_concat("$", Figure, Text) -> true ; Figure = Text ),
+    split_string(Figure, ".", "", [Whole|Rest]),
+    split_string(Whole, ",", "", [First|Groups]),
+    string_code(1, First, Code), Code >= 0'1, Code =< 0'9,
+    \+ string_code(4, First, _),
+    thousands(Groups, First, Integer),
+    (   Rest == []
+    ->  Digits = Integer, Places = 0
+    ;   Rest = [Decimals], string_length(Decimals, Places), string_concat(Integer, Decimals, Digits)
+    ),
+    split_string(Digits, "", "0123456789", [""]),
+    number_string(Scaled, Digits),
+    Number is Scaled rdiv 10^Places.
+
+thousands([], Digits, Digits).
+thousands([Group|Groups], Before, Digits) :-
+    string_length(Group, 3),
+    string_concat(Before, Group, Longer),
+    thousands(Groups, Longer, Digits).
 
 %!  read_number(+Notation, +Text, -Number) is semidet.
 %
