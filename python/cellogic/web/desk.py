@@ -10,6 +10,8 @@ from typing import Any
 
 import cellogic as cl
 from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area
+from cellogic.cells.colors import family
+from cellogic.tasks.suggest.marks import read_marks
 from cellogic.tasks.suggest.suggestion import Suggestion
 from cellogic.web import edits
 from cellogic.web.jobs import Job
@@ -94,6 +96,15 @@ class Desk:
             return book.paint(color, f"{self.sheet}!{area}") if color else edits.erased(book, self.sheet, area)
 
         self._sketch(stroke, area)
+
+    def decide(self, cell: str, is_wanted: bool) -> None:
+        """Settle a doubt of `select` in the user's own color, since a second color would call for clusters."""
+        self.state = state = self._pinned()
+        self.sheet, area = state.book.locate(cell)
+        used = [color for table in state.book.tables_on(self.sheet) for color in read_marks(state.book, table).rows]
+        wanting = [color for color in used if family(color) != "red"]
+        own = wanting[0] if len(wanting) == 1 else "blue"
+        self.paint(own if is_wanted else "red", area)
 
     def paste(self, text: str, area: Area) -> None:
         self.type(edits.pasted(text, self._clipped(area)))

@@ -75,6 +75,8 @@ def solve(state: State, earlier: Outcome | None, report: Report) -> Outcome:
         if outcome.result is not None:
             report("Scoring" if outcome.revisions else "Marking the cells")
             _describe(outcome)
+        elif state.verb == "extract":  # an example to start from
+            outcome.suggestions = [offer for offer in cl.suggest(state.book) if offer.verb == "extract"]
     except cl.Error as refusal:
         outcome.result, outcome.message = None, str(refusal)
     return outcome
@@ -174,6 +176,6 @@ def _describe(outcome: Outcome) -> None:
     if outcome.revisions:
         outcome.joins = result.data
     if isinstance(cells := getattr(result, "cells", None), pd.DataFrame):
-        outcome.details = cells
+        outcome.details = cells.dropna(axis="columns", how="all")
     elif outcome.verb in _LISTING or (outcome.verb == "select" and len(result.table or ()) > _SCREENFUL):
         outcome.details = result.frame

@@ -56,6 +56,7 @@ def window(book: cl.Workbook, name: str, top: int, count: int, doubts: Mapping[s
                 rows[offset][column] |= looks[kind]
             if doubts and (reason := doubts.get(address(name, top + offset, column))):
                 rows[offset][column]["doubt"] = reason
+    _format_filled(sheet, area, rows)
     for (row, column), formula in _formulas(sheet, area).items():
         rows[row - top][column]["formula"] = formula
     for table in book.tables_on(name):
@@ -77,6 +78,15 @@ def _values(sheet: Sheet, area: Area) -> dict[tuple[int, int], Cell]:
                 cell["shown"] = shown
         cells[place] = cell
     return cells
+
+
+def _format_filled(sheet: Sheet, area: Area, rows: list[dict[int, Cell]]) -> None:
+    """The format of a blank cell is not read, so a value that fills one is shown as most of its column is."""
+    for column, codes in sheet.structure.number_formats.items():
+        usual = max(codes, key=lambda code: len(codes[code]))
+        for row, cells in zip(area.rows, rows, strict=True):
+            if (cell := cells.get(column)) and cell.get("filled") and cell.get("number") and "shown" not in cell:
+                cell["shown"] = formatted(sheet.grid.value(row, column), usual)
 
 
 def _number_formats(sheet: Sheet, area: Area) -> dict[tuple[int, int], str]:

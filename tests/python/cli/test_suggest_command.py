@@ -53,3 +53,11 @@ def test_take_names_a_suggestion(cellogic):
 def test_a_mistyped_command_is_no_file(cellogic):
     assert "No such command" in cellogic("selct", status=2).err
     assert "Cannot read" in cellogic("missing.xlsx", status=1).err
+
+
+def test_a_suggestion_reports_as_its_own_command_does(cellogic):
+    assert "moved" in cellogic("plain.csv", "--take", "cluster", "--json").json
+    assert "SELECT" in cellogic("sales.xlsx", "--sql").out
+    lines = [f"{n * 7 % 19 + 2},{n * 11 % 23 + 3},{(n * 7 % 19 + 2) * (n * 11 % 23 + 3) + (n == 5)}" for n in range(30)]
+    Path("wrong.csv").write_text("\n".join(["count,price,total", *lines]))
+    assert "Running check" in cellogic("wrong.csv", status=3).out

@@ -13,12 +13,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cellogic.cells.address import parse_area
+from cellogic.web.verbs import VERBS
 
 FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-# Playwright waits for each animation, which would take half of the tests' time.
+# Playwright waits for each animation, and no test looks at pixels, which are dear without a graphics card.
 NO_MOTION = """addEventListener("DOMContentLoaded", () =>
-    addStyle("* { transition: none !important; } .q-ripple { display: none; }"))"""
-PATIENCE = 40_000  # milliseconds, on a busy machine
+    addStyle("* { transition: none !important; animation: none !important; } "
+        + ".q-ripple { display: none; } html { opacity: 0; }"))"""
+PATIENCE = 90_000  # milliseconds, on a busy machine
 
 
 @contextmanager
@@ -39,7 +41,7 @@ def serving(folder, *arguments):
         finally:
             server.send_signal(signal.SIGINT)
             try:
-                server.communicate(timeout=20)
+                server.communicate(timeout=90)
             finally:
                 server.kill()
     assert (server.returncode, (folder / "errors.txt").read_text()) == (0, "")
@@ -65,6 +67,7 @@ def browser():
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=[*FLAGS.split(), "--disable-sync"])
         context = chromium.new_context(viewport={"width": 1100, "height": 720})
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.add_init_script(NO_MOTION)
         context.set_default_timeout(PATIENCE)
         yield context
@@ -95,11 +98,16 @@ class User:
             self.page.get_by_role("button", name=re.compile("^Open")).click()
         chooser.value.set_files(paths)
         if shown != "":
-            expect(self.page.locator(".file")).to_have_text(shown or paths[0].name)
+            self.sees(self.page.locator(".file")).to_have_text(shown or paths[0].name)
             self.wait()
 
+    def sees(self, locator):
+        """`expect`, once there is such an element. Until then it would describe the whole page at each try."""
+        locator.first.wait_for(state="attached")
+        return expect(locator)
+
     def wait(self):
-        expect(self.page.locator(".status")).not_to_contain_text("…")
+        self.page.locator('.page:has(.progress.hidden) .grid[aria-busy="false"]').wait_for(state="attached")
 
     def cell(self, name):
         row, column, *_ = parse_area(name)
@@ -114,11 +122,11 @@ class User:
     def _handle(self, name):
         if name.isdigit():
             return self.page.locator(f'.ag-row[row-index="{int(name) - 1}"] [col-id="0"]')
-        return self.page.get_by_role("columnheader", name=name, exact=True) if name.isalpha() else self.cell(name)
+        return self.page.locator(f'.ag-header-cell:has(:text-is("{name}"))') if name.isalpha() else self.cell(name)
 
     def paint(self, color, *ranges):
         """Each range is dragged over: cells, row numbers or column letters."""
-        brush = self.page.get_by_role("button", name=color, exact=True)
+        brush = self.page.locator(f'.tool[aria-label="{color}"]')
         brush.click()
         expect(brush).to_have_attribute("aria-pressed", "true")
         for cells in ranges:
@@ -130,7 +138,7 @@ class User:
 
     def type(self, name, text):
         self.click("Select and type")
-        expect(self.page.locator(".brushing")).to_have_count(0)
+        self.page.locator('.sheet:not(.brushing) .grid[aria-busy="false"]').wait_for()
         self.cell(name).click()
         self.page.keyboard.press("Enter")
         self.cell(name).locator("input").fill(text)
@@ -142,7 +150,9 @@ class User:
     def pick(self, label, option):
         self.page.locator(".q-select", has=self.page.get_by_label(label, exact=True)).click()
         self.click(option, "option")
-        expect(self.page.get_by_role("listbox")).to_have_count(0)
+        expect(self.page.locator("[role=listbox]")).to_have_count(0)
+        if label == "Task":  # or the next click may land on the form of the task before
+            expect(self.page.locator(".how")).to_have_text(next(v.how for v in VERBS.values() if v.title == option))
 
     def fill(self, label, text):
         self.page.get_by_label(label).fill(text)
@@ -158,6 +168,7 @@ class User:
             self.page.locator(".options .q-item").click()
 
     def download(self, title):
+        self.wait()
         self.click("Download")
         with self.page.expect_download() as started:
             self.page.get_by_role("menuitem", name=title).click()

@@ -1,12 +1,12 @@
 """Who may reach the server, what it gives out, and that text stays text."""
 
+import re
 import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 
 import cellogic as cl
 from cellogic.cli import main
@@ -64,9 +64,17 @@ def test_it_serves_the_opened_file_and_no_other(serve, tmp_path):
         assert b"opened" in get(link, rows + "mine")[2]
         static = root + page.partition(root)[2].partition("fonts.css")[0]
         assert get(link, static + "fonts.css")[0] == 200
-        for path in (rows + "other", root + "other.csv", f"{static}{'../' * 12}{tmp_path}/other.csv"):
+        own, esm = static.removesuffix("static/"), re.search(r"esm/\w+/", page)[0]
+        routes = ["static/", "libraries/", "components/", "resources/x/", "dynamic_resources/", esm]  # NiceGUI's
+        ways = ["../" * 12, "..%2F" * 12, ""]
+        escapes = [f"{own}{route}{way}{tmp_path}/other.csv" for route in routes for way in ways]
+        for path in (rows + "other", root + "other.csv", root + "docs", root + "openapi.json", *escapes):
             status, _, content = get(link, path)
-            assert (status, b"private" in content) == (404, False), path
+            assert (status in (403, 404), b"private" in content) == (True, False), path
+        for path in (static + "fonts.css", f"{own}{esm}index.js", rows + "mine"):
+            refused = [get(link, path, Host="other.test"), get(link, path, Origin="http://other.test")]
+            answers = [get(link, path), *refused, get(link, path.replace(root, "/"))]
+            assert [status for status, *_ in answers] == [200, 403, 403, 403], path
 
 
 def test_a_taken_port_and_a_missing_file_are_refused(link, capfd):
@@ -85,15 +93,15 @@ def test_text_is_never_markup(user):
         if is_reloaded:
             user.page.reload()
             user.page.wait_for_function("window.did_handshake")
-        expect(user.text("A2")).to_have_text(markup)
-        expect(user.page.locator(".sheet-tabs")).to_have_text(sheet)
-        expect(user.rule).to_contain_text("<img src=x onerror=")
+        user.sees(user.text("A2")).to_have_text(markup)
+        user.sees(user.page.locator(".sheet-tabs")).to_have_text(sheet)
+        user.sees(user.rule).to_contain_text("<img src=x onerror=")
     user.pick("Task", "Cluster rows")
     user.options()
     user.pick("Start from", markup)
-    expect(user.page.locator(".options")).to_contain_text(markup)
+    user.sees(user.page.locator(".options")).to_contain_text(markup)
     user.click("Console", "tab")
     user.page.get_by_label("Query").fill("once(value(_, 2, _, Text))")
     user.click("Run")
-    expect(user.page.locator(".query td")).to_have_text([markup])
+    user.sees(user.page.locator(".query td")).to_have_text([markup])
     assert user.page.evaluate("[window.ran, document.querySelectorAll('img, .ran').length]") == [None, 0]

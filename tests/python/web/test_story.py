@@ -2,7 +2,6 @@
 
 import openpyxl
 import pytest
-from playwright.sync_api import expect
 
 import cellogic as cl
 from cellogic.cli.demo import story
@@ -15,30 +14,30 @@ def test_from_the_raw_sheet_to_the_downloaded_workbook(user):
 
     user.paint("blue", "A4:G4")
     user.paint("orange", "A7", "B9:G9")
-    expect(user.page.locator(".answer")).to_contain_text("orange #FFA53C (report!A7, B9")
-    expect(user.rule).to_contain_text("Fill down")
-    expect(user.prolog).to_contain_text("fill_down(")
-    expect(user.page.locator(".details")).to_contain_text("18 rows")
+    user.sees(user.page.locator(".answer")).to_contain_text("orange #FFA53C (report!A7, B9")
+    user.sees(user.rule).to_contain_text("Fill down")
+    user.sees(user.prolog).to_contain_text("fill_down(")
+    user.sees(user.page.locator(".details")).to_contain_text("18 rows")
     user.accept()
-    expect(user.text("A3")).to_have_text("Florence")
+    user.sees(user.text("A3")).to_have_text("Florence")
 
     user.paint("yellow", "A2:A4")
     user.paint("purple", "A5:A7")
-    expect(user.text("H8")).to_have_text("yellow")
-    expect(user.text("H11")).to_have_text("purple")
-    expect(user.color("A2")).to_have_text("★")
-    expect(user.color("A8")).to_have_text("☆")
+    user.sees(user.text("H8")).to_have_text("yellow")
+    user.sees(user.text("H11")).to_have_text("purple")
+    user.sees(user.color("A2")).to_have_text("★")
+    user.sees(user.color("A8")).to_have_text("☆")
     user.click("Picture", "tab")
-    expect(user.page.get_by_alt_text("A picture of the answer")).to_be_visible()
+    user.sees(user.page.get_by_alt_text("A picture of the answer")).to_be_visible()
     assert user.page.get_by_alt_text("A picture of the answer").evaluate("image => image.naturalWidth") > 300
     user.accept()
 
     user.pick("Task", "Fill the gaps")
-    expect(user.text("G4")).to_have_text("yes")
+    user.sees(user.text("G4")).to_have_text("yes")
     user.type("E4", "600")  # the shop has reported after all
-    expect(user.text("F4")).to_have_text("1835")
+    user.sees(user.text("F4")).to_have_text("1835")
     user.accept()
-    expect(user.page.locator(".step")).to_have_text(["1. Tidy a layout", "2. Cluster rows", "3. Fill the gaps"])
+    user.sees(user.page.locator(".step")).to_have_text(["1. Tidy a layout", "2. Cluster rows", "3. Fill the gaps"])
 
     sheet = openpyxl.load_workbook(user.download("Workbook"), data_only=True)["tidy"]
     rows = list(sheet.values)[1:]
@@ -52,6 +51,6 @@ def test_from_the_raw_sheet_to_the_downloaded_workbook(user):
     assert [step.model.verb for step in cl.load(recipe).steps] == ["wrangle", "cluster", "complete"]
     user.open(raw, "next")
     user.open_file(recipe, shown="")
-    expect(user.rule).to_contain_text("Step 3 (complete)")
+    user.sees(user.rule).to_contain_text("Step 3 (complete)")
     user.accept()
-    expect(user.text("G4")).to_have_text("yes")
+    user.sees(user.text("G4")).to_have_text("yes")

@@ -27,18 +27,22 @@ def test_each_field_is_a_keyword_of_its_verb(name):
 def test_select_with_a_doubt_settled_and_its_sql(user):
     book = ice_cream.sales()
     user.open(book)
-    user.paint("blue", "2")
+    user.paint("yellow", "2")
     user.paint("red", "3")
-    expect(user.page.locator(".answer")).to_contain_text("red row")
+    user.sees(user.page.locator(".answer")).to_contain_text("red row")
     doubt = user.page.locator(".doubt-card .strong").first
     cell = doubt.inner_text().removeprefix("sales!")
     doubt.click()
-    expect(user.page.get_by_label("Go to cell")).to_have_value(cell)
+    user.sees(user.page.get_by_label("Go to cell")).to_have_value(cell)
     user.page.get_by_role("button", name="Not wanted").first.click()
-    expect(user.color(cell)).to_have_text("✖")
+    user.sees(user.color(cell)).to_have_text("✖")
     user.click("Undo")
-    user.paint("blue", "4")
-    expect(user.rule).to_contain_text("organic")
+    user.page.get_by_role("button", name="● Wanted").first.click()
+    user.sees(user.color(cell)).to_have_text("★")
+    user.click("Undo")
+    user.paint("yellow", "4")
+    user.sees(user.color("A4")).to_have_text("★")
+    user.sees(user.rule).to_contain_text("organic")
 
     database = sqlite3.connect(":memory:")
     for name, table in book.tables.items():
@@ -50,33 +54,34 @@ def test_transform_from_a_typed_column_and_a_correction(user):
     user.open(cl.Workbook({"people": pd.DataFrame({"Name": ["Ada Byron", "Alan Turing", "Mary Lee"]})}))
     user.type("B1", "Short")
     user.type("B2", "BYRON, A.")
-    expect(user.text("B4")).to_have_text("LEE, M.")
-    expect(user.cell("B4").locator(".filled")).to_be_visible()
+    user.sees(user.text("B4")).to_have_text("LEE, M.")
+    user.sees(user.cell("B4").locator(".filled")).to_be_visible()
     user.type("B2", "Byron")
-    expect(user.text("B4")).to_have_text("Lee")
+    user.sees(user.text("B4")).to_have_text("Lee")
 
 
 def test_extract(user):
     (log := user.folder / "freezers.log").write_text(ice_cream.FREEZER_LOG)
     user.open_file(log)
+    user.sees(user.page.locator(".suggestion")).to_contain_text("06:02")
     user.fill("First records", "06:02, north, -14.5\n07:41, counter, -9.0")
     user.fill("Column names", "time, freezer, degrees")
-    expect(user.page.locator(".details th")).to_have_text(["time", "freezer", "degrees"])
+    user.sees(user.page.locator(".details th")).to_have_text(["time", "freezer", "degrees"])
     user.accept()
-    expect(user.text("B4")).to_have_text("van")
+    user.sees(user.text("B4")).to_have_text("van")
 
 
 def test_formulas_and_check(user):
     user.open(ice_cream.invoices())
     user.pick("Task", "Find formulas")
     user.click("Select and type")
-    expect(user.cell("D2").locator(".formula")).to_be_visible()
+    user.sees(user.cell("D2").locator(".formula")).to_be_visible()
     user.cell("D2").click()
-    expect(user.page.locator(".cell-text")).to_contain_text("B2*C2")
+    user.sees(user.page.locator(".cell-text")).to_contain_text("B2*C2")
     user.pick("Task", "Check for errors")
     user.type("D6", "149.75")
     user.cell("D6").locator(".doubt").click()
-    expect(user.page.locator(".cell-doubt")).to_contain_text("194.75 was expected")
+    user.sees(user.page.locator(".cell-doubt")).to_contain_text("194.75 was expected")
 
 
 def test_predict_with_a_hint_and_a_question(user):
@@ -84,19 +89,19 @@ def test_predict_with_a_hint_and_a_question(user):
     user.open(cl.Workbook({"flats": pd.DataFrame(flats)}))
     user.pick("Task", "Predict a column")
     user.paint("blue", "B")
-    expect(user.page.locator(".details")).to_contain_text("4 filled cells")
+    user.sees(user.page.locator(".details")).to_contain_text("4 filled cells")
     user.options()
     user.pick("Add a hint", "A row's value lies in a range")
     for label, number in {"Row": "6", "From": "900", "To": "901"}.items():
         user.page.get_by_label(label, exact=True).fill(number)
     user.click("Add hint")
-    expect(user.page.locator(".hint")).to_contain_text("between(6, 900, 901)")
-    expect(user.text("B6")).to_contain_text("90")
+    user.sees(user.page.locator(".hint")).to_contain_text("between(6, 900, 901)")
+    user.sees(user.text("B6")).to_contain_text("90")
     user.click("Remove between(6, 900, 901)")
     expect(user.page.locator(".hint")).to_have_count(0)
     user.click("Ask me questions", "checkbox")
     user.page.locator(".question").get_by_role("button").first.click()
-    expect(user.page.locator(".question")).to_contain_text("1 answer so far")
+    user.sees(user.page.locator(".question")).to_contain_text("1 answer so far")
 
 
 def test_cluster_by_questions_and_a_conflict(user):
@@ -105,18 +110,19 @@ def test_cluster_by_questions_and_a_conflict(user):
     user.options()
     user.click("Ask me questions", "checkbox")
     one, other = (row.inner_text() for row in _question_rows(user))
-    expect(user.cell(f"A{one}").locator(".doubt")).to_have_attribute(
+    user.sees(user.cell(f"A{one}").locator(".doubt")).to_have_attribute(
         "title", f"Do rows {one} and {other} belong together?"
     )
     user.click("Yes")
-    expect(user.page.locator(".answer")).to_contain_text("Questions answered: 1")
-    expect(user.text(f"C{one}")).to_have_text(user.text(f"C{other}").inner_text())
+    user.sees(user.page.locator(".answer")).to_contain_text("Questions answered: 1")
+    both = user.text(f"C{one}").or_(user.text(f"C{other}"))
+    user.sees(both.filter(has_text="1").nth(1).or_(both.filter(has_text="2").nth(1))).to_be_attached()
     user.pick("Add a hint", "Every group has so many rows")
     user.fill("At least", "13")
     user.fill("At most", "20")
     user.click("Add hint")
-    expect(user.page.locator(".answer").get_by_role("alert")).to_contain_text("size(13, 20)")
-    expect(user.page.get_by_role("button", name="Accept", exact=True)).to_be_disabled()
+    user.sees(user.page.locator(".answer").get_by_role("alert")).to_contain_text("size(13, 20)")
+    user.sees(user.page.get_by_role("button", name="Accept", exact=True)).to_be_disabled()
 
 
 def _question_rows(user):
@@ -129,9 +135,9 @@ def test_communities_and_blocks(user):
     user.open(cl.Workbook({"ties": pd.DataFrame({"from": list("aabcdde"), "to": list("bccdeff")})}))
     for task, predicate in (("Find communities", "communit"), ("Find blocks", "block")):
         user.pick("Task", task)
-        expect(user.page.locator(".answer")).to_contain_text(predicate, ignore_case=True)
+        user.sees(user.page.locator(".answer")).to_contain_text(predicate, ignore_case=True)
         user.click("Picture", "tab")
-        expect(user.page.get_by_alt_text("A picture of the answer")).to_be_visible()
+        user.sees(user.page.get_by_alt_text("A picture of the answer")).to_be_visible()
     user.accept()
     assert "cluster" in [c.name for table in cl.read(user.download("Workbook")).tables.values() for c in table.columns]
 
@@ -140,12 +146,12 @@ def test_patterns_and_outliers(user):
     user.open(days())
     user.pick("Task", "Find patterns")
     user.fill("Number of patterns", "2")
-    expect(user.rule).to_contain_text("Cluster 2")
-    expect(user.rule).not_to_contain_text("Cluster 3")
+    user.sees(user.rule).to_contain_text("Cluster 2")
+    user.sees(user.rule).not_to_contain_text("Cluster 3")
     user.type("B4", "900")
     user.pick("Task", "Explain outliers")
     user.paint("red", "4")
-    expect(user.page.locator(".details")).to_contain_text("Cones")
+    user.sees(user.page.locator(".details")).to_contain_text("Cones")
 
 
 def test_augment_with_edits_of_the_graph_and_the_trees(user):
@@ -161,7 +167,7 @@ def test_augment_with_edits_of_the_graph_and_the_trees(user):
     user.open_file(*paths, shown="tables")
     user.pick("Task", "Join other tables")
     user.paint("blue", "B1")
-    expect(user.text("C1")).to_have_text("towns.sun")
+    user.sees(user.text("C1")).to_have_text("towns.sun")
     user.click("Joins", "tab")
     scores = user.page.locator(".score")
 
@@ -187,5 +193,5 @@ def test_augment_with_edits_of_the_graph_and_the_trees(user):
     user.click("shops.floors", "checkbox")
     assert score_after(5) > 0.8
     user.accept()
-    expect(user.text("D1")).to_have_text("shops.floors")
+    user.sees(user.text("D1")).to_have_text("shops.floors")
     assert 'JOIN "towns"' in user.download("SQL").read_text()

@@ -5,15 +5,22 @@ Scores from 0.8 up say that the user showed it, from 0.6 that the content calls 
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
+
+from cellogic.cells.address import address
 from cellogic.cells.colors import family
+from cellogic.core.strokes import strokes, union
 from cellogic.tasks.suggest import lines, looks, probes
+from cellogic.tasks.suggest.marks import READER
 from cellogic.tasks.suggest.scene import Scene, counted, listed
 from cellogic.tasks.suggest.suggestion import Suggestion
 
 Offers = Iterator[Suggestion]
 
 _TIGHT = 0.55  # of the distance between any two rows
+_MOST_POINTED = 50  # rows
 _GATHERS = "gathers cells from several rows, as one row of a tidy table would."
 _ROLELESS = "yellow", "orange", "purple", "gray"
 
@@ -32,6 +39,43 @@ def for_records(scene: Scene) -> Offers:
         yield scene.offer("wrangle", 0.97, f"Each color {_GATHERS}")
     elif count and is_shown:
         yield scene.offer("wrangle", 0.55, f"A color {_GATHERS}")
+
+
+def for_pointing(scene: Scene) -> Offers:
+    """People also color to say "look here". Then the colors lie just where the content calls for a verb."""
+    table, offer, found = scene.table, scene.offer, strokes(scene.book, scene.table, READER)
+    rows = union([stroke.positions for stroke in found])
+    names = {name for stroke in found for name in (*stroke.cells, *stroke.headers)}
+    if not found or len(rows) > _MOST_POINTED:
+        return
+    # The verbs leave out what is red, so those cells must first be painted blue.
+    reds = [stroke for stroke in found if family(stroke.color) == "red"]
+    cells = [table.address(row, table.column(name)) for red in reds for name, own in red.cells.items() for row in own]
+    headers = [table.place(table.header_lines[-1], table.column(name)) for red in reds for name in red.headers]
+    sketch = {"blue": [*cells, *(address(table.sheet, *place) for place in headers)]} if reds else None
+    is_cells = len(names) == 1
+
+    made = [each for each in scene.examples if each.source and _is_made(each) and each.name in names]
+    broken = [law for law in scene.laws if law.breaks and names & law.columns and set(rows.tolist()) <= law.suspects]
+    dead = [law for law in scene.laws if names == {law.target} and not law.is_live]
+    holed = [c.name for c in table.columns if c.name in names and len(rows) > 1 and c.values.take(rows).isna().all()]
+    are_gaps = all(table.column(n).values.take(own).isna().all() for each in found for n, own in each.cells.items())
+    if made := [each for each in made if np.array_equal(each.rows, rows)]:
+        yield offer("transform", 0.93, _typed_reason(made), target=[each.name for each in made])
+    elif broken and (is_cells or (len(rows) and not reds)):
+        yield offer("check", 0.92, _broken_reason(broken), sketch, targets=[law.target for law in broken])
+    elif dead and len(rows) and rows[-1] < len(rows) and not reds:  # dragged down from the top
+        values, reason = table.column(dead[0].target).values, f"{dead[0].english}, but the cells hold plain values."
+        if not values.hasnans and not values.is_monotonic_decreasing:
+            yield offer("formulas", 0.92, reason, targets=[dead[0].target])
+    elif are_gaps and cells and len(names) > 1:
+        targets = [column.name for column in table.columns if column.name in names]
+        yield from (replace(each, sketch=sketch or {}) for each in _for_targets(scene, targets, targets))
+    elif len(holed) == len(found) == 1 and holed[0] not in scene.marks.columns_in("blue", *_ROLELESS):
+        is_telling = 3 * table.column(holed[0]).values.isna().sum() <= len(table)  # or any colored row has a gap
+        if is_telling and (is_cells or not reds):  # a red row with a gap is rightly left out
+            for each in _for_targets(scene, holed, holed):
+                yield replace(each, score=min(0.94, each.score + 0.04), sketch=sketch or {})
 
 
 def for_rows(scene: Scene) -> Offers:
@@ -145,9 +189,18 @@ def for_content(scene: Scene) -> Offers:
         if scene.mess.score > 0.7:  # its blanks are layout, and no gaps
             return
     if made := [each for each in scene.examples if _is_made(each)]:
-        yield offer("transform", 0.85 if any(each.source for each in made) else 0.76, _typed_reason(made))
+        yield offer("transform", 0.85 if any(each.source for each in made) else 0.76, _typed_reason(made), **_aim(made))
+    elif started := [each for each in scene.examples if _is_started(each, len(table))]:
+        yield offer("transform", 0.74, _typed_reason(started), **_aim(started))
     if scene.ties and scene.ties.score > 0.6 and len(table.columns) > 4:  # a blank in a matrix is no tie
         return
+    is_shown = any(each.source for each in made)  # typing is a sketch too, and comes before what is merely there
+    for each in _for_values(scene, made):
+        yield replace(each, score=each.score * (0.8 if is_shown else 1))
+
+
+def _for_values(scene: Scene, made: list[probes.Typed]) -> Offers:
+    offer = scene.offer
     if gaps := [name for name in scene.gaps if name not in {each.name for each in made if each.source}]:
         yield from _for_gaps(scene, gaps, has_examples=bool(made))
     if broken := [law for law in scene.laws if law.breaks]:
@@ -179,6 +232,17 @@ def _is_made(typed: probes.Typed) -> bool:
     if typed.source:
         return not (typed.repeats and typed.size > 5)
     return typed.is_on_top and not typed.repeats and typed.size <= (2 if typed.is_number else 5)
+
+
+def _is_started(typed: probes.Typed, rows: int) -> bool:
+    """A few numbers at the top of a long column. They may also be all that is known, so this is a close call."""
+    return typed.is_number and typed.is_on_top and not typed.repeats and typed.size <= min(5, rows / 5)
+
+
+def _aim(typed: list[probes.Typed]) -> dict[str, Any]:
+    """`transform` is told of its columns only where it would take others."""
+    names = [each.name for each in typed]
+    return {} if set(names) == set(typed[0].unasked) else {"target": names}
 
 
 def _typed_reason(typed: list[probes.Typed]) -> str:

@@ -26,14 +26,19 @@ _REMARK = re.compile(r"\b(note|remark|comment)s?\b", re.IGNORECASE)
 
 
 class Typed(NamedTuple):
-    """A column that is mostly empty."""
+    """A column that may hold examples."""
 
     name: str
-    size: int  # how many cells are filled
+    rows: Lines  # the positions of its filled cells
     source: str | None  # the column that its text is mostly cut from
     repeats: bool
     is_number: bool
     is_on_top: bool
+    unasked: Sequence[str]  # the columns that `transform` fills if it is told of none
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
 
 
 class Law(NamedTuple):
@@ -43,26 +48,35 @@ class Law(NamedTuple):
     english: str
     columns: frozenset[str]
     breaks: int
+    suspects: frozenset[int]  # the positions of the rows that break it
     is_live: bool  # its cells hold formulas already
 
 
 def typed_examples(book: Workbook, table: Table) -> list[Typed]:
-    from cellogic.tasks.transform.sketch import read_sketch
+    """The columns that `transform` would fill and that are mostly empty, and any whose text is cut from its rows."""
+    from cellogic.tasks.transform.sketch import read_sketch, target_of
 
     try:
-        sketch = read_sketch(book, table.name, None, None, None)
+        own = [target for target in read_sketch(book, table.name, None, None, None).targets if target.column]
     except Error:
         return []
-    targets = [target for target in sketch.targets if target.column and len(target.examples) <= target.open.sum()]
-    inputs = [c for c in table.columns if all(c is not target.column for target in targets)][:_WIDEST]
+    names = [target.name for target in own]
+    others = [c for c in table.columns if c.kind == "text" and c.name not in names and c.values.hasnans]
     found = []
-    for target in targets[:_WIDEST] if inputs else ():
+    for target in [*own, *(target_of(book, table, column.name) for column in others[:_WIDEST])][:_WIDEST]:
         assert target.column
         values, is_number = target.column.values.take(target.examples), target.column.kind in ("integer", "number")
+        is_few = len(values) <= target.open.sum() and target.name in names
+        inputs = [c for c in table.columns if c is not target.column and not (is_few and c.name in names)][:_WIDEST]
+        if is_number and not is_few:  # such as the digits of a code. Other numbers share digits by chance.
+            inputs = [c for c in inputs if c.kind == "text"] if values.abs().min() >= 100 else []
+        if not inputs or not len(values):
+            continue
         repeats = 3 * values.nunique() <= 2 * len(values)
         source = _source(target.column, inputs, target.examples[:5])
         is_on_top = bool(target.examples[-1] <= len(values))
-        found.append(Typed(target.name, len(values), source, repeats, is_number, is_on_top))
+        if is_few or (source and not repeats):
+            found.append(Typed(target.name, target.examples, source, repeats, is_number, is_on_top, names))
     return found
 
 
@@ -75,6 +89,9 @@ def _source(target: Column, inputs: Sequence[Column], positions: Lines) -> str |
         return [cell.casefold() for cell in cells]
 
     answers = [re.findall(r"[^\W_]+", text) for text in texts(target)]
+    if len(answers) > 1:  # words that every answer has, such as a mail domain, come from no cell
+        fixed = set(answers[0]).intersection(*answers)
+        answers = [[word for word in words if word not in fixed] or words for words in answers]
     rows = {column.name: cells for column in inputs if len(cells := texts(column)) == len(answers)}
     shares = {name: [list(map(_copied(cell), words)) for words, cell in zip(answers, cells, strict=True)]
               for name, cells in rows.items()}  # fmt: skip
@@ -82,16 +99,19 @@ def _source(target: Column, inputs: Sequence[Column], positions: Lines) -> str |
         return None
     for number, words in enumerate(answers):
         copied = np.max([own[number] for own in shares.values()], axis=0).sum()
-        if not words or 2 * copied < sum(map(len, words)):
+        # A lone example does not show which of its words are fixed.
+        if not words or (3 if len(answers) == 1 else 2) * copied < sum(map(len, words)):
             return None
     return max(shares, key=lambda name: sum(map(sum, shares[name])))
 
 
 def _copied(cell: str) -> Callable[[str], int]:
     """A function that counts the letters of a word that come from the cell. Short words must begin one of its words."""
-    digits = re.sub(r"\D", "", cell)
+    digits, initials = re.sub(r"\D", "", cell), "".join(re.findall(r"(?<![^\W_])[^\W\d_]", cell))
 
     def count(word: str) -> int:
+        if len(word) > 1 and word == initials:
+            return len(word)
         if len(word) < 3:
             return len(word) * bool(re.search(rf"(?<![^\W_]){re.escape(word)}(?!\d)", cell))
         if word in digits:
@@ -158,15 +178,18 @@ def laws(book: Workbook, table: Table) -> list[Law]:
         live = book.sheets[table.sheet].structure.formulas
         computed = {column.name for column in table.columns if not table.by_row and column.line in live}
         labels, found = {column.name for column in columns if column.kind in ("text", "boolean")}, []
+        searched_lines = table.lines[: len(whole)] if is_small else np.arange(len(whole)) + 2  # under a header
         for each in formulas:
             name, read = each.target.name, {vector.name for vector, _ in references(each.expression)}
-            breaks = sum(len(fault.places) for fault in repairs.faults if fault.formula is each)
+            lines = [int(line) for fault in repairs.faults if fault.formula is each for line in fault.places]
+            breaks = len(lines)
             english = each.rule.english.removeprefix(f"In {table.name}, ")
             # Thresholds that nearly give a label, or give the few known ones, are a classifier and no formula.
             is_label = name in labels and (breaks or table.column(name).values.hasnans) and " if " in english
             if not is_label and breaks <= 2 + len(whole) // 10:  # with more, it held only at the top
                 is_live = name in computed or bool(len(each.target.live))
-                found.append(Law(name, english, frozenset({name, *read}), breaks, is_live))
+                suspects = frozenset(whole.index[np.isin(searched_lines, lines)].tolist())
+                found.append(Law(name, english, frozenset({name, *read}), breaks, suspects, is_live))
         return found
     return []
 

@@ -49,7 +49,10 @@ class Scene:
 
     @cached_property
     def laws(self) -> list[probes.Law]:
-        return probes.laws(self.book, self.table)
+        """Text that is being filled by example is left to `transform`."""
+        found = probes.laws(self.book, self.table)
+        cut = {each.name for each in self.examples if each.source and not each.is_number and not each.repeats}
+        return [law for law in found if not law.columns & cut]
 
     @cached_property
     def ties(self) -> looks.Ties | None:

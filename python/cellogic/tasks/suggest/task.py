@@ -53,7 +53,7 @@ def _scenes(book: Workbook, name: str | None) -> list[Scene]:
 def _offers(scene: Scene) -> list[Suggestion]:
     marks, fills = scene.marks, scene.book.sheets[scene.table.sheet].fills
     done = {fill.verb for fill in fills if fill.origin in (Origin.USED, Origin.ANSWER, Origin.FILLED)}
-    shown = [*offers.for_records(scene), *offers.for_graphs(scene)] if marks else []
+    shown = [*offers.for_records(scene), *offers.for_graphs(scene), *offers.for_pointing(scene)] if marks else []
     is_settled = any(each.score > 0.9 for each in shown)
     by_role = list(offers.for_columns(scene)) if marks.columns else []
     by_row = list(offers.for_rows(scene)) if marks.rows else []

@@ -9,7 +9,7 @@ from nicegui import ui
 
 import cellogic as cl
 from cellogic.web.desk import Desk
-from cellogic.web.solving import Outcome, Question
+from cellogic.web.solving import Outcome
 from cellogic.web.views.parts import Section, box, button, counted, frame_table, heading, plain_button, text
 
 _MOST_DOUBTS, _MOST_NOTES, _LONGEST_RULE = 20, 40, 20_000
@@ -36,8 +36,6 @@ class AnswerView:
             if outcome.state.steps:
                 self._doubts(outcome.state.steps[-1].result.doubts, "")
             return
-        if outcome.question:
-            self._question(outcome.question, outcome.verb)
         if outcome.result.status == "cut short":
             text("Time ran out, so this is the best rule so far. You can raise the limit under Options.", "notice")
         heading("Rule")
@@ -63,27 +61,10 @@ class AnswerView:
                         text(doubt.reason)
                     if verb == "select":
                         with box("line"):
-                            button("● Wanted", partial(self._settle, doubt.cell, "blue"), "flat dense")
-                            button("✖ Not wanted", partial(self._settle, doubt.cell, "red"), "flat dense")
+                            button("● Wanted", partial(self._desk.decide, doubt.cell, True), "flat dense")
+                            button("✖ Not wanted", partial(self._desk.decide, doubt.cell, False), "flat dense")
             if rest := len(doubts[_MOST_DOUBTS:]):
                 text(f"{rest:,} more are marked with ? in the sheet. F8 goes to the next.", "muted")
-
-    def _settle(self, cell: str, color: str) -> None:
-        self._desk.sheet, area = self._desk.now.book.locate(cell)
-        self._desk.paint(color, area)
-
-    def _question(self, question: Question, verb: str) -> None:
-        desk, row, lines = self._desk, question.row, question.others.index.tolist()
-        with box("card question stack"):
-            text(question.words, "strong")
-            frame_table(pd.concat([row.to_frame().T, question.others]), len(lines) + 1, [row.name, *lines])
-            replies = {"Yes": True, "No": False} if verb == "cluster" else {f"Row {n}": [n] for n in lines}
-            with box("line wrap"):
-                for title, reply in replies.items():
-                    button(title, partial(desk.reply, reply), "outline")
-                if question.cells:
-                    button("Show in sheet", partial(self._go_to, question.cells[0]))
-            text(f"{counted(len(desk.now.replies or ()), 'answer')} so far. Accept whenever you like.", "muted")
 
     def _alternatives(self, outcome: Outcome) -> None:
         if outcome.options.get("pick"):
@@ -93,6 +74,22 @@ class AnswerView:
                 for number, other in enumerate(others, start=1):
                     with plain_button("card", partial(self._desk.set_option, "pick", number)):
                         text(other.model.explain(), "lines")
+
+
+def draw_question(desk: Desk, go_to: Callable[[str], None]) -> None:
+    """It stands under the sheet, where its rows have room for all their columns."""
+    if not (outcome := desk.outcome) or outcome.result is None or not (question := outcome.question):
+        return
+    row, lines = question.row, question.others.index.tolist()
+    replies = {"Yes": True, "No": False} if outcome.verb == "cluster" else {f"Row {n}": [n] for n in lines}
+    with box("line wrap"):
+        text(question.words, "strong")
+        for title, reply in replies.items():
+            button(title, partial(desk.reply, reply), "outline")
+        if question.cells:
+            button("Show in sheet", partial(go_to, question.cells[0]))
+        text(f"{counted(len(desk.now.replies or ()), 'answer')} so far. Accept whenever you like.", "muted")
+    frame_table(pd.concat([row.to_frame().T, question.others]), len(lines) + 1, [row.name, *lines])
 
 
 class ActionBar:

@@ -3,6 +3,7 @@ import * as AgGrid from "nicegui-aggrid";
 
 const LAST_ROW = 1048576;
 const LAST_COLUMN = 16384;
+const EDGE = 26; // pixels
 const LONGEST_PASTE = 150000; // characters, which the socket takes in one message however they are escaped
 const MODULES = ["InfiniteRowModel", "TextEditor", "CellStyle", "RowApi", "RenderApi", "ScrollApi"];
 const THEME = AgGrid.themeBalham.withParams({
@@ -50,10 +51,10 @@ export default {
         <span class="cell-text">{{ cell.formula || cell.text }}</span>
         <span v-if="cell.doubt" class="cell-doubt">{{ cell.doubt }}</span>
       </div>
-      <div ref="grid" class="grid" @mousedown.capture="press" @mouseover="drag" @keydown.capture="key"></div>
+      <div ref="grid" class="grid" :aria-busy="isLoading" @mousedown.capture="press" @mouseover="drag" @keydown.capture="key"></div>
     </div>`,
   props: { url: String, file: String, sheet: String, rows: Number, widths: Array, version: Number, brush: String, colors: Array },
-  data: () => ({ name: "A1", cell: {} }),
+  data: () => ({ name: "A1", cell: {}, isLoading: true }),
 
   mounted() {
     this.anchor = this.head = { row: 1, column: 1 };
@@ -84,6 +85,7 @@ export default {
   methods: {
     build() {
       this.api?.destroy();
+      this.isLoading = true;
       this.built = this.sheet;
       this.builtFile = this.file;
       this.held = [];
@@ -146,6 +148,7 @@ export default {
       if (!rows) return failCallback();
       this.whenNotEditing(() => {
         successCallback(rows, this.rows);
+        this.isLoading = false;
         this.describe();
       });
     },
@@ -215,8 +218,13 @@ export default {
       if (!place) return;
       const { row, column } = this.anchor;
       const head = { row: row && (place.row || this.head.row), column: column && (place.column || this.head.column) };
-      const beyond = (now, before) => now && Math.max(1, now + Math.sign(now - before));
-      this.reveal({ row: beyond(head.row, this.head.row), column: beyond(head.column, this.head.column) });
+      // Only at an edge, since scrolling brings another cell under the pointer, which scrolls again.
+      const box = this.$refs.grid.getBoundingClientRect();
+      const beyond = (line, at, start, end) => line && (at < start ? Math.max(1, line - 1) : at > end ? line + 1 : 0);
+      this.reveal({
+        row: beyond(head.row, event.clientY, box.top + 2 * EDGE, box.bottom - 1.5 * EDGE),
+        column: beyond(head.column, event.clientX, box.left + 2.5 * EDGE, box.right - 1.5 * EDGE),
+      });
       this.choose(head, this.anchor);
     },
     release() {

@@ -118,7 +118,7 @@ class JoinsView(Section):
             with box("tree shown" if tree["shown"] else "tree"):
                 with box("line"):
                     score, size = tree["score"], counted(len(tree["joins"]), "join")
-                    text(f"{size}: {score['metric']} {score['value']:.3f}", "strong grow")
+                    text(f"{size}: {score['metric']} {score['value']:z.3f}", "strong grow")
                     if tree["shown"]:
                         text("in use", "badge")
                     else:
@@ -145,14 +145,14 @@ class JoinsView(Section):
         heading(f"{data['score']['metric'][0].upper()}{data['score']['metric'][1:]} after each edit")
         with box("line"):
             text(f"{data['base']} alone", "grow muted")
-            text(f"{data['score']['base']:.3f}", "muted")
+            text(f"{data['score']['base']:z.3f}", "muted")
         before = data["score"]["base"]
         for edit, result, refusal in outcome.revisions:
             value = result.score.value
             with box("line revision"):
                 text(edit.title if edit else "Automatic joins", "grow")
-                text("refused" if refusal else f"{value - before:+.3f}", "muted")
-                text(f"{value:.3f}", "strong score")
+                text("refused" if refusal else f"{value - before:+z.3f}", "muted")
+                text(f"{value:z.3f}", "strong score")
             if refusal:
                 text(refusal, "notice")
             before = value

@@ -10,7 +10,7 @@ from nicegui.events import KeyEventArguments
 import cellogic as cl
 from cellogic.web.desk import Desk
 from cellogic.web.verbs import VERBS
-from cellogic.web.views.answer import ActionBar, AnswerView
+from cellogic.web.views.answer import ActionBar, AnswerView, draw_question
 from cellogic.web.views.console import ConsoleView
 from cellogic.web.views.files import Files
 from cellogic.web.views.joins import JoinsView
@@ -161,9 +161,11 @@ class Page:
         for view, kind in (("joins", JoinsView), ("picture", PictureView), ("console", ConsoleView)):
             with holders[view]:
                 refreshers[view] = kind(desk).refresh
+        question = Section("question", partial(draw_question, desk, self._sheet.go_to), lambda: desk.outcome)
 
         def refresh() -> None:
             tabs.refresh()
+            question.refresh()
             for view, holder in holders.items():
                 holder.set_visibility(view == self._view)
                 holder.props(f"aria-busy={str(desk.job is not None and view == 'joins').lower()}")

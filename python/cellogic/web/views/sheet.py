@@ -101,7 +101,9 @@ class SheetView:
 
     def _details(self) -> None:
         outcome = self._desk.outcome
-        if outcome and outcome.result is not None and (frame := outcome.details) is not None and len(frame):
+        if not outcome or outcome.result is None or outcome.question:  # which takes this place
+            return
+        if (frame := outcome.details) is not None and len(frame):
             noun = "row" if frame is outcome.result.frame else "filled cell"
             first = f" (the first {_MOST_ROWS} are shown)" * (len(frame) > _MOST_ROWS)
             text(f"Answer: {counted(len(frame), noun)}{first}", "heading")

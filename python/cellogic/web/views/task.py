@@ -94,7 +94,7 @@ class TaskView:
 
 
 def draw_suggestions(desk: Desk) -> None:
-    if not (outcome := desk.outcome) or desk.now.verb:
+    if not (outcome := desk.outcome):
         return
     if offers := [offer for offer in outcome.suggestions if offer is not outcome.guess][:_MOST_SUGGESTIONS]:
         heading("Or did you mean" if outcome.guess else "Suggested for this sheet")

@@ -131,3 +131,29 @@ def test_counts_of_a_later_release_are_left_alone(frame):
     habits.location().write_text('{"version": 2}')
     cl.suggest(frame)[0].taken()
     assert habits.location().read_text() == '{"version": 2}'
+
+
+NAMES = ["Ada Byron", "Alan Turing", "Mary Lee", "Kurt Vogel", "Emmy Noether", "John Backus"]
+
+
+@pytest.mark.parametrize("typed", [1, 4, 5])
+@pytest.mark.parametrize("colored", [None, "A2:B{}", "B1"])
+def test_typed_text_is_filled_however_much_is_done_and_colored(typed, colored):
+    mails = [f"{name.lower().replace(' ', '.')}@example.org" for name in NAMES]
+    book = cl.Workbook({"people": pd.DataFrame({"name": NAMES, "mail": mails[:typed] + [None] * (6 - typed)})})
+    book = book.paint("yellow", colored.format(typed + 1)) if colored else book
+    assert clear_winner(cl.suggest(book)).verb == "transform"
+
+
+@pytest.mark.parametrize("color", ["yellow", "red", "green"])
+def test_colors_may_point_at_a_mistake_or_at_gaps(color):
+    rng = np.random.default_rng(0)
+    orders = pd.DataFrame({"count": rng.integers(2, 30, 25), "price": rng.uniform(2, 90, 25).round(2)})
+    wrong = orders.assign(total=orders["count"] * orders.price + 90 * (orders.index == 5))
+    holed = orders.assign(price=orders.price.mask(orders.index.isin([3, 8])))
+    for frame, cells, verb in ((wrong, ["C7"], "check"), (holed, ["B5", "B10"], "predict")):
+        book = cl.Workbook({"orders": frame}).paint(color, *cells)
+        best = cl.suggest(book)[0]
+        assert (best.verb, best.is_ready) == (verb, color != "red")
+        result = best.run(book)
+        assert len(result.frame if verb == "check" else result.cells) == len(cells)
