@@ -6,6 +6,7 @@ import pandas as pd
 
 from cellogic.cells.arguments import several
 from cellogic.cells.errors import BadInput
+from cellogic.layout.names import cell_text
 from cellogic.tasks.extract.document import Document, plain
 
 Example = Sequence[Sequence[object]] | pd.DataFrame
@@ -15,10 +16,10 @@ _AFTER_EXAMPLES, _ENDING = 100_000, 5_000  # characters of a long text that are 
 _LONGEST_LINE = 10_000  # after the examples: one such line would be nearly all that the learner reads
 
 
-def read_example(example: Example, columns: Sequence[str] | None) -> tuple[list[str], Rows]:
+def read_example(example: Example, columns: Sequence[str] | None, document: Document) -> tuple[list[str], Rows]:
     """The names of the columns, and the records as text, with None for a missing value."""
     if isinstance(example, pd.DataFrame):
-        columns = columns or [str(name) for name in example.columns]
+        columns = list(example.columns) if columns is None else columns
         example = example.astype(object).to_numpy().tolist()
     given: object = example
     if not isinstance(given, list | tuple) or not given or not all(isinstance(row, list | tuple) for row in given):
@@ -36,7 +37,19 @@ def read_example(example: Example, columns: Sequence[str] | None) -> tuple[list[
             raise BadInput(f"No example has a value for {name!r}. Give the records up to the first that has one.")
     if width > 1 and not any(all(values) for values in zip(*rows, strict=True)):
         raise BadInput("No field has a value in every example. Add one that every record has.")
-    return names, rows
+    spelled = [_as_in(document.text, values) for values in zip(*example, strict=True)]
+    return names, [list(row) for row in zip(*spelled, strict=True)]
+
+
+def _as_in(text: str, values: Sequence[object]) -> list[str | None]:
+    """A field's examples as the text spells them. In a DataFrame, 4 may have become 4.0, and a day its midnight."""
+    full = [_text(value) for value in values]
+    short = [spelling and _text(cell_text(value)) for spelling, value in zip(full, values, strict=True)]
+
+    def occur(spellings: Sequence[str | None]) -> bool:
+        return all(spelling in text for spelling in spellings if spelling)
+
+    return short if short != full and not occur(full) and occur(short) else full
 
 
 def _text(value: object) -> str | None:

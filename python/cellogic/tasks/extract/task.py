@@ -31,7 +31,7 @@ def extract(
     [['tea', '4'], ['rice', '12'], ['salt', '7']]
     """
     deadline, document = Deadline(timeout), as_document(text)
-    names, rows = read_example(example, columns)
+    names, rows = read_example(example, columns, document)
     typed = [[value and Text(value) for value in row] for row in rows]
     goal = Term("learning_extraction", learning_part(document, rows).for_prolog(), names, typed)
     try:

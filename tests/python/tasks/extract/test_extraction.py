@@ -1,5 +1,6 @@
 import subprocess
 
+import pandas as pd
 import pytest
 
 import cellogic as cl
@@ -98,3 +99,14 @@ def test_a_footer_that_gives_a_record_is_a_doubt():
     model = cl.extract("item a: 1\nitem b: 2\nitem c: 3\nitem d: 4", [["1"], ["2"], ["3"]]).model
     result = model.apply("".join(f"item x: {n}\n" for n in range(8)) + "total: 28")
     assert [doubt.cell for doubt in result.doubts if "footer" in doubt.reason] == ["records!A10"]
+
+
+def test_a_frames_whole_numbers_and_days_are_spelled_as_in_the_text():
+    text = "2024-01-02 tea: 4 kg\n2024-01-05 rice:\n2024-02-07 salt: 7 kg\n2024-03-01 oil: 12 kg"
+    days = pd.to_datetime(["2024-01-02", "2024-01-05", "2024-02-07"])
+    example = pd.DataFrame({"day": days, "item": ["tea", "rice", "salt"], "kg": [4, None, 7]})
+    assert rows(cl.extract(text, example, columns=example.columns))[-1] == ["2024-03-01", "oil", "12"]
+
+
+def test_a_decimal_point_that_the_text_has_is_kept():
+    assert rows(cl.extract("tea 4.0\nrice 2.0\noil 1.5", [["tea", 4.0], ["rice", 2.0]]))[-1] == ["oil", "1.5"]
