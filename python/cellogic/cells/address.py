@@ -27,6 +27,10 @@ class Area(NamedTuple):
     def columns(self) -> range:
         return range(self.left, self.right + 1)
 
+    def meets(self, other: "Area") -> bool:
+        share_rows = self.top <= other.bottom and other.top <= self.bottom
+        return share_rows and self.left <= other.right and other.left <= self.right
+
     def __str__(self) -> str:
         first, last = cell_name(self.top, self.left), cell_name(self.bottom, self.right)
         return first if first == last else f"{first}:{last}"

@@ -1,13 +1,17 @@
 """A sheet: its values, its fills, and what its source says about their structure."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 
 from cellogic.cells.address import Area
 from cellogic.cells.fills import Fill
 from cellogic.cells.grid import Grid, Lines
 
 REPORT_PREFIX = "cellogic "
+
+_LONGEST_NAME = 31
 
 
 @dataclass(frozen=True)
@@ -61,3 +65,19 @@ class Sheet:
     def is_report(self) -> bool:
         """A sheet on which a task explains its rule. It holds no data."""
         return self.name.startswith(REPORT_PREFIX)
+
+
+def valid_name(name: str, taken: Iterable[str]) -> str:
+    """The nearest name that a workbook's sheet may have, and that is free.
+
+    >>> valid_name("Q1/Q2 [draft]", []), valid_name("Sales", ["sales"])
+    ('Q1_Q2 _draft_', 'Sales 2')
+    """
+    name = re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\]", "_", name)
+    used = {"history", *map(str.lower, taken)}  # Excel keeps that name for itself
+    for ending in (f" {number}" if number > 1 else "" for number in count(1)):
+        stem = name.encode("utf-16-le")[: 2 * (_LONGEST_NAME - len(ending))].decode("utf-16-le", "ignore")
+        candidate = (stem.strip("'") or "Sheet") + ending
+        if candidate.lower() not in used:
+            break
+    return candidate

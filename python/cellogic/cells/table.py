@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cellogic.cells.address import address
+from cellogic.cells.address import Area, address
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 
@@ -70,6 +70,14 @@ class Table:
     def frame(self) -> pd.DataFrame:
         """The typed values. pandas copies on write, so changing the frame leaves the table as it is."""
         return self._frame.copy(deep=False)
+
+    @property
+    def area(self) -> Area:
+        """The cells of the header and the records. A table with no column lies just left of the sheet."""
+        records = [*self.header_lines, *self.lines[:1].tolist(), *self.lines[-1:].tolist()] or [1]
+        fields = [column.line for column in self.columns] or [0]
+        rows, columns = (fields, records) if self.by_row else (records, fields)
+        return Area(min(rows), min(columns), max(rows), max(columns))
 
     def column(self, name: str) -> Column:
         """The column of this name or, failing that, the only one that differs in case or spacing."""

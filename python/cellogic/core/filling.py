@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic import layout
-from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area
+from cellogic.cells.address import MAX_COLUMN, MAX_ROW
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin
 from cellogic.cells.grid import Lines, Strip
@@ -173,10 +173,10 @@ def _free_line(book: Workbook, table: Table, name: str, others: Sequence[Table])
 
     Nothing is ever moved, so no reference breaks.
     """
-    sheet, span = book.sheets[table.sheet], _area(table)
+    sheet, span = book.sheets[table.sheet], table.area
     first, last = (span.left, span.right) if table.by_row else (span.top, span.bottom)
     taken, tables = set[int](), set[int]()
-    areas = [*map(_area, (other for other in others if len(other) > 1)), *(t.area for t in sheet.structure.tables)]
+    areas = [*(other.area for other in others if len(other) > 1), *(t.area for t in sheet.structure.tables)]
     for group, lines in ((areas, tables), (sheet.structure.merged, taken)):
         for area in group:
             along, across = (area.columns, area.rows) if table.by_row else (area.rows, area.columns)
@@ -204,16 +204,9 @@ def _would_join(book: Workbook, table: Table, name: str, line: int) -> bool:
     return len(layout.find_tables(trial, book.options)) < len(book.tables_on(sheet.name))
 
 
-def _area(table: Table) -> Area:
-    records = [*table.header_lines, *table.lines[:1].tolist(), *table.lines[-1:].tolist()] or [1]
-    fields = [column.line for column in table.columns] or [0]
-    rows, columns = (fields, records) if table.by_row else (records, fields)
-    return Area(min(rows), min(columns), max(rows), max(columns))
-
-
 def _widened(structure: Structure, table: Table, line: int) -> Structure:
     """A declared table grows with a column next to it."""
-    span = _area(table)
+    span = table.area
     tables = tuple(
         replace(declared, area=declared.area._replace(right=line))
         if not table.by_row and declared.area.right == span.right == line - 1 and span.top in declared.area.rows

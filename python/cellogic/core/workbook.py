@@ -23,6 +23,7 @@ from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import REPORT_PREFIX, DeclaredKey, Sheet, Structure
 from cellogic.cells.table import Table, find_name
 from cellogic.core import display
+from cellogic.core.lineage import descents
 from cellogic.schema import THRESHOLD, Corrections, Relationships, Schema, find_schema, relationships
 
 Path = str | os.PathLike[str]
@@ -125,11 +126,19 @@ class Workbook:
             tables[table.name] = table
         return tables
 
+    @cached_property
+    def current_tables(self) -> Mapping[str, Table]:
+        """All but those that `wrangle` has made a tidy table of, whose place that one takes."""
+        tidied = list(descents(self.sheets))
+        return {name: table for name, table in self.tables.items() if not any(each.covers(table) for each in tidied)}
+
     def table(self, name: str | None = None) -> Table:
-        """The table of this name or, with no name, the only one."""
+        """The table of this name or, with no name, the only current one."""
         names = list(self.tables)
         if name is not None:
             return self.tables[names[find_name(name, names, "There is no table")]]
+        if len(self.current_tables) == 1:
+            names = list(self.current_tables)
         if len(names) != 1:
             several = f"There are several tables ({', '.join(names[:12])}). Name one with table= or --table."
             raise BadInput(several if names else "The workbook holds no table.")
@@ -137,7 +146,7 @@ class Workbook:
 
     def derived(self, build: Callable[["Workbook"], Derived]) -> Derived:
         """`build(self)`, made once for all workbooks with these tables and corrections. It must not read colors."""
-        key = build, tuple(self.tables.values()), self._corrections
+        key = build, tuple(self.tables.values()), tuple(self.current_tables), self._corrections
         value: Derived | None = _DERIVED.get(key)
         if value is None:
             value = _DERIVED.setdefault(key, build(self))
@@ -151,7 +160,7 @@ class Workbook:
 
     def relationships(self, threshold: float = THRESHOLD) -> Relationships:
         """Every way to join two tables, each with a score. Declared keys, `link` and `unlink` count."""
-        return relationships(self.tables, threshold, _declared(self), self._corrections)
+        return relationships(self.tables, threshold, _declared(self), self._corrections, self.current_tables)
 
     def link(self, child: str, parent: str) -> "Workbook":
         """A workbook in which columns such as "Orders.ShipVia" or "provider.Type,City" refer to the parent's."""
@@ -245,7 +254,7 @@ def _declared(book: Workbook) -> dict[str, Sequence[DeclaredKey]]:
 
 
 def _schema(book: Workbook) -> Schema:
-    return find_schema(book.tables, _declared(book), book._corrections)
+    return find_schema(book.tables, _declared(book), book._corrections, book.current_tables)
 
 
 def _given_sheet(name: str, content: object) -> tuple[Sheet, list[Table] | None]:

@@ -1,6 +1,6 @@
 """From tables to their schema."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.sheet import DeclaredKey
@@ -15,8 +15,10 @@ from cellogic.schema.profiles import ColumnProfile, TableProfile, identify_rows
 Declared = Mapping[str, Sequence[DeclaredKey]]
 
 
-def find_schema(tables: Mapping[str, Table], declared: Declared, corrections: Corrections) -> Schema:
-    """The keys of these tables. `declared` has, by table, what the source itself says."""
+def find_schema(
+    tables: Mapping[str, Table], declared: Declared, corrections: Corrections, searched: Collection[str]
+) -> Schema:
+    """The keys of these tables. `declared` has what the source itself says, and more is sought among the `searched`."""
     profiles = {
         name: TableProfile(table, order, _declared_primary(table, declared.get(name, ())))
         for order, (name, table) in enumerate(tables.items())
@@ -25,7 +27,7 @@ def find_schema(tables: Mapping[str, Table], declared: Declared, corrections: Co
     taken = {(key.child, header) for key in given for header in key.child_columns}
     found = [
         key
-        for key in _found_references(profiles, given)
+        for key in _found_references({name: profiles[name] for name in searched}, given)
         if not all((key.child, header) in taken for header in key.child_columns)
     ]
     references = corrections.applied(tables, given + found)

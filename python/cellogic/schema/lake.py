@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -32,8 +32,12 @@ def relationships(
     threshold: float = THRESHOLD,
     declared: Declared | None = None,
     corrections: Corrections | None = None,
+    searched: Collection[str] | None = None,
 ) -> Relationships:
-    """Every way to join two of the tables. Keys that are declared or linked score 1, and overrule what is found."""
+    """Every way to join two of the tables. Keys that are declared or linked score 1, and overrule what is found.
+
+    Any others are sought among the `searched` tables, which by default are all.
+    """
     checked_score(threshold, "threshold")
     corrections, declared = corrections or Corrections(), declared or {}
     keys = corrections.applied(tables, declared_references(tables, declared))
@@ -42,10 +46,11 @@ def relationships(
         for key in keys
         if key.child != key.parent
     ]
-    found = list(_remembered(tables))
+    searched = tables if searched is None else searched
+    found = list(_remembered({name: tables[name] for name in searched}))
     if overruled := corrections.overruled:
         # What is found one to one may stand either way round, but true references to such a column stay.
-        schema = find_schema(tables, declared, corrections)
+        schema = find_schema(tables, declared, corrections, searched)
         references = {(key.source, key.parent) for key in schema.foreign_keys}
         found = [
             each

@@ -29,13 +29,7 @@ def command(source: Input, table: str | None, rows: int, as_json: bool) -> None:
 
 def _cells(table: "Table") -> str | None:
     """The range that the table covers, with its header."""
-    from cellogic.cells.address import Area
-
-    lines = [*table.header_lines, *table.lines[:1], *table.lines[-1:]]
-    if not (places := [table.place(line, column) for line in lines for column in table.columns]):
-        return None
-    rows, columns = zip(*places, strict=True)
-    return f"{table.sheet}!{Area(min(rows), min(columns), max(rows), max(columns))}"
+    return f"{table.sheet}!{table.area}" if table.columns and (table.header_lines or len(table)) else None
 
 
 def _as_json(table: "Table") -> dict[str, object]:

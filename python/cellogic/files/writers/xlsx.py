@@ -4,11 +4,10 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
-from itertools import count
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Grid
-from cellogic.cells.sheet import Sheet
+from cellogic.cells.sheet import Sheet, valid_name
 from cellogic.files.dependence import formulas_read
 from cellogic.files.writers import markup
 from cellogic.files.writers.archive import SPREADSHEET_TYPE, Archive
@@ -22,7 +21,6 @@ _WORKBOOK_TYPES = {
     ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
 }
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
-_MAX_NAME = 31
 _STALE = (
     "Formulas that read the changed cells keep their stored results until they are recalculated. "
     "Excel does that on opening; in LibreOffice, press Ctrl+Shift+F9."
@@ -83,21 +81,6 @@ def _add_sheet(archive: Archive, sheet: Sheet, has_tab: bool, notes: list[str]) 
             tab.set("state", "hidden")
     tab.set(f"{{{archive.link_namespace}}}id", link)
     return part
-
-
-def valid_name(name: str, taken: Sequence[str]) -> str:
-    """
-    >>> valid_name("Q1/Q2 [draft]", []), valid_name("Sales", ["sales"])
-    ('Q1_Q2 _draft_', 'Sales 2')
-    """
-    name = re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\]", "_", name)
-    used = {"history", *map(str.lower, taken)}  # Excel keeps that name for itself
-    for ending in (f" {number}" if number > 1 else "" for number in count(1)):
-        stem = name.encode("utf-16-le")[: 2 * (_MAX_NAME - len(ending))].decode("utf-16-le", "ignore")
-        candidate = (stem.strip("'") or "Sheet") + ending
-        if candidate.lower() not in used:
-            break
-    return candidate
 
 
 def _remove_sheet(archive: Archive, name: str, part: str, *, keep_tab: bool = False) -> None:

@@ -36,7 +36,8 @@ def promising_tables(book: Workbook, filled: Table, examples: Sequence[tuple[Seq
     views = {}
     for title, name in predicate_names(book).items():
         table = book.tables[title]
-        if table is not filled and (columns := _promising_columns(table, keys, whole, outputs)):
+        is_other = table is not filled and title in book.current_tables
+        if is_other and (columns := _promising_columns(table, keys, whole, outputs)):
             views[name] = (table, {column.name: column for column in columns[:_MOST_COLUMNS]})
     return _database(views)
 

@@ -121,6 +121,7 @@ def _table(book: Workbook, name: str | None, targets: Sequence[str]) -> Table:
     tables = [table for table in tables if all(column_named(table, each) for each in targets)] or tables
     if len(tables) > 1:
         tables = [table for table in tables if _colored(book, table)[0]["blue"]] or tables
+    tables = [table for table in tables if table.name in book.current_tables] or tables
     if len(tables) > 1:
         likeness = [max((_likeness(book, t, c) for c in _among(t, targets)), default=0) for t in tables]
         tables = [table for table, each in zip(tables, likeness, strict=True) if each == max(likeness)]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cellogic.cells.address import address
 from cellogic.cells.fills import Fill, Origin
 from cellogic.core import editing
+from cellogic.core.lineage import Descent, descents
 from cellogic.core.report import doubt_lines, report_rows, with_rest
 from cellogic.core.result import Doubt, Result, Status, in_turn
 from cellogic.core.sketch import sheet_strokes
@@ -163,12 +164,14 @@ class Wrangled(Result[StepsType]):
 
     def _marked(self) -> Workbook:
         book = _sketch_used(self._book, self._sketch) if self._sketch else self._book
+        lineage = list(descents(book.sheets))
         if not self._is_left_alone:
             book = editing.with_table_sheet(book, TIDY_SHEET, self.frame)
             *_, sheet = book.sheets.values()
             if strips := list(self._tidy.formatted_strips()):
                 book = book.with_sheet(replace(sheet, grid=sheet.grid.plus(strips)), book.tables_on(sheet.name))
-        return editing.with_report(book, VERB, list(self._report()))
+            lineage += [Descent(sheet.name, block.sheet.name, block.area) for block in self._tidy.blocks]
+        return editing.with_report(book, VERB, [*self._report(), *(each.report_row for each in lineage)])
 
     def _report(self) -> Iterator[list[str]]:
         lost = [f"{cell} ({kind}): {value}" for cell, value, kind in self.dropped[:_MOST_REPORTED].to_numpy().tolist()]
