@@ -47,7 +47,8 @@ def _neighboring(spots: Floats) -> Lines:
     pairs = np.unique(np.sort(cells[:, np.transpose(np.triu_indices(cells.shape[1], 1))].reshape(-1, 2)), axis=0)
     lengths = np.linalg.norm(spots[pairs[:, 0]] - spots[pairs[:, 1]], axis=1)
     third = KDTree(spots).query(spots[pairs].mean(axis=1), 3)[0][:, 2]
-    tree = csgraph.minimum_spanning_tree(sparse.csr_array((lengths, tuple(pairs.T)), shape=(len(spots), len(spots))))
+    ends = tuple(pairs.T.astype(np.int32))  # up to 1.17.0, SciPy's spanning tree takes no wider indices
+    tree = csgraph.minimum_spanning_tree(sparse.csr_array((lengths, ends), shape=(len(spots), len(spots))))
     return np.concatenate([pairs[third > lengths / 2 * (1 + 1e-6)], np.transpose(tree.nonzero())])
 
 
