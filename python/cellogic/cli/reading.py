@@ -13,8 +13,6 @@ from cellogic.cli.preloading import import_core
 if TYPE_CHECKING:
     from cellogic.core.kb import KnowledgeBase
 
-_SPELLED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
-
 
 @dataclass(frozen=True)
 class Input:
@@ -36,7 +34,6 @@ class Input:
             warm_up()
         import_core()
         settings = {name: value for name, value in asdict(self).items() if name not in {"file", "link", "unlink"}}
-        settings["separator"] = _SPELLED_SEPARATORS.get(self.separator or "", self.separator)
         if self.file == "-":  # no spinner over what a person may be typing
             book = cl.read(self.file, **settings)
         else:

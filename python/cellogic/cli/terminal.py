@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import math
 import re
 import sys
 import time
@@ -82,19 +81,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def json_value(value: object) -> object:
+def _json_value(value: object) -> object:
     """What stands in JSON for a value that has no type there."""
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, default=json_value, allow_nan=False), flush=True)
+    print(json.dumps(document, default=_json_value, allow_nan=False), flush=True)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import click
 
@@ -28,6 +28,10 @@ saves_model: options.Decorator = click.option(
 )
 
 
+def plots(what: str) -> options.Decorator:
+    return click.option("--plot", metavar="FILE", help=f"Draw {what} in a .png, .svg or .pdf file.")
+
+
 class Extra(NamedTuple):
     """What a verb's result has besides the usual: more keys for the JSON, and more for people to read."""
 
@@ -41,12 +45,13 @@ def run_verb(
     output: Output,
     *,
     save_model: str | None = None,
+    plot: str | None = None,
     models: Sequence[str] = (),
     sql: bool = False,
     extra: Extra | None = None,
     asks: bool = False,
     for_engines: bool = True,
-) -> None:
+) -> "cl.Result[Any]":
     """`models` are the files that the verb reads besides its input. One that `asks` questions gets no spinner.
 
     Without `for_engines`, no engine is started until the verb calls for one.
@@ -54,17 +59,20 @@ def run_verb(
     if output.watch:
         if output.recipe:
             raise click.UsageError("--watch would add a step to the recipe at each save. Leave out one of them.")
-        given: dict[str, Any] = {"save_model": save_model, "models": models, "sql": sql, "extra": extra, "asks": asks}
+        given: dict[str, Any] = {"save_model": save_model, "plot": plot, "models": models, "sql": sql, "extra": extra}
         watch(
             source.file,
             output.path,
-            lambda: run_verb(verb, source, replace(output, watch=False, written=[], notes=[]), **given),
+            lambda: run_verb(verb, source, replace(output, watch=False, written=[], notes=[]), **given, asks=asks),
         )
     book = source.read(for_engines=for_engines)
     output.check(book, models=models, other_output=save_model)
     earlier = _recipe_so_far(output, book, save_model)
     with nullcontext() if asks else terminal.progress("Applying the model" if models else "Learning"):
         result = verb(book)
+        if plot:
+            cast("Any", result).plot(plot)
+            output.written.append(plot)
         doubts = result.doubts
     model, table = result.model, result.table
     frame, kept = frames.unguessed(result.frame, table)
@@ -92,7 +100,7 @@ def run_verb(
             | (extra.as_json(result) if extra else {})
             | {"notes": [*notes, *output.notes], "written": output.written}
         )
-        return
+        return result
     with output.report():
         _show_program(program, result.status, notes)
         terminal.say(terminal.counted(len(frame), "row"), style="bold")
@@ -103,6 +111,7 @@ def run_verb(
         _show_doubts(doubts)
         if output.path is None:
             terminal.say(f"{'No result' if save_model else 'Nothing'} was written. Add -o OUT.xlsx to save the result.")
+    return result
 
 
 def _recipe_so_far(output: Output, book: "cl.Workbook", save_model: str | None) -> list["cl.Model"]:

@@ -13,7 +13,7 @@ from cellogic.cli import terminal
 _TICK = 0.2
 
 
-def watch(file: str, output: str | None, run: Callable[[], None]) -> NoReturn:
+def watch(file: str, output: str | None, run: Callable[[], object]) -> NoReturn:
     """Ends on Ctrl-C. A refusal is printed, and leaves the last result as it is."""
     source = Path(file)
     if not source.exists():

@@ -5,7 +5,7 @@ import click
 import cellogic as cl
 from cellogic.cli import options, terminal
 from cellogic.cli.reading import Input
-from cellogic.cli.verbs import Extra, gives_result, run_verb, saves_model
+from cellogic.cli.verbs import Extra, gives_result, plots, run_verb, saves_model
 from cellogic.cli.writing import Output
 
 _SHOWN = 12  # tables and features, without --explain
@@ -68,7 +68,7 @@ def extra(explain: bool = False) -> Extra:
 @_repeated("--keep", "FEATURE", "Add this feature, such as shops.seats.")
 @_repeated("--drop", "FEATURE", "Leave this feature out.")
 @click.option("--explain", is_flag=True, help="Give the reason for every table and feature.")
-@click.option("--plot", metavar="FILE", help="Draw the graph and the trees in a .png, .svg or .pdf file.")
+@plots("the graph and the trees")
 @click.option("--sql", is_flag=True, help="Show the join as SQL too.")
 @saves_model
 @gives_result
@@ -85,10 +85,9 @@ def command(
     def augment(book: "cl.Workbook") -> "cl.Result[object]":
         result = _edited(cl.augment(book, **{name: value for name, value in given.items() if value is not None}), edits)
         result.sections()  # the scores take longest, so they are worked out under the spinner
-        if plot:
-            result.plot(plot)
-            output.written.append(plot)
         found: cl.Result[object] = result
         return found
 
-    run_verb(augment, source, output, save_model=save_model, sql=sql, extra=extra(explain), for_engines=False)
+    run_verb(
+        augment, source, output, save_model=save_model, plot=plot, sql=sql, extra=extra(explain), for_engines=False
+    )

@@ -4,7 +4,7 @@ import click
 
 import cellogic as cl
 from cellogic.cli import options
-from cellogic.cli.graph_options import MIXING, plotting, reads_graph
+from cellogic.cli.graph_options import MIXING, reads_graph
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import gives_result, run_verb, saves_model
 from cellogic.cli.writing import Output
@@ -24,5 +24,8 @@ def command(
 
     FILE holds a row for each tie, an adjacency matrix, or time series. Nodes of one color are in one block.
     """
-    verb = plotting(lambda book: cl.blocks(book, edges=edges or None, **given), plot, output)
-    run_verb(verb, source, output, save_model=save_model, extra=MIXING)
+
+    def blocks(book: "cl.Workbook") -> "cl.Result[object]":
+        return cl.blocks(book, edges=edges or None, **given)
+
+    run_verb(blocks, source, output, save_model=save_model, plot=plot, extra=MIXING)

@@ -14,14 +14,7 @@ VIOLATED = 3  # 1 is a refusal and 2 a mistake in the command
 
 def run_check(verb: Callable[["cl.Workbook"], "cl.Result[Any]"], source: Input, output: Output, **how: Any) -> int:
     """Like `run_verb`, and gives the exit status."""
-    results = []
-
-    def kept(book: "cl.Workbook") -> "cl.Result[Any]":
-        results.append(verb(book))
-        return results[0]
-
-    run_verb(kept, source, output, **how)
-    return VIOLATED if len(results[0].frame) else 0
+    return VIOLATED if len(run_verb(verb, source, output, **how).frame) else 0
 
 
 @click.command("check")

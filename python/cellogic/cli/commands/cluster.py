@@ -5,7 +5,7 @@ import click
 import cellogic as cl
 from cellogic.cli import options, terminal
 from cellogic.cli.reading import Input
-from cellogic.cli.verbs import Extra, gives_result, run_verb, saves_model
+from cellogic.cli.verbs import Extra, gives_result, plots, run_verb, saves_model
 from cellogic.cli.writing import Output
 
 _SHOWN_MOVES = 20
@@ -40,7 +40,7 @@ EXTRA = Extra(_moves_as_json, _show_moves)
 @click.option("--hint", "hints", multiple=True, metavar="TERM", help="Such as 'size(20, 30)'. May be repeated.")
 @click.option("--start", metavar="COLUMN", help="A column of clusters, from which the fewest rows are to move.")
 @click.option("--rules", type=click.File(encoding="utf-8"), help="A file of your own hints, in ASP.")
-@click.option("--plot", metavar="FILE", help="Draw the clusters in a .png, .svg or .pdf file.")
+@plots("the clusters")
 @options.names("--columns", "The columns that count, such as price,size.")
 @click.option("--ask", "questions", type=click.IntRange(1), metavar="N", help="Ask up to N questions about two rows.")
 @saves_model
@@ -63,14 +63,11 @@ def command(
 
     Rows of FILE that have one color belong together, and rows of different colors apart.
     """
+    own_rules = rules.read() if rules else ""  # once, since --watch runs the verb again
 
     def cluster(book: "cl.Workbook") -> "cl.Result[object]":
         ask = _at_the_terminal if questions else None
-        given: dict[str, Any] = {"columns": columns or None, "start": start, "rules": rules.read() if rules else ""}
-        result = cl.cluster(book, k, hints, **given, ask=ask, questions=questions or 0, table=table, timeout=timeout)
-        if plot:
-            result.plot(plot)
-            output.written.append(plot)
-        return result
+        given: dict[str, Any] = {"columns": columns or None, "start": start, "rules": own_rules}
+        return cl.cluster(book, k, hints, **given, ask=ask, questions=questions or 0, table=table, timeout=timeout)
 
-    run_verb(cluster, source, output, save_model=save_model, extra=EXTRA, asks=bool(questions))
+    run_verb(cluster, source, output, save_model=save_model, plot=plot, extra=EXTRA, asks=bool(questions))

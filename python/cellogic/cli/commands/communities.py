@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 import cellogic as cl
-from cellogic.cli.graph_options import MIXING, plotting, reads_graph
+from cellogic.cli.graph_options import MIXING, reads_graph
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import gives_result, run_verb, saves_model
 from cellogic.cli.writing import Output
@@ -22,5 +22,8 @@ def command(
 
     FILE holds a row for each tie, an adjacency matrix, or any table. Nodes of one color belong together.
     """
-    verb = plotting(lambda book: cl.communities(book, edges=edges or None, **given), plot, output)
-    run_verb(verb, source, output, save_model=save_model, extra=MIXING)
+
+    def communities(book: "cl.Workbook") -> "cl.Result[object]":
+        return cl.communities(book, edges=edges or None, **given)
+
+    run_verb(communities, source, output, save_model=save_model, plot=plot, extra=MIXING)

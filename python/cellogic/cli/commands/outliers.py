@@ -5,7 +5,7 @@ import click
 import cellogic as cl
 from cellogic.cli import options
 from cellogic.cli.reading import Input
-from cellogic.cli.verbs import gives_result, run_verb, saves_model
+from cellogic.cli.verbs import gives_result, plots, run_verb, saves_model
 from cellogic.cli.writing import Output
 
 
@@ -20,7 +20,7 @@ from cellogic.cli.writing import Output
 @click.option(
     "--column-cost", default=0.2, show_default=True, metavar="SHARE", help="What a column must add to the gap."
 )
-@click.option("--plot", metavar="FILE", help="Draw the outliers in a .png, .svg or .pdf file.")
+@plots("the outliers")
 @saves_model
 @gives_result
 def command(
@@ -38,10 +38,6 @@ def command(
     """
 
     def outliers(book: "cl.Workbook") -> "cl.Result[object]":
-        result = cl.outliers(book, abnormal=abnormal or None, inputs=inputs or None, **given)
-        if plot:
-            result.plot(plot)
-            output.written.append(plot)
-        return result
+        return cl.outliers(book, abnormal=abnormal or None, inputs=inputs or None, **given)
 
-    run_verb(outliers, source, output, save_model=save_model)
+    run_verb(outliers, source, output, save_model=save_model, plot=plot)

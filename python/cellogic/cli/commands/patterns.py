@@ -5,7 +5,7 @@ import click
 import cellogic as cl
 from cellogic.cli import options
 from cellogic.cli.reading import Input
-from cellogic.cli.verbs import gives_result, run_verb, saves_model
+from cellogic.cli.verbs import gives_result, plots, run_verb, saves_model
 from cellogic.cli.writing import Output
 
 
@@ -19,7 +19,7 @@ from cellogic.cli.writing import Output
 @options.rows("--leave-out", "The rows that take no part, in place of red.")
 @click.option("--min-size", type=click.IntRange(1), metavar="N", help="The fewest rows in a cluster.")
 @click.option("--max-columns", default=3, show_default=True, metavar="N", help="The most columns in a rule.")
-@click.option("--plot", metavar="FILE", help="Draw the clusters in a .png, .svg or .pdf file.")
+@plots("the clusters")
 @saves_model
 @gives_result
 def command(
@@ -39,10 +39,6 @@ def command(
 
     def patterns(book: "cl.Workbook") -> "cl.Result[object]":
         sketch: dict[str, Any] = {"inputs": inputs or None, "targets": targets or None, "leave_out": leave_out or None}
-        result = cl.patterns(book, **sketch, **given)
-        if plot:
-            result.plot(plot)
-            output.written.append(plot)
-        return result
+        return cl.patterns(book, **sketch, **given)
 
-    run_verb(patterns, source, output, save_model=save_model)
+    run_verb(patterns, source, output, save_model=save_model, plot=plot)
