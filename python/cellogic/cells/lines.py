@@ -36,3 +36,8 @@ def difference(lines: ArrayLike, others: ArrayLike) -> Lines:
     [2, 5]
     """
     return (own := union(lines))[~np.isin(own, others)]
+
+
+def listed(lines: Lines | range) -> Lines:
+    """numpy would go through a range one number at a time."""
+    return np.arange(lines.start, lines.stop) if isinstance(lines, range) else lines

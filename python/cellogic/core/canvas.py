@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cellogic.cells.fills import Fill, Origin
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import listed
 from cellogic.cells.table import Table
 
 Codes = NDArray[np.integer[Any]]  # a row per record and a column per field
@@ -29,7 +30,7 @@ class Canvas:
 
     @classmethod
     def header(cls, table: Table) -> "Canvas":
-        return replace(cls.body(table), records=_listed(table.header_lines))
+        return replace(cls.body(table), records=listed(table.header_lines))
 
     def part(self, positions: Lines | slice = slice(None), fields: Sequence[int] | slice = slice(None)) -> "Canvas":
         return Canvas(self.records[positions], self.fields[fields], self.by_row)
@@ -73,7 +74,7 @@ class Canvas:
             if not chosen(fill) or ours.isdisjoint(fill.columns):
                 yield fill
                 continue
-            covered = _listed(fill.rows)
+            covered = listed(fill.rows)
             outside = covered[~np.isin(covered, rows, assume_unique=True)]
             for inside, group in groupby(fill.columns, ours.__contains__):
                 span = list(group)
@@ -88,7 +89,3 @@ class Canvas:
         rows, columns = self._sheet_lines
         across = slice(*np.searchsorted(columns, [fill.columns.start, fill.columns.stop]))
         return (across, fill.places(rows)) if self.by_row else (fill.places(rows), across)
-
-
-def _listed(lines: Lines | range) -> Lines:
-    return np.arange(lines.start, lines.stop) if isinstance(lines, range) else lines

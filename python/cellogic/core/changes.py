@@ -20,9 +20,9 @@ def fill_changes(before: Workbook, after: Workbook) -> Iterator[Change]:
         old = before.sheets.get(name)
         if old is None or old.fills is new.fills:
             continue
-        were, are, none = filled_rows(old), filled_rows(new), np.empty(0, np.int64)
+        were, are = filled_rows(old), filled_rows(new)
         for column in sorted({*were, *are}):
-            rows = union(were.get(column, none), are.get(column, none))
+            rows = union(were.get(column, ()), are.get(column, ()))
             was, now = _colors(old, rows, column), _colors(new, rows, column)
             changed, prefix = was != now, f"{name}!{column_letters(column)}"
             for row, old_color, new_color in zip(rows[changed].tolist(), was[changed], now[changed], strict=True):

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.colors import family
 from cellogic.cells.grid import Lines
 from cellogic.core.canvas import Canvas, Codes
 
 Palette = Sequence[str]  # the color of each code; code 0 is no color
-Mask = NDArray[np.bool_]
 
 BACKGROUND = "the table's background"
 _LONGEST_PERIOD = 10

@@ -8,6 +8,7 @@ import pandas as pd
 from cellogic import layout
 from cellogic.cells.grid import Grid
 from cellogic.cells.sheet import REPORT_PREFIX, Sheet, Structure
+from cellogic.cells.values import LONGEST_TEXT
 from cellogic.core.filling import with_columns, with_values
 from cellogic.core.marking import cleared, sketch_used, tinted, tinted_groups, untinted
 from cellogic.core.workbook import Workbook
@@ -25,7 +26,6 @@ __all__ = [
 ]
 
 _NAME_LENGTH = 31
-_CELL_LENGTH = 32_767
 
 
 def with_table_sheet(book: Workbook, name: str, frame: pd.DataFrame) -> Workbook:
@@ -50,4 +50,4 @@ def with_report(book: Workbook, verb: str, rows: list[list[str]]) -> Workbook:
 
 def _pieces(text: str) -> list[str]:
     """Text that is too long for a cell goes on in the next one."""
-    return [text[start : start + _CELL_LENGTH] for start in range(0, len(text), _CELL_LENGTH)] or [""]
+    return [text[start : start + LONGEST_TEXT] for start in range(0, len(text), LONGEST_TEXT)] or [""]

@@ -12,13 +12,14 @@ from cellogic.cells.address import MAX_COLUMN, MAX_ROW
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin
 from cellogic.cells.grid import Lines, Strip
+from cellogic.cells.lines import union
 from cellogic.cells.sheet import Sheet, Structure
 from cellogic.cells.table import Column, Table
 from cellogic.core.canvas import Canvas
 from cellogic.core.decoration import BACKGROUND
 from cellogic.core.marking import colored, reseated
 from cellogic.core.record import guessed, recorded
-from cellogic.core.strokes import table_colors, union
+from cellogic.core.strokes import table_colors
 from cellogic.core.workbook import Workbook
 
 
@@ -44,7 +45,7 @@ def with_columns(book: Workbook, table: Table, columns: Mapping[str, "pd.Series[
         values = _news(old, given, earlier)
         positions = values.index.to_numpy(np.int64)
         filled[old] = _filled(book, sheet.structure, old, values)
-        ours[name] = union([np.setdiff1d(earlier, positions, assume_unique=True), positions[values.notna().to_numpy()]])
+        ours[name] = union(np.setdiff1d(earlier, positions, assume_unique=True), positions[values.notna().to_numpy()])
         cells = Canvas(table.lines, np.array([old.line]), table.by_row)
         stale = np.ones(len(table), dtype=bool)  # the marks of retyped cells come off too
         stale[earlier], stale[positions] = False, True

@@ -8,6 +8,7 @@ import numpy as np
 from cellogic.cells.colors import lighter
 from cellogic.cells.fills import Fill, Origin
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import listed
 from cellogic.cells.sheet import REPORT_PREFIX
 from cellogic.cells.table import Table
 from cellogic.core.canvas import Canvas, Codes
@@ -88,7 +89,7 @@ def reseated(fills: Iterable[Fill]) -> list[Fill]:
         if fill.origin is not Origin.FILLED:
             seated.append(fill)
             continue
-        canvas = Canvas(np.asarray(fill.rows), np.asarray(fill.columns))
+        canvas = Canvas(listed(fill.rows), listed(fill.columns))
         palette = {color: code for code, color in enumerate(dict.fromkeys([None, *(f.color for f in seated)]))}
         codes = canvas.codes(seated, lambda below: palette[below.color])  # noqa: B023
         shown = [list(palette)[code] for code in np.flatnonzero(np.bincount(codes.ravel(order="K")))]

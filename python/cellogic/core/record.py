@@ -137,7 +137,7 @@ def _row_sums(book: Workbook, table: Table, keys: Iterable[Column], positions: L
 def _checksums(book: Workbook, table: Table, column: Column, positions: Lines) -> Sums:
     # What a saved workbook's cells will hold: a text file's cells are saved as their column types them.
     cells = (column.values if book.sheets[table.sheet].structure.untyped else column.raw).iloc[positions]
-    if column.kind == "mixed":  # a frame's cell may be a list, which has no hash
+    if column.kind == "mixed":  # a frame's cell may be an object that has no hash
         cells = cells.map(lambda cell: cell if pd.api.types.is_hashable(cell) else str(cell))
     codes, distinct = pd.factorize(cells)
     return np.array([*map(zlib.crc32, _spellings(distinct)), 0], dtype=np.uint32)[codes]  # a blank has the code -1

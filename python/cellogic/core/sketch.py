@@ -1,21 +1,24 @@
 """What a user's colors say. docs/colors.md describes the language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 import numpy as np
 
 from cellogic.cells.address import column_letters
+from cellogic.cells.arguments import Rows, several
 from cellogic.cells.colors import NAMED, family
-from cellogic.cells.errors import Conflict
+from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.fills import Origin
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import union
 from cellogic.cells.table import Table
 from cellogic.core.record import guessed
-from cellogic.core.strokes import Stroke, may_be_sketch, sheet_strokes, strokes, table_colors, union
+from cellogic.core.strokes import Stroke, may_be_sketch, sheet_strokes, strokes, table_colors
 from cellogic.core.workbook import Workbook
 
-__all__ = ["Examples", "Stroke", "guessed", "row_examples", "sheet_strokes", "strokes"]
+__all__ = ["Examples", "Stroke", "guessed", "named_rows", "row_examples", "sheet_strokes", "strokes"]
 
 _LISTED = 8  # rows that a message names
 _LONG_COLUMN = 10  # fewer cells than this may all be examples
@@ -30,6 +33,31 @@ class Examples:
     unwanted: Lines
     columns: tuple[str, ...]  # the colored ones, in table order
     color: str  # to tint with
+
+
+def named_rows(book: Workbook, home: Table | None, rows: Rows) -> Iterator[tuple[Table, Lines]]:
+    """The positions of rows that an argument gives in place of a color. One that names no sheet is in `home`."""
+    given = several(rows)
+    numbers = [row for row in given if not isinstance(row, str)]
+    for row in numbers:
+        if isinstance(row, bool) or not isinstance(row, Integral):
+            raise BadInput(f"{row!r:.60} is not a sheet row. Give numbers such as 5, or addresses such as 'sales!A5'.")
+    if numbers:
+        table = book.table() if home is None else home
+        yield table, table.positions(map(int, numbers))
+    for cells in (row for row in given if isinstance(row, str)):
+        if not (found := list(_rows_at(book, cells if "!" in cells or home is None else f"{home.sheet}!{cells}"))):
+            raise BadInput(f"{cells} is not in a row of any table. `cellogic tables` shows where they are.")
+        yield from found
+
+
+def _rows_at(book: Workbook, cells: str) -> Iterator[tuple[Table, Lines]]:
+    sheet, area = book.locate(cells)
+    for table in book.tables_on(sheet):
+        along, across = (area.columns, area.rows) if table.by_row else (area.rows, area.columns)
+        positions = np.arange(*np.searchsorted(table.lines, [along.start, along.stop]))
+        if len(positions) and any(column.line in across for column in table.columns):
+            yield table, positions
 
 
 def row_examples(book: Workbook, verb: str) -> tuple[list[Examples], list[str]]:
@@ -127,7 +155,7 @@ def _notes(
 
 
 def _positions(sketch: Sequence[Stroke]) -> Lines:
-    return union([stroke.positions for stroke in sketch])
+    return union(*(stroke.positions for stroke in sketch))
 
 
 def _hues(sketch: Sequence[Stroke]) -> str:

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from cellogic.cells import lines
 from cellogic.cells.colors import is_neutral
 from cellogic.cells.fills import Fill, Origin
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import union
 from cellogic.cells.table import Table
 from cellogic.core.canvas import Canvas, Codes
 from cellogic.core.decoration import body_dress, header_dress
@@ -27,7 +27,7 @@ class Stroke:
 
     @cached_property
     def positions(self) -> Lines:
-        return union(list(self.cells.values()))
+        return union(*self.cells.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +95,6 @@ def may_be_sketch(fill: Fill, verb: str) -> bool:
     if fill.origin is Origin.FOUND:
         return not is_neutral(fill.color)
     return fill.origin is Origin.PAINTED or fill.verb == verb
-
-
-def union(parts: Sequence[Lines]) -> Lines:
-    """The positions in any of the parts, ascending."""
-    return lines.union(*parts)
 
 
 def _colors(fills: Sequence[Fill], body: Canvas, header: Canvas, verb: str) -> Colors:

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-import numpy as np
 import pandas as pd
 
 from cellogic import files, layout
@@ -18,7 +17,7 @@ from cellogic.cells.colors import parse_color
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin, top_layers
 from cellogic.cells.grid import Grid, Lines
-from cellogic.cells.lines import union
+from cellogic.cells.lines import listed, union
 from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import REPORT_PREFIX, DeclaredKey, Sheet, Structure
 from cellogic.cells.table import Table, find_name
@@ -267,7 +266,7 @@ def _given_sheet(name: str, content: object) -> tuple[Sheet, list[Table] | None]
 
 
 def _union(spans: list[range]) -> Lines | range:
-    return spans[0] if len(spans) == 1 else union(*(np.arange(s.start, s.stop) for s in spans))
+    return spans[0] if len(spans) == 1 else union(*map(listed, spans))
 
 
 def filled_rows(sheet: Sheet) -> dict[int, Lines]:

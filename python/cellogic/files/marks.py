@@ -23,6 +23,7 @@ from cellogic.cells.address import Area
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill, Origin, stacks
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import union
 
 VERSION = 1
 
@@ -99,8 +100,8 @@ def restyled(before: Sequence[Fill], after: Sequence[Fill], used: Area | None) -
     for column in sorted(changed):
         old, new = (tuple(fill for fill in fills if column in fill.columns) for fills in (before, after))
         if (old, new) not in known:
-            rows = np.sort(np.concatenate([fill.within(used)[0] for fill in changed[column]]))
-            known[old, new] = _differences(old, new, rows[np.diff(rows, prepend=0) > 0], column)
+            rows = union(*(fill.within(used)[0] for fill in changed[column]))
+            known[old, new] = _differences(old, new, rows, column)
         for rows, now, was in known[old, new]:
             yield Restyle(column, rows, now, was)
 

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cellogic.layout.spelling import Conventions, Mask, Reading, as_mask, header_words, matches, mostly, sample
+from cellogic.cells.arrays import Mask
+from cellogic.layout.spelling import Conventions, Reading, as_mask, header_words, matches, mostly, sample
 
 _SYMBOLS = "$€£¥₹₩₽₺₪₫₴₦₱฿￥"
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|kr|zł|Kč|Ft|Rs"

@@ -2,6 +2,7 @@ import base64
 import datetime
 import json
 import zlib
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -237,10 +238,11 @@ def test_a_record_of_version_1_stays_readable():
     assert ours(book.with_sheet(cl.Workbook({"cellogic record": record}).sheets["cellogic record"]), "x") == [0, 1, 3]
 
 
-def test_a_column_is_filled_beside_cells_that_hold_lists():
-    book = cl.Workbook({"data": pd.DataFrame({"tags": [["a"], ["b"]], "n": [1, None]})})
+def test_a_column_is_filled_beside_cells_that_have_no_hash():
+    tags = [SimpleNamespace(tag=tag) for tag in "ab"]
+    book = cl.Workbook({"data": pd.DataFrame({"tags": tags, "n": [1, None]})})
     filled = with_values(book, book.table(), "n", pd.Series({1: 2}), "transform")
-    assert filled.table().frame.to_dict("list") == {"tags": [["a"], ["b"]], "n": [1, 2]}
+    assert filled.table().frame.to_dict("list") == {"tags": tags, "n": [1, 2]}
 
 
 def test_whole_columns_are_spelled_as_their_cells_are():

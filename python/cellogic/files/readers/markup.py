@@ -18,8 +18,6 @@ from numpy.typing import NDArray
 from cellogic.cells.grid import Lines
 from cellogic.files import limits
 
-Mask = NDArray[np.bool_]
-
 PIECE_BYTES = 1 << 20  # small enough for the passes over a piece to stay in the processor's cache
 
 _OPEN, _EQUALS, _CLOSE, _SPACE = b"<=> "

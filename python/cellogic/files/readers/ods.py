@@ -12,7 +12,7 @@ import numpy as np
 from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area, parse_area, unquoted
 from cellogic.cells.errors import BadInput
 from cellogic.cells.sheet import DeclaredTable, Sheet, Structure
-from cellogic.cells.values import CellError, Value
+from cellogic.cells.values import LONGEST_TEXT, CellError, Value
 from cellogic.files import limits
 from cellogic.files.readers.ods_styles import OFFICE, TABLE, TEXT, Styles
 from cellogic.files.readers.styled import ALL_ROWS, NUMBER, Band, CellList, Content, Style, build_sheet, iso_value
@@ -24,7 +24,6 @@ _ROW, _REPEATS = f"{TABLE}table-row", f"{TABLE}number-columns-repeated"
 _ROWS_SPANNED, _COLUMNS_SPANNED = f"{TABLE}number-rows-spanned", f"{TABLE}number-columns-spanned"
 _LONG_RUN = 64  # an empty run of more cells than this becomes a band
 _OLD_WIDTH = 1024  # where the sheet of an older LibreOffice ends
-_MAX_TEXT = 32_767
 
 
 def read_ods(content: bytes) -> list[Sheet]:
@@ -150,7 +149,7 @@ def _runs(node: Element) -> Iterator[str]:
     yield node.text or ""
     for child in node:
         if child.tag == f"{TEXT}s":
-            yield " " * min(int(child.get(f"{TEXT}c", 1)), _MAX_TEXT)
+            yield " " * min(int(child.get(f"{TEXT}c", 1)), LONGEST_TEXT)
         elif child.tag in (f"{TEXT}tab", f"{TEXT}line-break"):
             yield "\t" if child.tag.endswith("tab") else "\n"
         elif child.tag.startswith(TEXT) and child.tag != f"{TEXT}ruby-text":

@@ -4,7 +4,6 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -18,12 +17,13 @@ from cellogic.cells.grid import Grid, Lines, Strip
 from cellogic.cells.sheet import Sheet, Structure
 from cellogic.cells.values import Value
 from cellogic.files import marks
+from cellogic.files.number_formats import format_kind
 
 # EMPTY_TEXT is the result of a formula such as ="". The last three are numbers, told apart by their format.
 BLANK, EMPTY_TEXT, NUMBER, TEXT, BOOLEAN, OTHER, DATE, TIME, DURATION = range(9)
 ALL_ROWS, ALL_COLUMNS = range(1, MAX_ROW + 1), range(1, MAX_COLUMN + 1)
 
-_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?!(?:h+|m+|s+)\])[^\]]*\]|general|e[-+]', re.IGNORECASE)
+_FORMAT_KINDS = {"number": NUMBER, "date": DATE, "time": TIME, "duration": DURATION}
 _DAY = 86_400_000  # in milliseconds, the finest time that a spreadsheet shows
 _END_OF_9999 = 2_958_466
 _FALSE_LEAP_DAY = 60  # Excel counts a 29 February 1900
@@ -113,27 +113,10 @@ class CellList:
         return pa.array(self.texts, pa.large_string())
 
 
-@cache
-def number_kind(number_format: str) -> int:
-    """What a number means under this format.
-
-    >>> [number_kind(code) for code in ('[Red]0.0 "days"', "d-mmm", "h:mm", "[h]:mm")] == [NUMBER, DATE, TIME, DURATION]
-    True
-    """
-    code = _LITERALS.sub("", number_format).partition(";")[0].lower().replace("am/pm", "")
-    if "[" in code:
-        return DURATION
-    if re.search(r"[#?]|(?<![.,0])0", code):
-        return NUMBER
-    if re.search("[dy]|mmm", code):
-        return DATE
-    return TIME if re.search("[hs]", code) else DATE if "m" in code else NUMBER
-
-
 def build_sheet(name: str, content: Content, structure: Structure) -> Sheet:
     """The sheet, with what the styles say added to its structure."""
     styles = content.styles
-    style_kinds = np.array([number_kind(style.number_format) for style in styles], np.int8)
+    style_kinds = np.array([_FORMAT_KINDS[format_kind(style.number_format)] for style in styles], np.int8)
     is_bold, depths = np.array([style.bold for style in styles]), np.array([style.indent for style in styles])
     format_codes, format_names = _coded(style.number_format for style in styles)
     look_codes, looks = _coded((style.mark, style.color) for style in styles)

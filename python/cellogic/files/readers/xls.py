@@ -12,9 +12,9 @@ from cellogic.cells.errors import BadInput
 from cellogic.cells.sheet import Sheet, Structure
 from cellogic.cells.values import CellError, Value
 from cellogic.files import limits, marks
+from cellogic.files.number_formats import BUILT_IN_FORMATS
 from cellogic.files.readers import palette
 from cellogic.files.readers.styled import ALL_ROWS, Band, CellList, Content, Style, build_sheet, row_bands
-from cellogic.files.readers.xlsx_styles import BUILT_IN_FORMATS
 
 _LAST_COLUMN = 256
 _SHARES = dict(enumerate(palette.PATTERNS.values()))

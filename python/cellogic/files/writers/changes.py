@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.grid import Lines, Strip
+from cellogic.cells.lines import union
 from cellogic.cells.sheet import Sheet
 from cellogic.files.writers.contents import EXACT_BELOW
 
@@ -51,7 +52,7 @@ def written(before: Sheet, after: Sheet) -> list[Written]:
     columns = []
     for column in sorted(old.keys() | new.keys()):
         if changed := set(old[column]) ^ set(new[column]):
-            cells = _cells(column, union([strip.values.index.to_numpy() for strip in changed]), new[column])
+            cells = _cells(column, union(*(strip.values.index.to_numpy() for strip in changed)), new[column])
             was = _cells(column, cells.rows, old[column]).values
             differ = pd.notna(cells.values) | pd.notna(was)
             # A strip that was rebuilt repeats most of its values, and those cells keep their formulas and rich text.
@@ -66,11 +67,6 @@ def written(before: Sheet, after: Sheet) -> list[Written]:
                     )
                 )
     return columns
-
-
-def union(parts: Sequence[Lines]) -> Lines:
-    rows = np.sort(np.concatenate([np.empty(0, np.int64), *parts]).astype(np.int64), kind="stable")
-    return rows[np.diff(rows, prepend=0) > 0]
 
 
 def objects(values: "pd.Series[Any]") -> Objects:

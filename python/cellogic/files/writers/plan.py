@@ -10,6 +10,7 @@ import pandas as pd
 from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area, address
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Grid, Lines
+from cellogic.cells.lines import union
 from cellogic.cells.sheet import Sheet
 from cellogic.cells.values import LONGEST_TEXT
 from cellogic.files.writers import changes, new_columns
@@ -29,7 +30,7 @@ class Plan:
         self.new_columns = new_columns.found(before, self.written)
         self.neighbors = {new.column: new.neighbor for new in self.new_columns}
         self.repainting = Repainting(after.name, before.fills, after.fills)
-        self.rows = changes.union([self.repainting.rows, *(cells.rows for cells in self.written)])
+        self.rows = union(self.repainting.rows, *(cells.rows for cells in self.written))
         self._encoders: dict[int, Encoder] = {}
         if (area := self.area) and (area.bottom > MAX_ROW or area.right > MAX_COLUMN):
             raise BadInput(

@@ -14,8 +14,8 @@ from cellogic.cells.address import MAX_COLUMN, MAX_ROW
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Fill
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import listed, union
 from cellogic.files import limits, marks
-from cellogic.files.writers.changes import union
 from cellogic.files.writers.styles import Repaint
 
 _FEW_COLUMNS = 16
@@ -40,7 +40,7 @@ class Repainting:
     @property
     def rows(self) -> Lines:
         """The rows that must be in the file, among them those that a column's style would wrongly reach."""
-        return union([np.arange(1, self.top_of_columns), *(_array(fill.rows) for fill in self._bounded + self.wide)])
+        return union(np.arange(1, self.top_of_columns), *(listed(fill.rows) for fill in self._bounded + self.wide))
 
     def of_cells(self, column: int, rows: Lines) -> dict[int, Repaint]:
         """What changes in one column, on these ascending rows."""
@@ -65,7 +65,7 @@ class Repainting:
 
     def open_rows(self, rows: Lines) -> set[int]:
         """Those of the rows that a changed layer on whole rows or columns crosses."""
-        return set((rows if self.tall else union([_among(fill, rows) for fill in self.wide])).tolist())
+        return set((rows if self.tall else union(*(_among(fill, rows) for fill in self.wide))).tolist())
 
     @property
     def edge_columns(self) -> set[int]:
@@ -83,10 +83,6 @@ def _is_tall(fill: Fill) -> bool:
 
 def _is_wide(fill: Fill) -> bool:
     return fill.columns.stop > MAX_COLUMN and len(fill.columns) > MAX_COLUMN // 2
-
-
-def _array(rows: Lines | range) -> Lines:
-    return np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows
 
 
 def _among(fill: Fill, rows: Lines) -> Lines:

@@ -12,9 +12,8 @@ import numpy as np
 from cellogic.cells.address import MAX_COLUMN, address, column_letters, column_number, parse_area
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
-from cellogic.cells.lines import difference
+from cellogic.cells.lines import difference, union
 from cellogic.files.writers import formulas, markup
-from cellogic.files.writers.changes import union
 from cellogic.files.writers.contents import Content
 from cellogic.files.writers.plan import Plan
 from cellogic.files.writers.styles import Repaint, Styles
@@ -70,7 +69,7 @@ class RowPatcher:
             rows = sorted(rows + [(number, f' r="{number}"/>') for number in missing.tolist()], key=itemgetter(0))
         for start in range(0, len(rows), _BLOCK_ROWS):
             batch = rows[start : start + _BLOCK_ROWS]
-            self._block, self._repaints = union([np.array([row[0] for row in batch])]), {}
+            self._block, self._repaints = union([row[0] for row in batch]), {}
             edits: dict[int, dict[int, Content | None]] = defaultdict(dict)
             for column in self._plan.repainting.columns:
                 for number in self._repaints_in(column):

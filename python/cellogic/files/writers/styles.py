@@ -1,13 +1,13 @@
 """The styles part. Records are only ever appended, so every cell that is not rewritten keeps its look."""
 
 import copy
-import re
 from functools import cached_property
 
 from lxml import etree
 
 from cellogic.files import marks
 from cellogic.files.marks import Look
+from cellogic.files.number_formats import BUILT_IN_FORMATS, format_kind
 from cellogic.files.writers import markup
 from cellogic.files.writers.archive import Archive
 from cellogic.files.writers.contents import Need
@@ -29,12 +29,6 @@ _DEFAULTS = {
     "cellStyles": '<cellStyle name="Normal" xfId="0" builtinId="0"/>',
 }
 _FIRST_CUSTOM_FORMAT = 164
-_BUILT_IN_KINDS = {
-    **dict.fromkeys([14, 15, 16, 17, 22, *range(27, 37), *range(50, 59)], "date"),
-    **dict.fromkeys([18, 19, 20, 21, 45, 46, 47], "clock"),
-    0: "general",
-    49: "text",
-}
 
 
 class _Records:
@@ -193,8 +187,11 @@ class Styles:
         return {n.get("numFmtId", ""): n.get("formatCode", "") for n in self._root.iterfind("{*}numFmts/{*}numFmt")}
 
     def _format_kind(self, number: str) -> str:
-        code = self._format_codes().get(number)
-        return _BUILT_IN_KINDS.get(int(number), "number") if code is None else _kind_of(code)
+        """The kind of `Need` that a number format suits."""
+        code = self._format_codes().get(number, BUILT_IN_FORMATS.get(int(number), "0"))
+        if code.lower() in ("general", "@"):
+            return "none"
+        return "clock" if (kind := format_kind(code)) in ("time", "duration") else kind
 
     def _format_id(self, code: str | None) -> str:
         if code is None or code.lower() == "general":
@@ -225,19 +222,6 @@ class Styles:
         for section in ("fonts", "fills", "borders") if part else _SECTIONS[1:]:  # a cell format points into these
             self._sections[section] = _Records(root, section)
         return root
-
-
-def _kind_of(code: str) -> str:
-    """
-    >>> [_kind_of(code) for code in ("d mmm", "[h]:mm", '[Red]0 "days"', "General", "@")]
-    ['date', 'clock', 'number', 'general', 'text']
-    """
-    letters = re.sub(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^]]*\]', "", code.lower())
-    if letters in ("general", "@"):
-        return "text" if letters == "@" else "general"
-    if re.search("[dy]|mmm", letters):
-        return "date"
-    return "clock" if re.search("[hms]", letters) else "number"
 
 
 def _chosen(item: Node) -> Node:

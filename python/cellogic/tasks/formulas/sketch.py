@@ -1,24 +1,23 @@
 """What the user says to look at: blue targets, green inputs and red rows to leave out, or the same by arguments."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from cellogic.cells.arguments import several
+from cellogic.cells.arguments import Names, Rows, several
 from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
-from cellogic.cells.lines import difference
+from cellogic.cells.lines import difference, union
 from cellogic.cells.table import Table
-from cellogic.core.strokes import Stroke, strokes, union
+from cellogic.core.sketch import named_rows
+from cellogic.core.strokes import Stroke, strokes
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.search import Search
 
-Names = Sequence[str] | str | None
-Rows = Iterable[int | str] | int | str
 Field = tuple[Table, str]
 
 _LISTED = 8  # rows that a note names
@@ -83,7 +82,8 @@ def read_sketch(book: Workbook, verb: str, table: str | None, targets: Names, in
         sketch.targets -= sketch.inputs if targets is None else set()
     for each, name in sketch.targets & sketch.inputs:
         raise Conflict(f"Column {name!r} of {each.name!r} is both a target and an input. Make it one of the two.")
-    for each, lines in _records(book, sketch.table, leave_out):
+    for each, positions in named_rows(book, sketch.table, leave_out):
+        lines = each.lines[positions]
         sketch.left_out[each] = np.union1d(sketch.left_out.get(each, lines), lines)
     sketch.notes += _notes(book, sketch)
     return sketch
@@ -100,7 +100,7 @@ def _read_colors(sketch: Sketch, table: Table, found: Sequence[Stroke]) -> None:
         if hue == "red":
             whole = {*stroke.headers, *(name for name, cells in stroke.cells.items() if len(cells) == len(table) > 1)}
             sketch.barred |= {(table, name) for name in whole}
-            if len(rows := union([cells for name, cells in stroke.cells.items() if name not in whole])):
+            if len(rows := union(*(cells for name, cells in stroke.cells.items() if name not in whole))):
                 sketch.left_out[table] = np.union1d(sketch.left_out.get(table, table.lines[:0]), table.lines[rows])
         elif hue in ("blue", "green") and len(columns) == len(table.columns) > 1:
             sketch.notes.append(f"{table.name}: {hue} runs across every column, so it chooses none.")
@@ -123,26 +123,6 @@ def _fields(book: Workbook, table: Table | None, names: Sequence[str] | str) -> 
                 refusals.append(refusal)
         if not found:
             raise refusals[0] if len(tables) == 1 else BadInput(f"No table has a column {name!r}.")
-        yield from found
-
-
-def _records(book: Workbook, table: Table | None, rows: Rows) -> Iterator[tuple[Table, Lines]]:
-    given = several(rows)
-    if numbers := [row for row in given if not isinstance(row, str)]:
-        if not all(isinstance(row, int | np.integer) and not isinstance(row, bool) for row in numbers):
-            raise BadInput("Give the rows to leave out as sheet rows, such as 5, or as addresses, such as 'sales!A5'.")
-        only = table if table is not None else book.table()
-        yield only, only.lines[only.positions(numbers)]
-    for text in (row for row in given if isinstance(row, str)):
-        sheet, area = book.locate(text)
-        found = []
-        for each in book.tables_on(sheet):
-            along, across = (area.columns, area.rows) if each.by_row else (area.rows, area.columns)
-            lines = each.lines[(each.lines >= along.start) & (each.lines < along.stop)]
-            if len(lines) and any(column.line in across for column in each.columns):
-                found.append((each, lines))
-        if not found:
-            raise BadInput(f"{text} is in no row of a table, so it cannot be left out.")
         yield from found
 
 

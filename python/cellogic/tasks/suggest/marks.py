@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from cellogic.cells.colors import family
 from cellogic.cells.grid import Lines
+from cellogic.cells.lines import union
 from cellogic.cells.table import Column, Table
-from cellogic.core.strokes import Stroke, strokes, union
+from cellogic.core.strokes import Stroke, strokes
 from cellogic.core.workbook import Workbook
 
 READER = "suggest"  # a verb that has used no colors, and so sees just those that are still free
@@ -57,7 +58,7 @@ def read_marks(book: Workbook, table: Table, verb: str = READER) -> Marks:
             names = []
         if chosen := [c.name for c in table.columns if c.name in names or c.name in stroke.headers]:
             marks.columns[stroke.color] = chosen
-        if len(rows := union([cells for name, cells in stroke.cells.items() if name not in chosen])):
+        if len(rows := union(*(cells for name, cells in stroke.cells.items() if name not in chosen))):
             marks.rows[stroke.color] = rows
     return marks
 
@@ -90,5 +91,5 @@ def _are_roles(found: list[Stroke]) -> bool:
     if not blue or not green:
         return False
     names = [{name for stroke in side for name in (*stroke.cells, *stroke.headers)} for side in (blue, green)]
-    rows = [union([stroke.positions for stroke in side]) for side in (blue, green)]
+    rows = [union(*(stroke.positions for stroke in side)) for side in (blue, green)]
     return not names[0] & names[1] and bool(len(np.intersect1d(rows[0], rows[1])) or not len(rows[1]))

@@ -11,7 +11,8 @@ import numpy as np
 
 from cellogic.cells.address import address
 from cellogic.cells.colors import family
-from cellogic.core.strokes import strokes, union
+from cellogic.cells.lines import union
+from cellogic.core.strokes import strokes
 from cellogic.tasks.suggest import lines, looks, probes
 from cellogic.tasks.suggest.marks import READER
 from cellogic.tasks.suggest.scene import Scene, counted, listed
@@ -44,7 +45,7 @@ def for_records(scene: Scene) -> Offers:
 def for_pointing(scene: Scene) -> Offers:
     """People also color to say "look here". Then the colors lie just where the content calls for a verb."""
     table, offer, found = scene.table, scene.offer, strokes(scene.book, scene.table, READER)
-    rows = union([stroke.positions for stroke in found])
+    rows = union(*(stroke.positions for stroke in found))
     names = {name for stroke in found for name in (*stroke.cells, *stroke.headers)}
     if not found or len(rows) > _MOST_POINTED:
         return
