@@ -1,11 +1,14 @@
 """What the arguments of all verbs have in common."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
 from cellogic.cells.errors import BadInput
+
+Names = Sequence[str] | str | None  # of columns
+Rows = Iterable[int | str] | int | str  # sheet rows, or addresses
 
 
 def check_callable(name: str, given: object) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from cellogic.cells.arguments import Names, Rows
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import intersection
@@ -24,7 +25,7 @@ from cellogic.tasks.complete.model import Completion, Lookup
 from cellogic.tasks.complete.settling import Settling
 from cellogic.tasks.complete.slots import Name, Slot, find_slots, without_answers
 from cellogic.tasks.formulas.constraints.search import Constraint, learn_constraints
-from cellogic.tasks.formulas.sketch import Names, Rows, Sketch, read_sketch
+from cellogic.tasks.formulas.sketch import Sketch, read_sketch
 
 _SHARE_FOR_RULES = 0.5  # of the time
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+from cellogic.cells.arguments import Rows
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.core.model import DEFAULT_TIMEOUT, Model
@@ -16,7 +17,7 @@ from cellogic.tasks.formulas.model import bind_all, facts, find_tables, formula_
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.reach import reach_of
 from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Rule, checked_bands
-from cellogic.tasks.formulas.sketch import Rows, read_sketch
+from cellogic.tasks.formulas.sketch import read_sketch
 from cellogic.tasks.formulas.violations import VERB, Violation, find_violations, verdict
 
 

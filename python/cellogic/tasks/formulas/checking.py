@@ -1,5 +1,6 @@
 """The verb `check`."""
 
+from cellogic.cells.arguments import Names, Rows
 from cellogic.cells.table import Table
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.result import Result, Status
@@ -11,7 +12,7 @@ from cellogic.tasks.formulas.crossfooting import Crossfooting
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.nearly import is_series, nearly_holding
 from cellogic.tasks.formulas.rules import checked_bands
-from cellogic.tasks.formulas.sketch import Names, Rows, read_sketch
+from cellogic.tasks.formulas.sketch import read_sketch
 from cellogic.tasks.formulas.violations import VERB, verdict
 
 _LEARNING_SHARE = 0.8  # of the time limit

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cellogic.cells.arguments import Names, Rows
 from cellogic.cells.lines import difference
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.result import Doubt, Result
@@ -19,7 +20,7 @@ from cellogic.tasks.formulas.model import Formulas
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.nearly import nearly_holding
 from cellogic.tasks.formulas.rules import Rule, sure_bands
-from cellogic.tasks.formulas.sketch import Names, Rows, Sketch, read_sketch
+from cellogic.tasks.formulas.sketch import Sketch, read_sketch
 from cellogic.tasks.formulas.writing import Run, cell_address
 
 _LISTED = 20  # cells that break one formula

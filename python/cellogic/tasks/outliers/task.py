@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cellogic.cells.arguments import check_share, check_whole
+from cellogic.cells.arguments import Names, check_share, check_whole
 from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput, Conflict, NoProgram, OutOfTime
 from cellogic.cells.grid import Lines
@@ -16,7 +16,6 @@ from cellogic.core.report import with_rest
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
-from cellogic.tasks.formulas.sketch import Names
 from cellogic.tasks.outliers.answer import VERB, Flagged, answer
 from cellogic.tasks.outliers.axes import axis_of
 from cellogic.tasks.outliers.counting import Crowd

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cellogic.cells.arguments import check_whole
+from cellogic.cells.arguments import Names, check_whole
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
@@ -14,7 +14,7 @@ from cellogic.core.workbook import Workbook
 from cellogic.tasks.cluster.features import Feature, Words
 from cellogic.tasks.cluster.sketch import holds_clusters
 from cellogic.tasks.cluster.space import Encoding, encoding_of
-from cellogic.tasks.formulas.sketch import Field, Names, read_sketch
+from cellogic.tasks.formulas.sketch import Field, read_sketch
 
 
 @dataclass(frozen=True, eq=False)

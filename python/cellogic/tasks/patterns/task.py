@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from cellogic.cells.arguments import check_share, check_whole
+from cellogic.cells.arguments import Names, check_share, check_whole
 from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
 from cellogic.core.knowledge import predicate_names
@@ -16,7 +16,6 @@ from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.sketch import completed
 from cellogic.tasks.cluster.space import encoding_of
-from cellogic.tasks.formulas.sketch import Names
 from cellogic.tasks.patterns.answer import VERB, Covered, answer
 from cellogic.tasks.patterns.conditions import attribute_of
 from cellogic.tasks.patterns.model import Patterns

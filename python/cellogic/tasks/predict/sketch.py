@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cellogic.cells.arguments import Names, Rows
 from cellogic.cells.arrays import Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
-from cellogic.tasks.formulas.sketch import Field, Names, Rows, read_sketch
+from cellogic.tasks.formulas.sketch import Field, read_sketch
 from cellogic.tasks.predict.features import feature_of
 from cellogic.tasks.predict.gaps import VERB, Gaps, gaps_of
 from cellogic.tasks.predict.learning import why_not_a_target

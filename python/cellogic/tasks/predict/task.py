@@ -6,14 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from cellogic.cells.arguments import check_callable, check_whole
+from cellogic.cells.arguments import Names, Rows, check_callable, check_whole
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.core.result import Status
 from cellogic.core.signature import Signature
 from cellogic.core.workbook import Data, as_workbook
 from cellogic.engines import Deadline
-from cellogic.tasks.formulas.sketch import Names, Rows
 from cellogic.tasks.predict.answer import CONFIDENCE, Filling, Predicted, answer
 from cellogic.tasks.predict.asking import Ask, with_answers
 from cellogic.tasks.predict.hinting import under_hints

@@ -1,21 +1,18 @@
 """The examples for `select`, from colors and from arguments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Integral
 
 import numpy as np
 
-from cellogic.cells.arguments import several
+from cellogic.cells.arguments import Rows, several
 from cellogic.cells.colors import NAMED
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
-from cellogic.core.sketch import Examples, row_examples
+from cellogic.core.sketch import Examples, named_rows, row_examples
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.select.answer import VERB
-
-Rows = Iterable[int | str] | int | str
 
 _NONE = np.empty(0, np.int64)
 
@@ -30,10 +27,8 @@ def read_examples(
     # Rows that name no sheet are in the table that was asked for, or else in the only colored one.
     home = colored[0].table if main is None and len(colored) == 1 else main
     for side, rows in (("wanted", wanted), ("unwanted", unwanted)):
-        for row in several(rows):
-            for found, positions in _named_rows(book, home, row):
-                examples = by_table.setdefault(found, _uncolored(found))
-                by_table[found] = _with_rows(examples, side, positions)
+        for found, positions in named_rows(book, home, rows):
+            by_table[found] = _with_rows(by_table.get(found, _uncolored(found)), side, positions)
     if not any(len(examples.wanted) for examples in by_table.values()):
         hint = "Color a row or two blue, or name them with wanted= or --wanted."
         raise BadInput(" ".join(["No row is marked as wanted.", *notes, hint]))
@@ -47,24 +42,6 @@ def read_examples(
 
 def _uncolored(table: Table) -> Examples:
     return Examples(table, _NONE, _NONE, tuple(column.name for column in table.columns), NAMED["blue"])
-
-
-def _named_rows(book: Workbook, main: Table | None, row: object) -> list[tuple[Table, Lines]]:
-    if isinstance(row, Integral) and not isinstance(row, bool):
-        table = book.table() if main is None else main
-        return [(table, table.positions([int(row)]))]
-    if not isinstance(row, str):
-        raise BadInput(f"{row!r} is not a sheet row. Give numbers such as 5, or addresses such as 'sales!A5'.")
-    sheet, area = book.locate(row if "!" in row or main is None else f"{main.sheet}!{row}")
-    found = []
-    for table in book.tables_on(sheet):
-        along, across = (area.columns, area.rows) if table.by_row else (area.rows, area.columns)
-        positions = np.arange(*np.searchsorted(table.lines, [along.start, along.stop]))
-        if len(positions) and any(column.line in across for column in table.columns):
-            found.append((table, positions))
-    if not found:
-        raise BadInput(f"{row} is not in a row of any table. `cellogic tables` shows where they are.")
-    return found
 
 
 def _with_rows(examples: Examples, side: str, positions: Lines) -> Examples:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cellogic.cells.arguments import Rows
 from cellogic.cells.errors import BadInput
 from cellogic.core.knowledge import book_database, predicate_names
 from cellogic.core.model import DEFAULT_TIMEOUT
@@ -13,7 +14,7 @@ from cellogic.tasks.select.answer import Selected, answer, run_queries
 from cellogic.tasks.select.doubts import doubts
 from cellogic.tasks.select.model import Selection
 from cellogic.tasks.select.query import count_tests, selected_tables
-from cellogic.tasks.select.sketch import Rows, read_examples
+from cellogic.tasks.select.sketch import read_examples
 
 _LEARNING_SHARE = 0.75  # of the time limit; the rest is for running the rule on every row
 _LONG_RULE = 5  # tests

@@ -7,6 +7,7 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arguments import Names
 from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Origin
@@ -20,7 +21,6 @@ from cellogic.core.workbook import Workbook
 from cellogic.tasks.transform.texts import Mask, blank, column_texts, typed_series
 
 VERB = "transform"
-Names = Sequence[str] | str | None
 
 _FEW_EXAMPLES = 20  # a column with more, and with gaps among them, looks like data
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from cellogic.cells.arguments import Names
 from cellogic.cells.errors import BadInput, Conflict, Error, NoProgram, OutOfTime
 from cellogic.cells.table import Column
 from cellogic.core.knowledge import predicate_names
@@ -16,7 +17,7 @@ from cellogic.tasks.transform.learning import Learned, Problem, example_lines, l
 from cellogic.tasks.transform.model import Transformation
 from cellogic.tasks.transform.programs import background_path
 from cellogic.tasks.transform.rules import Rule
-from cellogic.tasks.transform.sketch import Names, Sketch, Target, read_sketch
+from cellogic.tasks.transform.sketch import Sketch, Target, read_sketch
 from cellogic.tasks.transform.texts import answer_kind, is_iso_date, is_typed
 
 _LEARNING_SHARE = 0.8  # of the time limit; the rest is for running the program on every row

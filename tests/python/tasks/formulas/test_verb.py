@@ -80,12 +80,17 @@ def test_colors_and_arguments_say_the_same():
         ({"targets": "cost"}, cl.BadInput, "no column 'cost'"),
         ({"targets": "total", "inputs": "total"}, cl.Conflict, "both a target and an input"),
         ({"leave_out": [99]}, cl.BadInput, "Row 99 is not in table"),
-        ({"leave_out": ["Z3"]}, cl.BadInput, "in no row of a table"),
+        ({"leave_out": ["Z3"]}, cl.BadInput, "not in a row of any table"),
     ],
 )
 def test_a_bad_sketch_is_refused(arguments, error, message):
     with pytest.raises(error, match=message):
         cl.formulas(orders(), **arguments)
+
+
+def test_an_address_without_a_sheet_is_in_the_table_that_was_named():
+    book = cl.Workbook({"may": orders(), "june": orders(seed=1)})
+    assert "june: left out row 5." in cl.formulas(book, table="june", leave_out="A5").notes
 
 
 @pytest.mark.parametrize("verb", [cl.formulas, cl.check])
