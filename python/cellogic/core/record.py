@@ -86,7 +86,7 @@ def recorded(before: Workbook, old: Table, after: Workbook, new: Table, ours: Ma
 def pruned(book: Workbook) -> Workbook:
     """The workbook without its record, if no cell is marked as filled any more."""
     needed = any(fill.origin is Origin.FILLED for sheet in book.sheets.values() for fill in sheet.fills)
-    return book if needed else book.without_sheet(RECORD_SHEET)
+    return book if needed else _with_entries(book, ())
 
 
 def _marked(book: Workbook, table: Table, column: Column) -> Lines:
@@ -193,10 +193,17 @@ def _among(items: Sums | NDArray[np.uint64], others: Sums | NDArray[np.uint64]) 
     return pd.Index(items).isin(others)
 
 
+def _record_sheets(book: Workbook) -> list[Sheet]:
+    """Each workbook of a folder brings its own, with its file's name added."""
+    sheets = book.sheets.values()
+    return [s for s in sheets if s.name == RECORD_SHEET or (s.structure.hidden and s.name.startswith(RECORD_SHEET))]
+
+
 def _entries(book: Workbook) -> list[Entry]:
-    sheet = book.sheets.get(RECORD_SHEET)
-    if not sheet:
-        return []
+    return [entry for sheet in _record_sheets(book) for entry in _entries_on(sheet)]
+
+
+def _entries_on(sheet: Sheet) -> list[Entry]:
     try:
         record = json.loads("".join(cell[1:-1] for cell in sheet.grid.columns[1].loc[2:]))
         if record["version"] > VERSION:
@@ -207,14 +214,17 @@ def _entries(book: Workbook) -> list[Entry]:
         ]
     except (ValueError, KeyError, TypeError):
         raise BadInput(
-            f"The hidden sheet {RECORD_SHEET!r} was changed, so filled values cannot be told from typed ones. "
+            f"The hidden sheet {sheet.name!r} was changed, so filled values cannot be told from typed ones. "
             "Delete that sheet, or run `cellogic clear`."
         ) from None
 
 
 def _with_entries(book: Workbook, entries: Sequence[Entry]) -> Workbook:
+    for sheet in _record_sheets(book):
+        if sheet.name != RECORD_SHEET or not entries:
+            book = book.without_sheet(sheet.name)
     if not entries:
-        return book.without_sheet(RECORD_SHEET)
+        return book
     columns = [{**vars(entry), "sums": _packed(entry.sums)} for entry in entries]
     text = json.dumps({"version": VERSION, "columns": columns})
     # The bars keep a piece from being trimmed, or taken for a number.

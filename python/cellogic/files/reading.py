@@ -161,7 +161,9 @@ def _read_folder(paths: list[Path], options: ReadOptions) -> Source:
     for path in paths:
         found = _read_file(path, options).sheets
         stem = path.stem if stems[path.stem] == 1 else path.name
-        names = {sheet.name: stem if len(found) == 1 else f"{stem} {sheet.name}" for sheet in found}
+        data = [sheet.name for sheet in found if not sheet.is_report]
+        names = {sheet.name: f"{sheet.name} {stem}" for sheet in found}  # a report is known by how its name begins
+        names |= {name: stem if len(data) == 1 else f"{stem} {name}" for name in data}
         sheets += [_renamed(sheet, names) for sheet in found]
     if twice := [name for name, count in Counter(sheet.name for sheet in sheets).items() if count > 1]:
         raise BadInput(f"Cannot read {paths[0].parent}: two files give a sheet named {twice[0]!r}. Rename one.")
