@@ -34,7 +34,7 @@ def widths(sheet: Sheet) -> list[int]:
     area = Area(used.top, 1, min(used.bottom, used.top + 40), columns)
     lengths = np.zeros((len(area.rows), columns), int)
     for (row, column), cell in _values(sheet, area).items():
-        lengths[row - area.top, column - 1] = len(cell.get("shown", cell["text"]))
+        lengths[row - area.top, column - 1] = len(cell.get("shown") or cell["text"])
     if (is_shared := np.count_nonzero(lengths, axis=1) > 1).any():
         lengths = lengths[is_shared]
     return [int(width) for width in (lengths.max(axis=0) * _LETTER + _MARGINS).clip(_NARROWEST, _WIDEST)]

@@ -167,6 +167,8 @@ def for_graphs(scene: Scene) -> Offers:
         score = 0.93 if is_shown else 0.7 if len(marks.columns) > 1 else 0.55
         yield offer("blocks", score, f"{scene.series} series run down {scene.table.name}: group those that move alike.")
     elif (ties := scene.ties) and (colors > 1 or not marks):
+        if len(scene.table.columns) == 3 and any(len(law.columns) == 3 for law in scene.laws):
+            return  # numbers that a formula ties together are amounts, and no nodes
         within, across = "find groups with few ties between them", "find groups with like ties"
         is_sure = ties.score > 0.6
         first = (0.95 if is_sure else 0.6) if colors else ties.score
