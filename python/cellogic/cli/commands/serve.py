@@ -1,10 +1,9 @@
 import webbrowser
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-import cellogic as cl
+from cellogic.cells.extras import require_extra
 from cellogic.cli import terminal
 
 
@@ -14,10 +13,7 @@ from cellogic.cli import terminal
 @click.option("--open", "opens", is_flag=True, help="Open the link in your browser too.")
 def command(file: Path | None, port: int, opens: bool) -> None:
     """Start a page on which you paint cells and see the answer."""
-    if not find_spec("nicegui"):
-        raise cl.BadInput(
-            "The page needs the extra `page`. Run `./run serve`, or in the checkout: pip install '.[page]'"
-        )
+    require_extra("page", "The page")
     with terminal.progress("Starting"):
         from cellogic.cli.demo import ice_cream, story
         from cellogic.web.opening import opened
