@@ -12,6 +12,7 @@ from cellogic.cells.lines import difference, intersection
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Cells, Floats, Mask, decimals
+from cellogic.tasks.formulas.evidence import is_rounded_half
 from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.rules import Bound, computed
 
@@ -79,6 +80,7 @@ def _breaks(formula: Bound) -> Lines:
     stored = formula.target.at(places)
     is_excused = values.is_error & (~stored.is_number | (stored.numbers == 0))
     places = places[~(formula.rule.keeps(values, stored) | is_excused)]
+    places = places[~is_rounded_half(formula.expression, places, formula.target.at(places))]
     terms = references(formula.expression)
     blanks = [v.at(places).blank for v, t in terms if t.name == "across" or t == Term("cell", v, 0)]
     broken: Lines = places[~np.all(blanks, axis=0)] if blanks else places

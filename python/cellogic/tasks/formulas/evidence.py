@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cellogic.cells.grid import Lines
+from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Cells, Mask, decimals
 from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, numbers_in, operators_in, references
@@ -40,6 +41,18 @@ def agrees(computed: Cells, stored: Cells) -> Mask:
     if computed.texts is not None:
         same |= (computed.is_text & (computed.texts == stored.every_text)) | (stored.blank & (computed.texts == ""))
     return same
+
+
+def is_rounded_half(expression: Expression, places: Lines, stored: Cells) -> Mask:
+    """Where ROUND meets an exact half, and either neighbor is stored. Python and R round it to the even one."""
+    match expression:
+        case Term("round", (inner, float(kept))):
+            scale = 10.0 ** np.clip(np.trunc(kept), -ENDLESS, ENDLESS)
+            exact, shown = evaluate(inner, places).numbers * scale, stored.numbers * scale
+            noise = np.minimum(1e-12 * (np.abs(shown) + 1), 1e-3)
+            found: Mask = (np.abs(np.abs(exact - shown) - 0.5) <= noise) & (np.abs(shown - np.rint(shown)) <= noise)
+            return found
+    return np.zeros(len(places), bool)
 
 
 def judge(target: Vector, expression: Expression, slack: float = 0.0) -> Fit | None:

@@ -97,3 +97,23 @@ def test_a_letter_in_a_figure_of_a_text_file_is_named(tmp_path):
     frame = orders()
     with_cell(frame.astype(object), 7, "total", "12o").to_csv(path := tmp_path / "orders.csv", index=False)
     assert found(cl.check(path)) == found(cl.check(frame).model.apply(path)) == {"E9": frame.total[7]}
+
+
+def taxed(highest_price, steps):
+    """pandas rounds an exact half to the even cent, where a spreadsheet rounds it up."""
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(
+        {"units": random.integers(1, 20, 300), "price": random.integers(10, highest_price, 300) / steps}
+    )
+    return frame.assign(gross=(frame.units * frame.price * 1.19).round(2))
+
+
+@pytest.mark.parametrize("frame", [taxed(5000, 100), taxed(500, 10)], ids=["few halves", "many halves"])
+def test_a_half_that_was_rounded_to_even_is_no_mistake(frame):
+    plain = (frame.units * frame.price * 1.19 - frame.gross).abs().idxmin()  # far from a half
+    right = frame.gross[plain]
+    assert found(cl.check(with_cell(frame, plain, "gross", round(right - 0.01, 2)))) == {f"C{plain + 2}": right}
+
+
+def test_many_halves_that_were_rounded_to_even_do_not_hide_the_formula():
+    assert cl.formulas(taxed(500, 10)).doubts[0].reason.startswith("=ROUND(A2*B2*1.19,2) is not written")

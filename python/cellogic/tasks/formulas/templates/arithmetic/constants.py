@@ -8,7 +8,8 @@ import numpy as np
 
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Floats
+from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+from cellogic.tasks.formulas.evidence import is_rounded_half
 from cellogic.tasks.formulas.expressions import Expression, bits, evaluate
 from cellogic.tasks.formulas.templates.arithmetic.samples import Sample
 from cellogic.tasks.formulas.templates.arithmetic.writing import (
@@ -25,6 +26,7 @@ from cellogic.tasks.formulas.templates.arithmetic.writing import (
 
 _NOISE = 1e-12  # relative
 _TYPED_DIGITS = 6
+_MISSED = 0.05  # the share of the sample that a rounding may miss
 
 
 class Outline(NamedTuple):
@@ -56,6 +58,7 @@ def completed(sample: Sample, target: int, outline: Outline) -> Iterator[Express
     vector, stored = sample.vectors[target], sample.numbers[target]
     core = evaluate(outline.core, sample.places).numbers
     found: list[Expression] = []
+    but_for_halves: list[Expression] = []
     for rounding, unit in _roundings(sample.units[target]):
         below, above = (rounding.below * unit, rounding.above * unit) if rounding else (0, 0)
         noise = _NOISE * (np.abs(stored) + np.abs(stored).max())
@@ -63,14 +66,21 @@ def completed(sample: Sample, target: int, outline: Outline) -> Iterator[Express
         ends = outline.undo(stored - sign * (below + noise)), outline.undo(stored + sign * (above + noise))
         if inner := _fitted(outline.core, core, np.minimum(*ends), np.maximum(*ends), is_rounded=bool(rounding)):
             whole = _rounded(outline.build(inner), rounding, unit, bool((stored >= 0).all()))
-            if not rounding or np.mean(np.abs(evaluate(whole, sample.places).numbers - stored) > unit / 2) < 0.05:
+            if not rounding or (missed := _missed(whole, sample, stored, unit)).mean() < _MISSED:
                 found.append(whole)
+            elif (missed & ~is_rounded_half(whole, sample.places, Cells.of_numbers(stored))).mean() < _MISSED:
+                but_for_halves.append(whole)
             if not rounding and bits(inner, vector) < bits(outline.core, vector) + 18:
                 break
+    found = found or but_for_halves
     if sample.is_series[target]:
         found = [expression for expression in found if not _is_shifted(expression)]
     if found:
         yield _limited(sample, vector, min(found, key=lambda expression: bits(expression, vector)))
+
+
+def _missed(expression: Expression, sample: Sample, stored: Floats, unit: float) -> Mask:
+    return np.abs(evaluate(expression, sample.places).numbers - stored) > unit / 2
 
 
 def _is_shifted(expression: Expression) -> bool:
