@@ -38,7 +38,8 @@ def with_columns(book: Workbook, table: Table, columns: Mapping[str, "pd.Series[
     for name in columns:
         if all(column.name != name for column in table.columns):
             book, table = _with_column(book, table, name, verb)
-    sheet, filled, ours, strips, changed = book.sheets[table.sheet], {}, {}, [], []
+    sheet, filled, ours, strips = book.sheets[table.sheet], {}, {}, []
+    changed: list[int] = []  # sheet columns
     fills = list(sheet.fills)
     for name, given in columns.items():
         earlier = guessed(book, table, old := table.column(name))
