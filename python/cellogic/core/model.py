@@ -79,6 +79,11 @@ class Model(ABC):
         return display.model_html(self)
 
 
+def with_encoding(source: str) -> str:
+    """Prolog source that reads the same in every locale."""
+    return source if source.isascii() else f":- encoding(utf8).\n\n{source}"
+
+
 def is_dask_frame(data: object) -> bool:
     """Whoever has one has imported Dask already."""
     return isinstance(data, getattr(sys.modules.get("dask.dataframe"), "DataFrame", ()))

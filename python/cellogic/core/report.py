@@ -1,8 +1,20 @@
 """The rows of the sheet on which a task explains its answer."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol, TypeVar
 
 from cellogic.core.result import Doubt
+
+
+class Explained(Protocol):
+    """What a report needs of a model, whose own module imports the one that writes the report."""
+
+    @property
+    def prolog(self) -> str: ...
+    def explain(self) -> str: ...
+
+
+ExplainedType = TypeVar("ExplainedType", bound=Explained)
 
 
 def report_rows(sections: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:

@@ -6,7 +6,7 @@ from typing import Self
 
 from cellogic.cells.errors import BadInput
 from cellogic.core.grammar import Grammar, checked
-from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.model import DEFAULT_TIMEOUT, Model, with_encoding
 from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.result import Result, Status
 from cellogic.core.workbook import Data, Path, Workbook
@@ -57,8 +57,7 @@ class Extraction(Model):
 
     @property
     def prolog(self) -> str:
-        text = self._description[0]
-        return text if text.isascii() else f":- encoding(utf8).\n\n{text}"
+        return with_encoding(self._description[0])
 
     def explain(self) -> str:
         return self._description[1]

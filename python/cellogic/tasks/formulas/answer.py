@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Protocol, TypeVar
 
 import pandas as pd
 
 from cellogic.cells.table import Table
 from cellogic.core import editing
-from cellogic.core.report import doubt_lines, report_rows
+from cellogic.core.report import Explained, ExplainedType, doubt_lines, report_rows
 from cellogic.core.result import Change, Doubt, Result, Status
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.formulas.writing import Run, cell_address, formula_changes, with_formulas
@@ -17,17 +16,8 @@ VERB = "formulas"
 _REPORTED_DOUBTS = 50
 
 
-class Program(Protocol):
-    @property
-    def prolog(self) -> str: ...
-    def explain(self) -> str: ...
-
-
-ProgramType = TypeVar("ProgramType", bound=Program)
-
-
 def answer(
-    model: ProgramType,
+    model: ExplainedType,
     book: Workbook,
     table: Table | None,
     runs: Sequence[Run],
@@ -38,7 +28,7 @@ def answer(
     notes: Sequence[str] = (),
     filled: Sequence[Change] = (),
     status: Status = "finished",
-) -> Result[ProgramType]:
+) -> Result[ExplainedType]:
     """`costly_doubts` take a search of their own, so the report sheet does not wait for them."""
     runs = [run for run in runs if len(run.places)]
     count = sum(len(run.places) for run in runs)
@@ -70,7 +60,7 @@ def answer(
 
 
 def report(
-    result: Result[Program], more: dict[str, list[str]], doubts: Sequence[Doubt], most_doubts: int = _REPORTED_DOUBTS
+    result: Result[Explained], more: dict[str, list[str]], doubts: Sequence[Doubt], most_doubts: int = _REPORTED_DOUBTS
 ) -> Iterator[list[str]]:
     sections = {
         "Rules": result.model.explain().splitlines(),

@@ -13,7 +13,7 @@ from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Cells, Floats, Mask, decimals
 from cellogic.tasks.formulas.evidence import is_rounded_half
-from cellogic.tasks.formulas.expressions import Expression, references
+from cellogic.tasks.formulas.expressions import moved, references
 from cellogic.tasks.formulas.rules import Bound, computed
 
 _LONGEST_CHAIN = 20  # wrong cells in a row, in a column that reads its own previous cell
@@ -47,7 +47,7 @@ class Repairs:
         return replace(vector, padded=Cells.joined([old, new])[chosen])
 
     def value(self, formula: Bound, places: Lines, trial: Mapping[Vector, Vector] | None = None) -> Cells:
-        return computed(formula.rule, _reading(formula.expression, {**self.vectors, **(trial or {})}), places)
+        return computed(formula.rule, moved(formula.expression, {**self.vectors, **(trial or {})}), places)
 
     def bands(self, bands: Sequence[Band]) -> list[Band]:
         copies = [replace(band, vectors=[]) for band in bands]
@@ -155,14 +155,3 @@ def _solve(formula: Bound, vector: Vector, places: Lines, repairs: Repairs) -> F
     shown = int(np.quantile(decimals(usual), 0.9, method="higher"))
     solved: Floats = new if shown >= ENDLESS else new.round(shown)
     return solved
-
-
-def _reading(expression: Expression, others: Mapping[Vector, Vector]) -> Expression:
-    def swapped(part: object) -> object:
-        if isinstance(part, Term):
-            return Term(part.name, *map(swapped, part.args))
-        if isinstance(part, tuple | list):
-            return tuple(map(swapped, part))
-        return others.get(part, part) if isinstance(part, Vector) else part
-
-    return Term(expression.name, *map(swapped, expression.args)) if isinstance(expression, Term) else expression

@@ -17,12 +17,12 @@ Mask = NDArray[np.bool_]
 Objects = NDArray[np.object_]
 
 ENDLESS = 9  # decimals
+EPOCH = datetime.datetime(1899, 12, 30)  # day 0 of a date's serial
 
 _TYPE = np.frompyfunc(type, 1, 1)
 _LARGEST = 1e100  # a stored number beyond this counts as an error, since products of it would overflow
 _FIRST_SURE_DAY = 61  # before March 1900, Excel and LibreOffice number the days differently
 _DAY = np.timedelta64(1, "D")
-_EPOCH = datetime.datetime(1899, 12, 30)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Cells:
             numbers = values.to_numpy(float, na_value=np.nan)
             return cls(np.where(np.abs(numbers) < _LARGEST, numbers, np.nan), blank)
         if values.dtype.kind == "M":
-            days = (values.dt.tz_localize(None).to_numpy() - np.datetime64(_EPOCH)) / _DAY
+            days = (values.dt.tz_localize(None).to_numpy() - np.datetime64(EPOCH)) / _DAY
             return cls(np.where(days < _FIRST_SURE_DAY, np.nan, days), blank, None, ~blank)
         objects = values.to_numpy(object)
         if blank.any():
@@ -155,11 +155,11 @@ def decimals(numbers: Floats) -> NDArray[np.int64]:
 def _serial(value: object) -> float:
     match value:
         case datetime.datetime():
-            return (value.replace(tzinfo=None) - _EPOCH) / datetime.timedelta(1)
+            return (value.replace(tzinfo=None) - EPOCH) / datetime.timedelta(1)
         case datetime.date():
-            return (value - _EPOCH.date()).days
+            return (value - EPOCH.date()).days
         case datetime.time():
-            return (datetime.datetime.combine(_EPOCH, value, None) - _EPOCH) / datetime.timedelta(1)
+            return (datetime.datetime.combine(EPOCH, value, None) - EPOCH) / datetime.timedelta(1)
         case datetime.timedelta():
             return value / datetime.timedelta(1)
     return np.nan

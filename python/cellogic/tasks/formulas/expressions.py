@@ -100,16 +100,23 @@ def references(expression: Expression) -> Iterator[tuple[Vector, Term]]:
 
 
 def moved(expression: Expression, homes: Mapping[Vector, Vector]) -> Expression:
-    """The same formula on other vectors."""
+    """The same formula on other vectors. One that has no other home stays."""
 
     def swapped(part: object) -> object:
         if isinstance(part, Term):
             return Term(part.name, *map(swapped, part.args))
-        if isinstance(part, tuple):
+        if isinstance(part, tuple | list):
             return tuple(map(swapped, part))
-        return homes[part] if isinstance(part, Vector) else part
+        return homes.get(part, part) if isinstance(part, Vector) else part
 
     return Term(expression.name, *map(swapped, expression.args)) if isinstance(expression, Term) else expression
+
+
+def is_torn(reference: Term) -> bool:
+    """Whether other vectors stand between those of a range, which would take them in too."""
+    vectors: Sequence[Vector] = reference.args[0] if reference.name == "across" else []
+    lines = range(vectors[0].line, vectors[-1].line + 1) if vectors else range(0)
+    return bool(vectors) and sum(other.line in lines for other in vectors[0].band.vectors) != len(vectors)
 
 
 def operators_in(expression: Expression) -> Iterator[str]:

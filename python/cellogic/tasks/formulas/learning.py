@@ -13,7 +13,7 @@ from cellogic.tasks.formulas.direction import Clues
 from cellogic.tasks.formulas.epochs import ignores_epoch
 from cellogic.tasks.formulas.evidence import CONVINCING, PARTIAL, Fit, judge
 from cellogic.tasks.formulas.existing import counts_from_1904
-from cellogic.tasks.formulas.expressions import moved, references
+from cellogic.tasks.formulas.expressions import is_torn, moved, references
 from cellogic.tasks.formulas.feet import by_column
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
 from cellogic.tasks.formulas.pruning import pruned, reusing
@@ -116,11 +116,8 @@ def _is_allowed(proposal: Proposal, search: Search) -> bool:
             return False
         if vector.is_neighbor and vector.band is not target.band:  # a cutting of some other band's column
             return False
-        if term.name == "across" and vector is term.args[0][0]:
-            # A range takes in all that lies between its ends.
-            lines = range(vector.line, term.args[0][-1].line + 1)
-            if sum(other.line in lines for other in vector.band.vectors) != len(term.args[0]):
-                return False
+        if term.name == "across" and vector is term.args[0][0] and is_torn(term):
+            return False
     return True
 
 

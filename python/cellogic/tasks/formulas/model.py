@@ -17,9 +17,9 @@ from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.formulas.answer import VERB, answer
 from cellogic.tasks.formulas.evidence import Fit, agrees
-from cellogic.tasks.formulas.expressions import references
+from cellogic.tasks.formulas.expressions import is_torn, references
 from cellogic.tasks.formulas.footprints import without_circles, without_overlaps
-from cellogic.tasks.formulas.naming import Directory, Missing, is_torn, names_in
+from cellogic.tasks.formulas.naming import Directory, Missing, names_in
 from cellogic.tasks.formulas.reach import reach_of
 from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Bound, Rule, computed, in_order, sure_bands
 from cellogic.tasks.formulas.writing import Run, cell_address

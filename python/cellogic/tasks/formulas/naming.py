@@ -17,7 +17,7 @@ from cellogic.core.grammar import Grammar
 from cellogic.engines import Term, Text
 from cellogic.tasks.formulas import operators as _declared  # noqa: F401
 from cellogic.tasks.formulas.bands import Band, Vector
-from cellogic.tasks.formulas.expressions import OPERATORS, Expression, cell
+from cellogic.tasks.formulas.expressions import OPERATORS, Expression, cell, is_torn
 
 _NAMES = ("column", "total", "line", "cells", "stretch")
 _MOST_ARGUMENTS = 255  # of a spreadsheet's function
@@ -197,13 +197,6 @@ class Directory:
             else:
                 arguments.append(argument)
         return Term(saved.name, *arguments)
-
-
-def is_torn(reference: Term) -> bool:
-    """Whether other columns now stand between those of a range."""
-    vectors: Sequence[Vector] = reference.args[0] if reference.name == "across" else []
-    lines = range(vectors[0].line, vectors[-1].line + 1) if vectors else range(0)
-    return bool(vectors) and sum(other.line in lines for other in vectors[0].band.vectors) != len(vectors)
 
 
 def _ends(band: Band) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from cellogic.core.grammar import Grammar
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Term, Text
 from cellogic.tasks.formulas.bands import Band, Vector, find_bands
-from cellogic.tasks.formulas.cells import Cells, Mask, Objects, decimals
+from cellogic.tasks.formulas.cells import EPOCH, Cells, Mask, Objects, decimals
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit, agrees
 from cellogic.tasks.formulas.expressions import Expression, english, evaluate, references
 from cellogic.tasks.formulas.naming import EXPRESSION_GRAMMAR, Directory, names_in
@@ -27,7 +27,6 @@ RULE_GRAMMAR: Grammar = {
     "<where>": ["every_record", "filled_cells", "some_cells"],
 }
 
-_EPOCH = datetime.datetime(1899, 12, 30)
 _FIRST_LOOK = 30  # cells
 _LAST_DAY = 2_958_465
 _EXACT_BELOW = 1e15  # a workbook holds longer integers as text
@@ -83,7 +82,7 @@ def python_value(cells: Cells, at: int, *, is_date: bool) -> object:
         return None if cells.texts is None else cells.texts[at]
     number = float(f"{cells.numbers[at]:.15g}")
     if is_date and 0 < number < _LAST_DAY:
-        return _EPOCH + datetime.timedelta(milliseconds=round(number * 86_400_000))
+        return EPOCH + datetime.timedelta(milliseconds=round(number * 86_400_000))
     return int(number) if number.is_integer() and abs(number) < _EXACT_BELOW else number
 
 

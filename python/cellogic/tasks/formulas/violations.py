@@ -14,9 +14,10 @@ from cellogic.cells.fills import Fill, Origin
 from cellogic.cells.table import Table
 from cellogic.core import editing
 from cellogic.core.changes import fill_changes
+from cellogic.core.report import ExplainedType
 from cellogic.core.result import Doubt, Result, Status
 from cellogic.core.workbook import Workbook
-from cellogic.tasks.formulas.answer import ProgramType, report
+from cellogic.tasks.formulas.answer import report
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.blame import Fault, blame
 from cellogic.tasks.formulas.cells import Cells
@@ -93,14 +94,14 @@ def suspects(directory: Directory, breaches: Sequence[Breach]) -> list[Fault]:
 
 
 def verdict(
-    model: ProgramType,
+    model: ExplainedType,
     book: Workbook,
     violations: Sequence[Violation],
     *,
     sketched: Sequence[Table] = (),
     notes: Sequence[str] = (),
     status: Status = "finished",
-) -> Result[ProgramType]:
+) -> Result[ExplainedType]:
     def workbook() -> Workbook:
         marked = _marked(editing.sketch_used(editing.untinted(book, VERB), VERB, sketched), violations)
         return editing.with_report(marked, VERB, list(report(result, {}, result.doubts, most_doubts=10_000)))

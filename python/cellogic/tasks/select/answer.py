@@ -9,7 +9,7 @@ from cellogic.cells.grid import Lines
 from cellogic.cells.table import Table
 from cellogic.core import editing
 from cellogic.core.changes import fill_changes
-from cellogic.core.report import doubt_lines, report_rows
+from cellogic.core.report import Explained, doubt_lines, report_rows
 from cellogic.core.result import Change, Doubt, Result, Status
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Database, Deadline, Term, ask
@@ -24,12 +24,9 @@ class Selected(NamedTuple):
     color: str
 
 
-class Rule(Protocol):
-    @property
-    def prolog(self) -> str: ...
+class Rule(Explained, Protocol):
     @property
     def statements(self) -> Mapping[str, str]: ...
-    def explain(self) -> str: ...
 
 
 RuleType = TypeVar("RuleType", bound=Rule)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from cellogic.cells.address import address
 from cellogic.cells.table import Column, Table
 from cellogic.core import editing
-from cellogic.core.report import doubt_lines, report_rows
+from cellogic.core.report import Explained, ExplainedType, doubt_lines, report_rows
 from cellogic.core.result import Change, Doubt, Result, Status, in_turn
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline
@@ -19,17 +19,8 @@ from cellogic.tasks.transform.rules import Filled
 from cellogic.tasks.transform.sketch import VERB, column_named
 
 
-class Explained(Protocol):
-    @property
-    def prolog(self) -> str: ...
-    def explain(self) -> str: ...
-
-
-ModelType = TypeVar("ModelType", bound=Explained)
-
-
 def answer(
-    model: ModelType,
+    model: ExplainedType,
     book: Workbook,
     table: Table,
     columns: Sequence[Filled],
@@ -38,7 +29,7 @@ def answer(
     original: Table | None = None,
     notes: Sequence[str] = (),
     status: Status = "finished",
-) -> Result[ModelType]:
+) -> Result[ExplainedType]:
     """`original` is the table as the user gave it, where `table` was learned on."""
     frame, spare = table.frame, deadline.paused()
     for each in columns:

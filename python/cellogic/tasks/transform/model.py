@@ -10,7 +10,7 @@ from typing import Any, Self, get_args
 from cellogic.cells.errors import BadInput
 from cellogic.cells.table import Table
 from cellogic.core.grammar import Grammar, checked
-from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.model import DEFAULT_TIMEOUT, Model, with_encoding
 from cellogic.core.reach import Reach
 from cellogic.core.result import Result
 from cellogic.core.signature import SIGNATURE_GRAMMAR, Signature
@@ -66,8 +66,7 @@ class Transformation(Model):
 
     @property
     def prolog(self) -> str:
-        text = "\n\n".join(text for text, _, _ in self._descriptions)
-        return text if text.isascii() else f":- encoding(utf8).\n\n{text}"
+        return with_encoding("\n\n".join(text for text, _, _ in self._descriptions))
 
     def explain(self) -> str:
         phrases = (phrase for _, phrase, _ in self._descriptions)

@@ -13,7 +13,7 @@ from cellogic.cells.address import address
 from cellogic.cells.fills import Fill, Origin
 from cellogic.core import editing
 from cellogic.core.lineage import Descent, descents
-from cellogic.core.report import doubt_lines, report_rows, with_rest
+from cellogic.core.report import Explained, doubt_lines, report_rows, with_rest
 from cellogic.core.result import Doubt, Result, Status, in_turn
 from cellogic.core.sketch import sheet_strokes
 from cellogic.core.workbook import Workbook
@@ -31,15 +31,12 @@ _MOST_IN_A_COLUMN = 10  # dropped cells that are each a doubt; more are one doub
 _MOST_REPORTED = 100_000  # dropped cells on the report sheet
 
 
-class Steps(Protocol):
+class Steps(Explained, Protocol):
     steps: list[object]
     stacks: bool
 
     @property
-    def prolog(self) -> str: ...
-    @property
     def changes_nothing(self) -> bool: ...
-    def explain(self) -> str: ...
 
 
 StepsType = TypeVar("StepsType", bound=Steps, covariant=True)

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.engines import Deadline, Term, ask
@@ -16,8 +17,6 @@ from cellogic.tasks.wrangle.tidy import Tidy
 TITLE, NOTE, REPEAT, TOTAL, WRONG_TOTAL, DATA = "title", "note", "repeated header", "total", "total that is off", "data"
 SUBTITLE = "subtitle"
 _FIGURE = r"^[^\pL]*\d[^\pL]*$"
-
-Mask = NDArray[np.bool_]
 
 
 def dropped_cells(

@@ -6,7 +6,7 @@ from typing import Self
 
 from cellogic.cells.errors import BadInput
 from cellogic.core.grammar import Grammar, checked
-from cellogic.core.model import DEFAULT_TIMEOUT, Model
+from cellogic.core.model import DEFAULT_TIMEOUT, Model, with_encoding
 from cellogic.core.reach import NeedsWholeTable, Reach
 from cellogic.core.workbook import Data, Path, Workbook, as_workbook
 from cellogic.engines import Deadline, Term, ask
@@ -57,8 +57,7 @@ class Reshaping(Model):
 
     @property
     def prolog(self) -> str:
-        text = "\n\n".join([self._description[0], *[_STACK_CLAUSE] * self.stacks])
-        return text if text.isascii() else f":- encoding(utf8).\n\n{text}"
+        return with_encoding("\n\n".join([self._description[0], *[_STACK_CLAUSE] * self.stacks]))
 
     def explain(self) -> str:
         stacking = f"{len(self.steps) + 1}. Stack the sheets that are alike, with each one's name in a column."
@@ -84,7 +83,7 @@ class Reshaping(Model):
     def _check_header(self, tidy: Tidy) -> None:
         """Some steps, such as taking the first row as the header, fit any sheet."""
         if lost := lost_names(self.header, tidy):
-            names = [step.name if isinstance(step, Term) else step for step in self.steps]
+            names = map(_name, self.steps)
             index = next((index for index, name in enumerate(names) if name in _HEADER_STEPS), 0)
             phrase = self._description[index + 1].partition(". ")[2].rstrip(".")
             raise BadInput(
@@ -106,7 +105,7 @@ class Reshaping(Model):
         if self.steps[:1] != [Term("set_header", 1)]:
             raise NeedsWholeTable("it does not begin with a header of one row, which is all that a part has.")
         for step, phrase in zip(self.steps[1:], self._description[2:], strict=True):
-            if (step.name if isinstance(step, Term) else step) not in _ROW_STEPS:
+            if _name(step) not in _ROW_STEPS:
                 raise NeedsWholeTable(f"this step looks past the row that it works on: {phrase}")
         return Reach(self.sheet, gives="new rows")
 
@@ -140,6 +139,10 @@ class Reshaping(Model):
 def may_be_alike(block: Block, candidates: Sequence[Block]) -> list[Block]:
     """The other sheets that are worth running a program on: those that share a label at the top."""
     return [other for other in candidates if other is not block and other.top_texts & block.top_texts]
+
+
+def _name(step: object) -> object:
+    return step.name if isinstance(step, Term) else step
 
 
 def _is_step(statement: object) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellogic.tasks.formulas.cells import Cells, Floats
+from cellogic.tasks.formulas.cells import EPOCH, Cells, Floats
 from cellogic.tasks.formulas.expressions import COMPARISON, operator
 
 Days = NDArray[np.datetime64]
@@ -14,7 +14,7 @@ Whole = NDArray[np.int64]
 
 # Before March 1900, Excel and LibreOffice number the days differently. The last day is in the year 9999.
 FIRST_DAY, LAST_DAY = 61, 2958465
-_EPOCH = np.datetime64("1899-12-30")
+_EPOCH = np.datetime64(EPOCH.date())
 _SECONDS = 86400
 
 

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from cellogic.cells.values import LONGEST_TEXT
-from cellogic.tasks.formulas.cells import Cells
+from cellogic.tasks.formulas.cells import EPOCH, Cells
 from cellogic.tasks.formulas.expressions import CALL, JOIN, operator
 from cellogic.tasks.formulas.operators.dates import FIRST_DAY, LAST_DAY
 
@@ -18,7 +18,6 @@ OnValues = Callable[..., Value]
 
 ON_ONE_VALUE: dict[str, OnValues] = {}
 
-_EPOCH = datetime.datetime(1899, 12, 30)
 _FIELD = 200  # characters: the padding that sets the fields of a list apart
 _MONTHS = [
     "January",
@@ -211,7 +210,7 @@ def date_in(text: str, year: float, month: float, day: float) -> Value:
         date = datetime.datetime.fromisoformat("-".join(map(str, parts)))
     except ValueError:
         return None
-    return float(days) if (days := (date - _EPOCH).days) >= FIRST_DAY else None
+    return float(days) if (days := (date - EPOCH).days) >= FIRST_DAY else None
 
 
 @_textual("text", "TEXT({0},{1})", "{0} written as {1}", 1, texts=0)
@@ -235,7 +234,7 @@ def formatted(number: str | float, pattern: str) -> Value:
     is_whole = abs(seconds - round(seconds)) < 1e-4 or (not has_time and seconds % 86400 < 86399)
     if not (is_whole and (FIRST_DAY if has_date else 0) <= number <= LAST_DAY):
         return None
-    moment = _EPOCH + datetime.timedelta(seconds=round(seconds))
+    moment = EPOCH + datetime.timedelta(seconds=round(seconds))
     return _DATE_CODE.sub(lambda code: _date_part(code[0], moment), pattern)
 
 
