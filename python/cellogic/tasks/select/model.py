@@ -17,7 +17,7 @@ from cellogic.core.workbook import Data, Workbook, as_workbook
 from cellogic.engines import Database, Deadline, Relation, Term, ask
 from cellogic.tasks.select.answer import Selected, answer, run_queries
 from cellogic.tasks.select.english import English
-from cellogic.tasks.select.query import GRAMMAR, Use, links, selected_tables, uses
+from cellogic.tasks.select.query import GRAMMAR, Use, is_hollow, links, selected_tables, uses
 from cellogic.tasks.select.reach import join_paths
 from cellogic.tasks.select.sql import Sql
 
@@ -102,6 +102,8 @@ class Selection(Model):
             raise BadInput("its outputs are not the tables that its queries select from.")
         if any(not link.args[0] or len(link.args[0]) != len(link.args[2]) for link in links(model.queries)):
             raise BadInput("the two sides of a join differ in their number of columns.")
+        if is_hollow(model.queries):
+            raise BadInput("a query has an empty list where it needs an item.")
         shown = (Use(name, header, "shown") for name, headers in outputs.items() for header in headers or [""])
         for name, header, _ in (*model.uses, *shown):
             if name not in signatures or header not in signatures[name].kinds:

@@ -79,6 +79,16 @@ def count_tests(term: object) -> int:
     return sum(map(count_tests, parts))
 
 
+def is_hollow(term: object) -> bool:
+    """Whether a query lacks its alternatives, a path or the values of a list, which the grammar cannot rule out."""
+    match term:
+        case Term("query", (_, [], _)) | Term("count" | "sum" | "one_of", ([], *_)):
+            return True
+        case Term(_, parts) | list(parts) | tuple(parts):
+            return any(map(is_hollow, parts))
+    return False
+
+
 def end_of(table: str, path: Sequence[Term]) -> str:
     return str(path[-1].args[1]) if path else table
 

@@ -59,3 +59,12 @@ def test_a_changed_file_is_refused_and_never_run(model, tmp_path, old, new, mess
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(cl.BadInput, match="Cannot read the model"):
         cl.load(tmp_path / "absent.pl")
+
+
+@pytest.mark.parametrize("alternatives", ["[]", "[[count([], equal(1))]]", "[[value(city, one_of([]))]]"])
+def test_a_query_with_an_empty_list_is_refused(model, tmp_path, alternatives):
+    path = tmp_path / "rule.pl"
+    model.save(path)
+    path.write_text(f"{path.read_text().partition('query(')[0]}query(data, {alternatives}, []).\n")
+    with pytest.raises(cl.BadInput, match="empty list"):
+        cl.load(path)
