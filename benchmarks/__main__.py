@@ -15,6 +15,7 @@ from benchmarks.runner import catalog, report, spreading
 from benchmarks.runner.jobs import Outcome, Settings
 from benchmarks.runner.results import Results
 from cellogic.cells.errors import BadInput
+from cellogic.cells.wording import counted
 from cellogic.cli import terminal
 from cellogic.cli.app import reporting_errors
 
@@ -111,7 +112,7 @@ def _collect(outcomes: Iterator[Outcome], results: Results, folder: Path) -> Non
     saved = results.seconds
     try:
         while waiting := results.waiting():
-            with terminal.progress(f"{len(results.outcomes)} done, {terminal.counted(waiting, 'job')} to go"):
+            with terminal.progress(f"{len(results.outcomes)} done, {counted(waiting, 'job')} to go"):
                 outcome = next(outcomes)
             results.outcomes[outcome.job.label] = outcome
             is_last = not results.waiting(outcome.job.benchmark)

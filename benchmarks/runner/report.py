@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks.runner import catalog
 from benchmarks.runner.jobs import Row, Table
 from benchmarks.runner.results import Results
+from cellogic.cells.wording import counted
 from cellogic.cli import terminal
 from cellogic.files.atomic import atomic_write
 
@@ -71,7 +72,7 @@ def _conditions(results: Results) -> Iterator[str]:
     if results.settings.quick:
         yield "<p>A quick run has small inputs: it shows that the suite works, and its figures are not for citing.</p>"
     if waiting := results.waiting():
-        yield f'<p class="failure">The run was interrupted, with {terminal.counted(waiting, "job")} to go.</p>'
+        yield f'<p class="failure">The run was interrupted, with {counted(waiting, "job")} to go.</p>'
     for machine in results.machines:
         versions = ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
         text = "{processor}, {cores} cores, {memory GB} GB, {system}. Commit {commit}.".format_map(machine)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+from cellogic.cells.wording import counted
 from cellogic.cli import terminal
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def preview(frame: "pd.DataFrame", limit: int = PREVIEW_ROWS, *, lines: Sequence
     headers, *rows = zip(*columns[:fitting], strict=True)
     terminal.table(headers, rows)
     hidden = {"more row": len(frame) - len(rows), "more column": len(columns) - fitting}
-    if rest := " and ".join(terminal.counted(count, noun) for noun, count in hidden.items() if count):
+    if rest := " and ".join(counted(count, noun) for noun, count in hidden.items() if count):
         terminal.say(f"... and {rest}", style="dim")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 import cellogic as cl
+from cellogic.cells.wording import counted
 from cellogic.cli import options, terminal
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import SHOWN_DOUBTS
@@ -83,10 +84,10 @@ def run_in_parts(
         if summary.notes:
             terminal.section("Notes", "\n".join(map(terminal.printable, summary.notes)))
         if shown := [f"{doubt.cell}: {doubt.reason}" for doubt in summary.first_doubts[:SHOWN_DOUBTS]]:
-            shown.append(f"{doubts} lists {terminal.counted(summary.doubt_count, 'cell')}.")
+            shown.append(f"{doubts} lists {counted(summary.doubt_count, 'cell')}.")
             terminal.section("Worth a look", "\n".join(map(terminal.printable, shown)), style="yellow")
-        terminal.say(f"Read {terminal.counted(summary.rows_read, 'row')} in {terminal.counted(summary.inputs, 'file')}")
-        counts = terminal.counted(summary.rows_written, "row"), terminal.counted(len(summary.files), "file")
+        terminal.say(f"Read {counted(summary.rows_read, 'row')} in {counted(summary.inputs, 'file')}")
+        counts = counted(summary.rows_written, "row"), counted(len(summary.files), "file")
         terminal.say(f"Wrote {counts[0]} in {counts[1]} to {path}", style="green")
     return VIOLATED if model.verb == "check" and summary.rows_written else 0
 

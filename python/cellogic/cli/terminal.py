@@ -73,14 +73,6 @@ def cell_text(value: object) -> str:
     return "" if value is None else printable(str(value))
 
 
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "row"), counted(1200, "row")
-    ('1 row', '1,200 rows')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _json_value(value: object) -> object:
     """What stands in JSON for a value that has no type there."""
     if isinstance(value, datetime.date | datetime.time):

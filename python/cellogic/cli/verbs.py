@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 import click
 
 import cellogic as cl
+from cellogic.cells.wording import counted
 from cellogic.cli import frames, options, terminal
 from cellogic.cli.reading import Input, reads
 from cellogic.cli.watching import watch
@@ -103,7 +104,7 @@ def run_verb(
         return result
     with output.report():
         _show_program(program, result.status, notes)
-        terminal.say(terminal.counted(len(frame), "row"), style="bold")
+        terminal.say(counted(len(frame), "row"), style="bold")
         frames.preview(frame, lines=lines)
         terminal.say()
         if extra:

@@ -45,7 +45,7 @@ _GROUP_HINTS = (
 _ROLES = {"blue": "the columns to work out", "green": "the columns to use", "red": "rows to leave out"}
 _K = Option("k", "Number of groups", "count")
 _INPUTS = Option("inputs", "Columns to use", "columns")
-_TARGETS = Option("targets", "Columns to work out", "columns")
+_TARGETS = Option("target", "Columns to work out", "columns")
 _EDGES = Option("edges", "Columns of the two ends, and the weight", "columns")
 TIMEOUT = Option("timeout", "Time limit in seconds (60)", "number")
 

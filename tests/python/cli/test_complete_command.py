@@ -14,6 +14,6 @@ def test_complete_says_where_each_cell_came_from_and_its_model_applies(cellogic)
     assert cellogic("apply", "summer.pl", "summer.csv", "--json").json["rows"] == full.to_dict("records")
     assert "derived from a prediction" in cellogic("apply", "summer.pl", "summer.csv").out
 
-    cells = cellogic("complete", "summer.csv", "--targets", "July", "--json").json["cells"]
+    cells = cellogic("complete", "summer.csv", "--target", "July", "--json").json["cells"]
     assert [(cell["cell"], cell["how"]) for cell in cells] == [("summer!B6", "derived"), ("summer!B9", "predicted")]
     assert cells[1]["low"] <= cells[1]["value"] <= cells[1]["high"]

@@ -28,7 +28,7 @@ def command(
     source: Input,
     output: Output,
     model: str | None,
-    targets: list[str],
+    target: list[str],
     inputs: list[str],
     save_model: str | None,
     **others: Any,
@@ -37,13 +37,13 @@ def command(
 
     The exit status is 3 if any cell of FILE breaks a rule.
     """
-    if model and (targets or inputs):
-        raise click.UsageError("A saved model has its targets and inputs already. Leave out --targets and --inputs.")
+    if model and (target or inputs):
+        raise click.UsageError("A saved model has its targets and inputs already. Leave out --target and --inputs.")
 
     def check(book: "cl.Workbook") -> "cl.Result[Any]":
         if model:
             return _audit(model).apply(book, **others)  # type: ignore[no-any-return]
-        return cl.check(book, targets=targets or None, inputs=inputs or None, **others)
+        return cl.check(book, target=target or None, inputs=inputs or None, **others)
 
     status = run_check(check, source, output, save_model=save_model, models=[model] if model else [])
     click.get_current_context().exit(status)

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 import cellogic as cl
+from cellogic.cells.wording import counted
 from cellogic.cli import frames, options, terminal
 from cellogic.cli.reading import Input
 from cellogic.cli.verbs import Extra, gives_result, run_verb, saves_model
@@ -35,7 +36,7 @@ def _cells_as_json(result: Any) -> dict[str, object]:
 
 def _show_cells(result: Any) -> None:
     if len(result.cells):
-        terminal.say(f"{terminal.counted(len(result.cells), 'cell')} filled", style="bold")
+        terminal.say(f"{counted(len(result.cells), 'cell')} filled", style="bold")
         frames.preview(result.cells.round({"probability": 2}))
         terminal.say()
 

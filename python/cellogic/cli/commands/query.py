@@ -3,6 +3,7 @@ from contextlib import redirect_stdout
 
 import click
 
+from cellogic.cells.wording import counted
 from cellogic.cli import frames, options, terminal
 from cellogic.cli.reading import Input, knowledge_base, reads
 from cellogic.cli.writing import Output, writes
@@ -46,4 +47,4 @@ def command(
         if output.path is None:
             frames.preview(answers, SHOWN_ANSWERS)
         hint = ". Add `-o -` to print them all." if output.path is None and len(answers) > SHOWN_ANSWERS else ""
-        terminal.say(terminal.counted(len(answers), "answer") + hint)
+        terminal.say(counted(len(answers), "answer") + hint)

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cellogic.cells.wording import counted
 from cellogic.cli import frames, options, terminal
 from cellogic.cli.reading import Input, reads
 
@@ -24,7 +25,7 @@ def command(source: Input, table: str | None, rows: int, as_json: bool) -> None:
         return
     for each in found:
         _show(each, rows)
-    terminal.say(terminal.counted(len(found), "table"))
+    terminal.say(counted(len(found), "table"))
 
 
 def _cells(table: "Table") -> str | None:
@@ -47,7 +48,7 @@ def _as_json(table: "Table") -> dict[str, object]:
 
 
 def _show(table: "Table", rows: int) -> None:
-    facts = [_cells(table), terminal.counted(len(table), "row")]
+    facts = [_cells(table), counted(len(table), "row")]
     facts += ["laid out by row" if table.by_row else None, None if table.header_lines else "no header"]
     terminal.say(terminal.printable(f"{table.name}: {', '.join(filter(None, facts))}"), style="bold")
     terminal.say(terminal.printable(", ".join(f"{column.name} ({column.kind})" for column in table.columns)))

@@ -34,7 +34,7 @@ def complete(
     data: Data,
     hints: Iterable[str] | str = (),
     *,
-    targets: Names = None,
+    target: Names = None,
     inputs: Names = None,
     leave_out: Rows = (),
     table: str | None = None,
@@ -42,7 +42,7 @@ def complete(
 ) -> Completed[Completion]:
     """Fill the gaps: exactly where formulas determine them, and else with the likeliest value that breaks no rule.
 
-    `targets` and `inputs` name columns, as blue and green do, and `leave_out` has sheet rows or addresses, as red does.
+    `target` and `inputs` name columns, as blue and green do, and `leave_out` has sheet rows or addresses, as red does.
     Every table is filled, unless `table` names one.
 
     >>> import pandas as pd
@@ -53,7 +53,7 @@ def complete(
     """
     deadline, given = Deadline(timeout), as_workbook(data)
     book, earlier, predicted = without_answers(given, VERB)
-    sketch = read_sketch(book, VERB, table, targets, inputs, leave_out)
+    sketch = read_sketch(book, VERB, table, target, inputs, leave_out)
     copies = _copies(book, sketch.table)
     keys = [key for key in book.schema.foreign_keys if not {key.child, key.parent} & copies]
     found = find_slots(book, sketch.left_out, {(key.child, name) for key in keys for name in key.child_columns})

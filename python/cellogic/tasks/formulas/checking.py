@@ -21,7 +21,7 @@ _LEARNING_SHARE = 0.8  # of the time limit
 def check(
     data: Data,
     *,
-    targets: Names = None,
+    target: Names = None,
     inputs: Names = None,
     leave_out: Rows = (),
     table: str | None = None,
@@ -38,7 +38,7 @@ def check(
     [['data!C5', 4.8, 8.4]]
     """
     deadline, book = Deadline(timeout), as_workbook(data)
-    sketch = read_sketch(book, VERB, table, targets, inputs, leave_out)
+    sketch = read_sketch(book, VERB, table, target, inputs, leave_out)
     bands = checked_bands(book)
     sketch.narrow(bands)
     (sums := Crossfooting(book, sketch)).fill(bands)

@@ -29,7 +29,7 @@ _LISTED = 20  # cells that break one formula
 def formulas(
     data: Data,
     *,
-    targets: Names = None,
+    target: Names = None,
     inputs: Names = None,
     leave_out: Rows = (),
     table: str | None = None,
@@ -37,7 +37,7 @@ def formulas(
 ) -> Result[Formulas]:
     """Find the formulas behind plain values, and write each where it gives the value that is there.
 
-    `targets` and `inputs` name columns, as blue and green do, and `leave_out` has sheet rows or addresses, as red does.
+    `target` and `inputs` name columns, as blue and green do, and `leave_out` has sheet rows or addresses, as red does.
     Every table is searched, unless `table` names one.
 
     >>> import pandas as pd
@@ -46,7 +46,7 @@ def formulas(
     Change(cell='data!C2', before=7.5, after='=A2*B2', what='value')
     """
     deadline, book = Deadline(timeout), as_workbook(data)
-    sketch = read_sketch(book, VERB, table, targets, inputs, leave_out)
+    sketch = read_sketch(book, VERB, table, target, inputs, leave_out)
     bands = sure_bands(book)
     sketch.narrow(bands)
     fits = [replace(fit, doubt=fit.doubt or _exceptions(fit)) for fit in learn_upstream(sketch.search(bands, deadline))]

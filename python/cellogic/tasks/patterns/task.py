@@ -33,7 +33,7 @@ def patterns(
     *,
     overlap: float = 0.0,
     inputs: Names = None,
-    targets: Names = None,
+    target: Names = None,
     leave_out: Iterable[int] | None = None,
     min_size: int | None = None,
     max_columns: int = 3,
@@ -43,7 +43,7 @@ def patterns(
     """Find k short rules whose rows are most alike, and which together cover at least the share `coverage` of the rows.
 
     At most the share `overlap` of the rows meets two rules. A rule reads up to `max_columns` of the green `inputs`, and
-    has at least `min_size` rows. Rows are compared on the blue `targets`, or else on the inputs. Red rows, or the sheet
+    has at least `min_size` rows. Rows are compared on the blue `target`, or else on the inputs. Red rows, or the sheet
     rows in `leave_out`, take no part.
 
     >>> import pandas as pd
@@ -57,7 +57,7 @@ def patterns(
     check_whole("max_columns", max_columns, 1)
     check_share("coverage", coverage)
     check_share("overlap", overlap)
-    request = read_request(book, VERB, table, inputs, targets, leave_out)
+    request = read_request(book, VERB, table, inputs, target, leave_out)
     found = request.table
     taking_part = ~np.isin(np.arange(len(found)), request.red)
     rows = np.flatnonzero(taking_part)

@@ -12,10 +12,11 @@ import numpy as np
 from cellogic.cells.address import address
 from cellogic.cells.colors import family
 from cellogic.cells.lines import union
+from cellogic.cells.wording import counted
 from cellogic.core.strokes import strokes
 from cellogic.tasks.suggest import lines, looks, probes
 from cellogic.tasks.suggest.marks import READER
-from cellogic.tasks.suggest.scene import Scene, counted, listed
+from cellogic.tasks.suggest.scene import Scene, listed
 from cellogic.tasks.suggest.suggestion import Suggestion
 
 Offers = Iterator[Suggestion]
@@ -64,11 +65,11 @@ def for_pointing(scene: Scene) -> Offers:
     if made := [each for each in made if np.array_equal(each.rows, rows)]:
         yield offer("transform", 0.93, _typed_reason(made), target=[each.name for each in made])
     elif broken and (is_cells or (len(rows) and not reds)):
-        yield offer("check", 0.92, _broken_reason(broken), sketch, targets=[law.target for law in broken])
+        yield offer("check", 0.92, _broken_reason(broken), sketch, target=[law.target for law in broken])
     elif dead and len(rows) and rows[-1] < len(rows) and not reds:  # dragged down from the top
         values, reason = table.column(dead[0].target).values, f"{dead[0].english}, but the cells hold plain values."
         if not values.hasnans and not values.is_monotonic_decreasing:
-            yield offer("formulas", 0.92, reason, targets=[dead[0].target])
+            yield offer("formulas", 0.92, reason, target=[dead[0].target])
     elif are_gaps and cells and len(names) > 1:
         targets = [column.name for column in table.columns if column.name in names]
         yield from (replace(each, sketch=sketch or {}) for each in _for_targets(scene, targets, targets))
@@ -130,18 +131,18 @@ def _for_targets(scene: Scene, targets: list[str], named: list[str] | None) -> O
     holed = [name for name in targets if name in scene.gaps or table.column(name).values.hasnans]
     laws = [law for law in scene.laws if law.columns & set(targets)]
     if holed and laws:
-        yield offer("complete", 0.94, f"{laws[0].english} holds, which gives gaps in {names} exactly.", targets=named)
+        yield offer("complete", 0.94, f"{laws[0].english} holds, which gives gaps in {names} exactly.", target=named)
     elif len(holed) > 1:
-        yield offer("complete", 0.85, f"The colored columns {names} have gaps: fill them together.", targets=named)
+        yield offer("complete", 0.85, f"The colored columns {names} have gaps: fill them together.", target=named)
     elif holed:
-        yield offer("complete", 0.45, f"Fill the gaps in {names} so that no rule is broken.", targets=named)
+        yield offer("complete", 0.45, f"Fill the gaps in {names} so that no rule is broken.", target=named)
     if not holed and (broken := [law for law in laws if law.breaks]):
-        yield offer("check", 0.9, _broken_reason(broken), targets=named)
-        yield offer("formulas", 0.6, f"{broken[0].english} in most rows: make it a live formula.", targets=named)
+        yield offer("check", 0.9, _broken_reason(broken), target=named)
+        yield offer("formulas", 0.6, f"{broken[0].english} in most rows: make it a live formula.", target=named)
     elif not holed and (dead := [law for law in laws if not law.is_live]):
-        yield offer("formulas", 0.9, f"{dead[0].english}, but the cells hold plain values.", targets=named)
+        yield offer("formulas", 0.9, f"{dead[0].english}, but the cells hold plain values.", target=named)
     elif not holed:
-        yield offer("formulas", 0.4, f"Search in full for a formula behind {names}.", targets=named)
+        yield offer("formulas", 0.4, f"Search in full for a formula behind {names}.", target=named)
     if holed:
         score = 0.6 if shown or laws or len(holed) > 1 else 0.88
         yield offer("predict", score, f"Predict the gaps in the colored {listed(holed)}.", target=named)

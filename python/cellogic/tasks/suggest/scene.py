@@ -78,7 +78,3 @@ def listed(names: Sequence[str]) -> str:
     """
     shown = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1} more"] if names[_MOST_LISTED:] else names
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -8,9 +8,10 @@ import pandas as pd
 from nicegui import ui
 
 import cellogic as cl
+from cellogic.cells.wording import counted
 from cellogic.web.desk import Desk
 from cellogic.web.solving import Outcome
-from cellogic.web.views.parts import Section, box, button, counted, frame_table, heading, plain_button, text
+from cellogic.web.views.parts import Section, box, button, frame_table, heading, plain_button, text
 
 _MOST_DOUBTS, _MOST_NOTES, _LONGEST_RULE = 20, 40, 20_000
 

@@ -7,11 +7,12 @@ import pandas as pd
 from nicegui import ui
 
 import cellogic as cl
+from cellogic.cells.wording import counted
 from cellogic.core.knowledge import predicate_names
 from cellogic.engines.terms import atom
 from cellogic.web.desk import Desk
 from cellogic.web.jobs import Job
-from cellogic.web.views.parts import Section, box, button, counted, frame_table, heading, plain_button, text
+from cellogic.web.views.parts import Section, box, button, frame_table, heading, plain_button, text
 
 _SECONDS, _MOST_ANSWERS, _KEPT, _MOST_TABLES, _MOST_ARGUMENTS = 10, 200, 10, 12, 12
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from nicegui import ui
 
+from cellogic.cells.wording import counted
 from cellogic.web.desk import Desk
 from cellogic.web.solving import Outcome
 from cellogic.web.views.graph import MOST_TABLES, Link, draw_graph, link_ends, link_title
-from cellogic.web.views.parts import Section, box, button, counted, heading, icon_button, text
+from cellogic.web.views.parts import Section, box, button, heading, icon_button, text
 
 _MOST_FEATURES = 60
 _LOOK = "dense outlined"

@@ -58,10 +58,6 @@ def plain_button(classes: str, action: Callable[[], object]) -> ui.element:
     return box(classes, "button").on("click", action, [])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def frame_table(frame: pd.DataFrame, most: int, row_names: Iterable[Any] | None = None) -> None:
     part = frame.iloc[:most, :_MOST_COLUMNS]
     names = [str(name) for name in part.columns]

@@ -10,10 +10,11 @@ from nicegui.events import GenericEventArguments
 
 import cellogic as cl
 from cellogic.cells.address import Area
+from cellogic.cells.wording import counted
 from cellogic.web import windows
 from cellogic.web.desk import Desk
 from cellogic.web.palette import BRUSHES
-from cellogic.web.views.parts import Section, counted, frame_table, plain_button, text
+from cellogic.web.views.parts import Section, frame_table, plain_button, text
 
 _ERASER = "erase"
 _MOST_ROWS = 50

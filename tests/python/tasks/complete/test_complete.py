@@ -83,7 +83,7 @@ def test_blue_green_and_red():
     book = cl.Workbook({"sales": frame}).paint("blue", "D1").paint("green", "C1").paint("red", "A10:E10")
     result = cl.complete(book)
     assert result.cells[["cell", "source"]].to_numpy().tolist() == [["sales!D5", "July"]]
-    assert result.frame.equals(cl.complete(frame, targets="August", inputs="July", leave_out=[10]).frame)
+    assert result.frame.equals(cl.complete(frame, target="August", inputs="July", leave_out=[10]).frame)
 
 
 def test_a_value_typed_over_a_suggestion_is_a_fact_and_the_others_are_not(tmp_path):

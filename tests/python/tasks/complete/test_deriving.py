@@ -126,7 +126,7 @@ def test_formulas_are_found_where_few_rows_are_whole(random):
     frame = pd.DataFrame(random.integers(10, 999, (120, 12))).add_prefix("c")
     frame["c3"], frame["c11"] = frame.c1 * frame.c2, frame.c8 + frame.c9 - frame.c10
     holed = frame.mask(random.random(frame.shape) < 0.3)
-    filled = cl.complete(holed, targets=["c1", "c11"]).frame
+    filled = cl.complete(holed, target=["c1", "c11"]).frame
     for name, others in (("c1", ["c2", "c3"]), ("c11", ["c8", "c9", "c10"])):
         rows = holed[name].isna() & holed[others].notna().all(axis=1)
         assert rows.sum() > 5 and filled[name][rows].tolist() == frame[name][rows].tolist()

@@ -68,7 +68,7 @@ def test_colors_and_arguments_say_the_same():
     book = cl.Workbook({"data": frame}).paint("blue", "D1").paint("green", "C1", "E1").paint("red", "A13")
     colored, named = (
         cl.formulas(book),
-        cl.formulas(frame, targets="freight", inputs=["amount", "total"], leave_out=[13]),
+        cl.formulas(frame, target="freight", inputs=["amount", "total"], leave_out=[13]),
     )
     assert written(colored) == written(named) == {f"D{n}": f"=E{n}-C{n}" for n in range(2, 32) if n != 13}
     assert colored.notes == named.notes and "data: left out row 13." in named.notes
@@ -77,8 +77,8 @@ def test_colors_and_arguments_say_the_same():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({"targets": "cost"}, cl.BadInput, "no column 'cost'"),
-        ({"targets": "total", "inputs": "total"}, cl.Conflict, "both a target and an input"),
+        ({"target": "cost"}, cl.BadInput, "no column 'cost'"),
+        ({"target": "total", "inputs": "total"}, cl.Conflict, "both a target and an input"),
         ({"leave_out": [99]}, cl.BadInput, "Row 99 is not in table"),
         ({"leave_out": ["Z3"]}, cl.BadInput, "not in a row of any table"),
     ],

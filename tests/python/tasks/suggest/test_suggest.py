@@ -59,7 +59,7 @@ def test_a_mistake_beyond_the_sample_is_seen():
 def test_a_yellow_column_goes_to_the_verb_by_name(frame):
     book = book_of(frame.assign(total=frame.units * frame.price)).paint("yellow", "F:F")
     best = cl.suggest(book)[0]
-    assert (best.verb, best.arguments) == ("formulas", {"targets": ["total"]})
+    assert (best.verb, best.arguments) == ("formulas", {"target": ["total"]})
     assert best.run(book).changes[0].after == "=D2*E2"
 
 
