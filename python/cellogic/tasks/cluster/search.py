@@ -8,6 +8,7 @@ from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
 from cellogic.tasks.cluster.gaussians import Cloud, Gaussians, squared_distances
+from cellogic.tasks.cluster.seeding import first_centers
 
 SHRINKAGE = 0.03
 _DENSITY_WEIGHT = 10  # the whole table's density counts as this many rows, or it would drown out the colored ones
@@ -55,18 +56,8 @@ def _starts(cloud: Cloud, known: Lines, k: int) -> Iterator[Floats]:
 
 
 def seeded(points: Floats, known: Lines, k: int, rng: np.random.Generator) -> Floats:
-    """Memberships by the nearest center: the means of the known rows, and then greedy k-means++ picks."""
-    centers = [points[known == cluster].mean(axis=0) for cluster in range(known.max() + 1)]
-    centers = centers or [points[rng.integers(len(points))]]
-    nearest = squared_distances(points, np.array(centers)).min(axis=1)
-    while len(centers) < k:
-        odds = nearest * (known < 0) + 1e-12
-        picks = rng.choice(len(points), 4, p=odds / odds.sum())
-        after = np.minimum(nearest[:, None], squared_distances(points, points[picks]))
-        best = after.sum(axis=0).argmin()
-        centers.append(points[picks[best]])
-        nearest = after[:, best]
-    members: Floats = np.eye(k)[squared_distances(points, np.array(centers)).argmin(axis=1)]
+    """Memberships by the nearest of the first centers."""
+    members: Floats = np.eye(k)[squared_distances(points, first_centers(points, known, k, rng)).argmin(axis=1)]
     return members
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.tasks.cluster.gaussians import squared_distances
+from cellogic.tasks.cluster.seeding import first_centers
 
 _SAMPLE = 4000
 _STEPS = 20
@@ -36,15 +37,7 @@ def cheapest(costs: Floats, known: Lines) -> Lines:
 
 
 def _centers(points: Floats, known: Lines, k: int, rng: np.random.Generator) -> tuple[float, Floats]:
-    seeds = [points[known == group].mean(axis=0) for group in range(known.max() + 1)]
-    seeds = seeds or [points[rng.integers(len(points))]]
-    gaps = squared_distances(points, np.array(seeds)).min(axis=1).clip(1e-12)
-    while len(seeds) < k:  # k-means++, with the best of a few draws
-        drawn = points[rng.choice(len(points), 3, p=gaps / gaps.sum())]
-        left = np.minimum(gaps[:, None], squared_distances(points, drawn).clip(1e-12))
-        best = left.sum(axis=0).argmin()
-        seeds, gaps = [*seeds, drawn[best]], left[:, best]
-    centers, labels = np.array(seeds), known
+    centers, labels = first_centers(points, known, k, rng), known
     for _ in range(_STEPS):
         before, labels = labels, cheapest(squared_distances(points, centers), known)
         members = indicator(labels, k)
