@@ -1,10 +1,11 @@
 """A short rule for each cluster, from the selection learner."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import Conflict, NoProgram
@@ -18,6 +19,8 @@ from cellogic.tasks.select.model import Selection
 _SAMPLE = 2000
 _EXAMPLES = 8  # on each side
 _ROUNDS = 3
+_MOST_COLUMNS = 24  # that rules may read; among more, some noise tells any few rows apart
+_BINS = 8
 _USE_COST = 0.03  # the share of a cluster that one more condition must put right
 
 
@@ -38,10 +41,12 @@ def describe(
     table: Table, columns: Sequence[str], names: Sequence[str], labels: Lines, chances: Floats
 ) -> list[Description]:
     """Each rule is learned on a few sure rows, and measured on all."""
+    rows = np.sort(np.random.default_rng(0).permutation(len(table))[:_SAMPLE])
+    if len(columns) > _MOST_COLUMNS:
+        columns = _telling({name: table.column(name).values.iloc[rows] for name in columns}, labels[rows])
     # The other columns stay, blank, so that the printed rule fits the table's own predicate.
     frame = table.frame.assign(**{column.name: None for column in table.columns if column.name not in columns})
     whole = Workbook({table.name: frame})
-    rows = np.sort(np.random.default_rng(0).permutation(len(table))[:_SAMPLE])
     sample = Workbook({table.name: frame.iloc[rows]})
     is_sure = chances[rows] >= np.quantile(chances[rows], 0.25)
     descriptions = []
@@ -54,6 +59,26 @@ def describe(
         shares = float(members.mean()), float(members.sum() / (labels == cluster).sum())
         descriptions.append(Description(name, round(shares[0], 4), round(shares[1], 4), rule))
     return descriptions
+
+
+def _telling(columns: Mapping[str, "pd.Series[Any]"], labels: Lines) -> list[str]:
+    """The columns that best tell each cluster from the rest, taken in turns."""
+    members = labels[:, None] == np.unique(labels)
+    scores = np.array([_dependence(values, members) for values in columns.values()])
+    names, turns = list(columns), np.argsort(-scores, axis=0, kind="stable")
+    return [names[at] for at in pd.unique(turns.ravel())[:_MOST_COLUMNS]]
+
+
+def _dependence(values: "pd.Series[Any]", members: Mask) -> Floats:
+    """For each cluster, how far chi-squared lies above what chance gives a column of so many values."""
+    if values.dtype.kind in "iufmM":
+        values = values.rank(pct=True) * _BINS // 1
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    seen = np.array([np.bincount(codes, inside) for inside in members.T]).T
+    shares = members.mean(axis=0)
+    expected = np.bincount(codes)[:, None] * shares
+    squares: Floats = ((seen - expected) ** 2 / expected).sum(axis=0) / (1 - shares).clip(1e-9)
+    return np.asarray((squares - len(distinct)) / np.sqrt(len(distinct)))
 
 
 def _corrected(sample: Workbook, inside: Mask, wanted: Lines, unwanted: Lines) -> Selection | None:

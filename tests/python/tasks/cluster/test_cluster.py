@@ -11,6 +11,7 @@ from cellogic.engines import Deadline
 from cellogic.tasks.cluster.constraints.assigning import assign
 from cellogic.tasks.cluster.constraints.exact import Problem
 from cellogic.tasks.cluster.constraints.hints import read_hints
+from cellogic.tasks.cluster.descriptions import describe
 
 
 def blobs(rows, seed=0):
@@ -168,3 +169,14 @@ def test_a_result_of_another_verb_is_no_start():
     frame, _ = blobs(40)
     with pytest.raises(cl.BadInput, match="a result of cluster"):
         cl.cluster(frame, start=cl.communities(frame, 2))
+
+
+def test_a_wide_table_is_described_by_the_columns_that_tell_its_clusters_apart():
+    rng, group = np.random.default_rng(0), np.arange(240) % 3
+    frame = pd.DataFrame(rng.normal(size=(240, 40)).round(2)).add_prefix("noise ")
+    frame["day"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(300, size=240), "D")
+    frame["kind"] = np.where(group == 0, "oak", rng.choice(["elm", "ash"], 240))
+    frame["height"] = np.array([20, 10, 30])[group] + rng.normal(size=240).round(1)
+    table = cl.Workbook({"trees": frame}).tables["trees"]
+    found = describe(table, list(frame), ["1", "2", "3"], group, np.ones(240))
+    assert [(each.precision, each.coverage) for each in found] == [(1, 1)] * 3
