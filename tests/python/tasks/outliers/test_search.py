@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from cellogic.engines import Deadline
-from cellogic.tasks.outliers import search
+from cellogic.tasks.outliers import counting, search
 from cellogic.tasks.outliers.counting import Crowd
 from cellogic.tasks.outliers.problem import Problem
 
@@ -90,3 +90,15 @@ def test_a_time_out_gives_the_best_so_far(monkeypatch):
     normal = np.random.default_rng(0).uniform(size=(60, 3))
     found = search.describe(Problem(normal, np.array([[1.3, 1.3, 0.5]]), 50, 3), deadline)
     assert (found.status, found.width) == ("cut short", 1)
+
+
+@pytest.mark.parametrize(("width", "decimals"), [(1, 1), (2, 1), (2, 6), (3, 6)])
+def test_packed_cells_hide_no_isolated_row(monkeypatch, width, decimals):
+    monkeypatch.setattr(counting, "_MANY", 100)
+    monkeypatch.setattr(counting, "_FIRST_SCOUTS", 100)
+    points = (np.random.default_rng(0).exponential(size=(1200, width)) ** 2).round(decimals)
+    crowd, distances = Crowd.of(points), np.sort(cdist(points, points), axis=1)[:, 1:]
+    assert np.allclose(np.sort(crowd.sparsest(points, 10, 3)[1], axis=0)[-4:], np.sort(distances[:, :10], axis=0)[-4:])
+    assert np.array_equal(crowd.neighbors(points, 0.55, 10), (distances <= 0.55).sum(axis=1).clip(max=10))
+    others = points + 0.777
+    assert np.array_equal(crowd.neighbors(others, 0.55, 10), (cdist(others, points) <= 0.55).sum(axis=1).clip(max=10))
