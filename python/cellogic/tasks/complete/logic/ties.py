@@ -212,9 +212,11 @@ def group_codes(columns: Sequence[Objects]) -> tuple[Lines, Lines]:
     for column in columns:
         codes, distinct = pd.factorize(column)
         joint, is_whole = joint * len(distinct) + codes, is_whole & (codes >= 0)
-    _, firsts, inverse = np.unique(joint[is_whole], return_index=True, return_inverse=True)
+    inverse, groups = pd.factorize(joint[is_whole], sort=True)
+    firsts = np.full(len(groups), len(joint))
+    np.minimum.at(firsts, inverse, np.flatnonzero(is_whole))
     joint[is_whole], joint[~is_whole] = inverse, -1
-    return joint, np.flatnonzero(is_whole)[firsts]
+    return joint, firsts
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,8 @@ def strict(cells: Cells) -> Codes:
     if cells not in _STRICT:
         codes = np.where(cells.blank, BLANK, (cells.numbers + 0.0).view(np.int64))
         if cells.texts is not None:
-            codes[cells.is_text] = [hash(text.lower()) for text in cells.texts[cells.is_text]]
+            which, texts = pd.factorize(cells.texts[cells.is_text])
+            codes[cells.is_text] = np.array([hash(text.lower()) for text in texts], np.int64)[which]
         _STRICT[cells] = codes
     return _STRICT[cells]
 

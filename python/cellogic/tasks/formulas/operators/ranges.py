@@ -196,11 +196,17 @@ operator("rank_rising", "RANK({0},{1},1)", "the rank of {0} in {1}, smallest fir
 def _rank_in_group(rising: bool, keys: Range, key: Cells, among: Range, value: Cells) -> Cells:
     cells = among.vector.cells
 
+    levels, distinct = pd.factorize(cells.numbers[cells.is_number] * (1 if rising else -1), sort=True)
+    level = pd.Index(distinct).get_indexer(pd.Index(value.numbers * (1 if rising else -1)))
+
     def compute(code: Coding) -> Cells:
-        groups = code(keys.vector.cells)
-        ranks = pd.Series(cells.numbers).groupby(groups).rank(method="min", ascending=rising).to_numpy()
-        own = first_places(combined([code(key), strict(value)]), combined([groups, strict(cells)]))
-        return Cells.of_numbers(np.append(ranks, np.nan)[own])
+        # One integer holds the group and the number, since a plain sort is far quicker than a grouped rank.
+        groups, names = pd.factorize(code(keys.vector.cells)[cells.is_number])
+        ordered = np.sort(groups * len(distinct) + levels)
+        start = pd.Index(names).get_indexer(pd.Index(code(key))) * len(distinct)
+        before = np.searchsorted(ordered, start + level)
+        is_there = (start >= 0) & (level >= 0) & (np.append(ordered, -1)[before] == start + level)
+        return Cells.of_numbers(np.where(is_there, before - np.searchsorted(ordered, start) + 1.0, np.nan))
 
     # Joining a number to ">" keeps only 15 of its digits.
     is_cut = np.array([float(f"{number:.15g}") != number for number in value.numbers], bool)
