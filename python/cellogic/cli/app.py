@@ -48,6 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     if arguments is None:  # the process is ours
         arguments = sys.argv[1:]
         atexit.register(gc.freeze)  # or else the way out searches every library for cycles, several times
+        if arguments[:1] == ["augment"]:
+            # LightGBM runs without scikit-learn, but imports it if it can, which takes longer than a small search.
+            sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cell may hold what the terminal's encoding does not
     with reporting_errors(as_json="--json" in arguments):

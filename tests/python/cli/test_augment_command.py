@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +28,13 @@ def test_a_folder_gives_a_table_a_picture_and_a_model(cellogic):
     cellogic("apply", "model.pl", "lake", "-o", "again.csv")
     assert Path("again.csv").read_text() == Path("out.csv").read_text()
     assert list(pd.read_csv("out.csv")) == ["shop_id", "cones", "shops.Seats", "shops.$Rent$"]
+
+
+def test_a_process_of_its_own_gives_the_same_without_importing_scikit_learn(cellogic, tmp_path):
+    arguments = "augment", str(tmp_path / "lake"), "--target", "cones", "--json"
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "cellogic", *arguments], capture_output=True)
+    assert json.loads(done.stdout)["search"] == cellogic(*arguments).json["search"]
+    assert b"lightgbm.basic" in done.stderr and b"sklearn.base" not in done.stderr
 
 
 def test_bars_and_edits_show_in_json(cellogic):
