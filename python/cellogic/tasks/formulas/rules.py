@@ -7,7 +7,6 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
@@ -15,10 +14,11 @@ from cellogic.core.grammar import Grammar
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Term, Text
 from cellogic.tasks.formulas.bands import Band, Vector, find_bands
-from cellogic.tasks.formulas.cells import EPOCH, Cells, Mask, Objects, decimals
+from cellogic.tasks.formulas.cells import EPOCH, Cells, Mask, decimals
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit, agrees
 from cellogic.tasks.formulas.expressions import Expression, english, evaluate, references
 from cellogic.tasks.formulas.naming import EXPRESSION_GRAMMAR, Directory, names_in
+from cellogic.tasks.formulas.slips import figures
 
 RULE_GRAMMAR: Grammar = {
     **EXPRESSION_GRAMMAR,
@@ -27,7 +27,6 @@ RULE_GRAMMAR: Grammar = {
     "<where>": ["every_record", "filled_cells", "some_cells"],
 }
 
-_FIRST_LOOK = 30  # cells
 _LAST_DAY = 2_958_465
 _EXACT_BELOW = 1e15  # a workbook holds longer integers as text
 
@@ -144,23 +143,15 @@ def sure_bands(book: Workbook) -> list[Band]:
 
 
 def checked_bands(book: Workbook) -> list[Band]:
-    """In a text file one slip such as "12o" makes a column of figures text. To find the slip, they count as numbers."""
+    """The bands, where a text file's figures count as numbers though a slip has made their column text."""
     bands = sure_bands(book)
     for band in (band for band in bands if book.sheets[band.sheet].structure.untyped):
         for at, vector in enumerate(band.vectors):
             cells = vector.padded
-            if cells.texts is not None and _figures(cells.texts[cells.is_text][:_FIRST_LOOK]).notna().mean() > 0.8:
-                numbers = _figures(cells.texts).to_numpy(float)
-                if (slips := cells.is_text & np.isnan(numbers)).any():
-                    mended = Cells(
-                        np.fmax(numbers, cells.numbers), cells.blank, np.where(slips, cells.texts, np.array(None))
-                    )
-                    band.vectors[at] = replace(vector, padded=mended)
+            if (numbers := figures(cells)) is not None and (slips := cells.is_text & np.isnan(numbers)).any():
+                mended = Cells(numbers, cells.blank, np.where(slips, cells.every_text, np.array(None)))
+                band.vectors[at] = replace(vector, padded=mended)
     return bands
-
-
-def _figures(texts: Objects) -> "pd.Series[float]":
-    return pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce")
 
 
 def computed(rule: Rule, expression: Expression, places: Lines) -> Cells:

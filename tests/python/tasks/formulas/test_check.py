@@ -117,3 +117,17 @@ def test_a_half_that_was_rounded_to_even_is_no_mistake(frame):
 
 def test_many_halves_that_were_rounded_to_even_do_not_hide_the_formula():
     assert cl.formulas(taxed(500, 10)).doubts[0].reason.startswith("=ROUND(A2*B2*1.19,2) is not written")
+
+
+@pytest.mark.parametrize("name", ["next.csv", "next.xlsx"])
+def test_a_slip_that_makes_a_column_text_is_the_only_cell_out_of_range(tmp_path, name):
+    frame = orders(seed=1).astype(object)
+    frame.loc[7, "units"] = "12o"
+    (frame.to_csv if name.endswith("csv") else frame.to_excel)(tmp_path / name, index=False)
+    assert {*found(cl.check(orders()).model.apply(tmp_path / name))} == {"A9"}
+
+
+def test_a_slip_among_decimal_commas_is_the_only_wrong_cell(tmp_path):
+    text = with_cell(orders(seed=1), 7, "price", 777.25).to_csv(index=False, sep=";", decimal=",")
+    (tmp_path / "next.csv").write_text(text.replace("777,25", "12o"))
+    assert {*found(cl.check(orders()).model.apply(tmp_path / "next.csv"))} == {"B9"}

@@ -11,6 +11,7 @@ import pandas as pd
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
 from cellogic.tasks.formulas.cells import Cells, Floats
+from cellogic.tasks.formulas.slips import figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,8 @@ class Field:
     @cached_property
     def numbers(self) -> Floats:
         """With dates as their serials."""
-        return Cells.of_values(self.values).numbers
+        cells = Cells.of_values(self.values)
+        return cells.numbers if (spelled := figures(cells)) is None else spelled
 
 
 @dataclass(frozen=True)
