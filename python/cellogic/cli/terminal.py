@@ -73,7 +73,7 @@ def cell_text(value: object) -> str:
     return "" if value is None else printable(str(value))
 
 
-def _json_value(value: object) -> object:
+def json_value(value: object) -> object:
     """What stands in JSON for a value that has no type there."""
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
@@ -83,7 +83,7 @@ def _json_value(value: object) -> object:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, default=_json_value, allow_nan=False), flush=True)
+    print(json.dumps(document, default=json_value, allow_nan=False), flush=True)
 
 
 @contextmanager
