@@ -50,6 +50,7 @@ class Structure:
     uncomputed: Mapping[int, Lines] = field(default_factory=dict)  # of those, the ones saved with no value: blank
     stale: bool = False  # the values saved with the formulas may be out of date
     number_formats: Mapping[int, Mapping[str, Lines]] = field(default_factory=dict)  # column -> format -> rows
+    text_columns: frozenset[int] = frozenset()  # of a part of a table: other parts show that they hold text
 
 
 @dataclass(frozen=True, eq=False)

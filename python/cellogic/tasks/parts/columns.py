@@ -16,6 +16,7 @@ from cellogic.cells.table import Column, Kind
 from cellogic.layout.moments import read_dates
 from cellogic.layout.numbers import read_numbers
 from cellogic.layout.spelling import GAP_WORDS, Conventions, matches
+from cellogic.tasks.wrangle.tidy import says_all
 
 Value = TypeVar("Value")
 
@@ -42,6 +43,7 @@ class Look:
     marked: str | None = None  # a number with a point or a comma
     is_words: bool = False  # text without a digit, such as a remark among numbers
     examples: tuple[str, ...] = ()
+    is_plain: bool = True  # a reshaping would take its text for numbers or dates
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Settled:
     ambiguity: str | None = None
     options: ReadOptions | None = None  # for the columns of text files
     note: str | None = None
+    is_plain: bool = False
 
     def cells(self, raw: "pd.Series[Any]") -> "pd.Series[Any]":
         """Cells of any part, in a dtype in which they can be joined to those of another."""
@@ -84,13 +87,16 @@ def in_dtype(values: "pd.Series[Any]", dtype: Any) -> "pd.Series[Any]":
     return values.astype(dtype)
 
 
-def look_at(column: Column, part: str, *, is_text_file: bool) -> Look:
+def look_at(column: Column, part: str, *, is_text_file: bool, is_reshaped: bool) -> Look:
     values, filled = column.values, int(column.values.count())
     look = Look(part, column.kind, values.dtype, filled, filled < len(values), ambiguity=column.ambiguity)
     if not is_text_file:
         numbers = column.numbers if values.dtype.kind == "f" else np.array([0.5])
         is_whole = np.all(np.isnan(numbers) | ((numbers == np.trunc(numbers)) & (np.abs(numbers) <= 2**53)))
         return replace(look, is_whole=bool(is_whole) and look.has_gaps)
+    if is_reshaped:
+        typed = column.raw.astype("str").str.strip()
+        look = replace(look, is_plain=(typed := typed[typed > ""]).empty or says_all(column, typed))
     if not filled:
         return look
     texts = pc.unique(pc.utf8_trim_whitespace(pa.array(column.raw[values.notna()], pa.large_string())))
@@ -148,7 +154,9 @@ def _settled_text(name: str, looks: Sequence[Look], known: Conventions) -> Settl
     typed = [look for look in telling if not look.is_words]
     pure = [look for look in typed if look.kind != "mixed"]
     kind = _common_kind(pure) if pure else "mixed"
-    if kind in (None, "text") or 2 * sum(look.filled for look in strays) > sum(look.filled for look in typed):
+    remarks = sum(look.filled for look in strays)
+    most_remarks = 0 if kind == "boolean" else sum(look.filled for look in typed) // 2
+    if kind in (None, "text") or remarks > most_remarks:
         return replace(as_text, note=f"{_clash(name, telling)} It is read as text throughout.")
     examples = pd.Series([text for look in pure for text in look.examples], dtype="str")
     if len(pure) > 1 and layout.typed_column(name, 1, examples, _TEXT, options).kind == "text":
@@ -156,7 +164,16 @@ def _settled_text(name: str, looks: Sequence[Look], known: Conventions) -> Settl
     ambiguity = _open_question(name, looks, options, True)
     if len(pure) < len(telling) or kind is None:
         return Settled("mixed", np.dtype(object), ambiguity, options)
-    return Settled(kind, _common_dtype(pure, any(look.has_gaps for look in looks)), ambiguity, options)
+    dtype = _common_dtype(pure, any(look.has_gaps for look in looks))
+    return Settled(kind, dtype, ambiguity, options, is_plain=not ambiguity and all(look.is_plain for look in looks))
+
+
+def common_options(columns: Iterable[Settled]) -> ReadOptions:
+    """How the plain columns write numbers and dates, as far as they agree."""
+    plain = [(each.kind, each.options) for each in columns if each.is_plain and each.options]
+    orders = {options.dayfirst for kind, options in plain if kind in ("date", "datetime")}
+    marks = {options.decimal for _, options in plain}
+    return ReadOptions(decimal=_only(marks), dayfirst=_only(orders))
 
 
 def _open_question(name: str, looks: Sequence[Look], options: ReadOptions, is_typed: bool) -> str | None:

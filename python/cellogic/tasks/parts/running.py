@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cellogic import layout
 from cellogic.cells.address import address, column_number
 from cellogic.cells.errors import BadInput, Error, OutOfTime
 from cellogic.cells.grid import Grid, Lines
@@ -22,6 +21,7 @@ from cellogic.core.result import Result
 from cellogic.core.workbook import Workbook
 from cellogic.engines import read_terms
 from cellogic.tasks.loading import model_of
+from cellogic.tasks.parts.columns import common_options
 from cellogic.tasks.parts.part import Part
 from cellogic.tasks.parts.shapes import Group, groups_of
 from cellogic.tasks.parts.survey import Form, Place
@@ -141,9 +141,8 @@ def apply(job: Job, cells: pd.DataFrame, reached: Mapping[str, pd.DataFrame]) ->
         sheet, table = job.joined[title].sheet(title, rows.drop(columns=ROW))
         book = book.with_sheet(sheet, [table])
     sheet, table = job.form.sheet(_sheet_name(job), cells)
-    if job.reach.gives == "new rows":  # it would type each part's text by itself
-        typed = {c.name: c.raw if c.ambiguity else c.values for c in table.columns}
-        sheet, table = layout.frame_sheet(sheet.name, pd.DataFrame(typed))
+    if job.reach.gives == "new rows":  # a reshaping moves the text, and then reads what it has made
+        book.options = common_options(job.form.columns.values())
     book = book.with_sheet(sheet, [table := replace(table, name=name)])
     try:
         return job.model.apply(book, table=name, timeout=job.timeout), table

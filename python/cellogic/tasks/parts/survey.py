@@ -51,8 +51,9 @@ class Form:
         sheet, table = layout.frame_sheet(name, cells)
         columns = tuple(self.columns[c.name].column(c.name, c.line, c.raw) for c in table.columns)
         if self.separator is not None:
-            as_typed = replace(sheet.structure, untyped=True, verbatim=False, separator=self.separator)
-            sheet = replace(sheet, structure=as_typed)
+            texts = frozenset(c.line for c in columns if not self.columns[c.name].is_plain)
+            structure = replace(sheet.structure, untyped=True, verbatim=False, separator=self.separator)
+            sheet = replace(sheet, structure=replace(structure, text_columns=texts))
         return sheet, replace(table, columns=columns, header_lines=range(1, 1 + self.has_header))
 
 
@@ -81,7 +82,7 @@ class Plan:
 
 
 def survey(part: Part, reach: Reach) -> Survey:
-    table, is_text = part.table, part.structure.untyped
+    table, is_text, is_reshaped = part.table, part.structure.untyped, reach.gives == "new rows"
     every = np.arange(len(table))
     wanted = [every[: max(_SAMPLE, reach.margin)], every[max(0, len(table) - reach.margin) :]]
     wanted += [filled_positions(column.values)[:1] for column in table.columns]
@@ -98,7 +99,7 @@ def survey(part: Part, reach: Reach) -> Survey:
         len(table.total_lines),
         part.structure.separator if is_text else None,
         bool(table.header_lines),
-        {column.name: look_at(column, part.label, is_text_file=is_text) for column in table.columns},
+        {c.name: look_at(c, part.label, is_text_file=is_text, is_reshaped=is_reshaped) for c in table.columns},
         pd.DataFrame({column.name: column.raw.take(positions) for column in table.columns}, index=positions),
     )
 

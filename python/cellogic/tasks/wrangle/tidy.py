@@ -15,6 +15,7 @@ from cellogic.cells.address import column_letters
 from cellogic.cells.grid import Lines, Strip
 from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import Structure
+from cellogic.cells.table import Column
 from cellogic.engines import Term
 from cellogic.tasks.wrangle.raw import SHEET_BITS, Block, places
 
@@ -82,6 +83,9 @@ class Tidy:
         if is_text.all():
             texts = pd.Series(self.texts.take(pa.array(cells, mask=cells < 0)), dtype="str")
             codes = self.codes[:, index]
+            kept = list(structure.text_columns)
+            if kept and (codes >= 0).all() and np.isin(places(codes)[1], kept).any():
+                return texts
             is_derived = not structure.verbatim and (codes <= 0).all() and (codes < _MADE).any()
             return _read(texts, label, structure, self._options) if structure.untyped or is_derived else texts
         values = self.values[cells]
@@ -121,12 +125,16 @@ class Tidy:
 def _read(texts: "pd.Series[Any]", label: str, structure: Structure, options: ReadOptions) -> "pd.Series[Any]":
     """The column as numbers or dates, unless that would guess, or drop a word, a unit or a currency."""
     column = layout.typed_column(label, 0, texts, Structure(untyped=True, separator=structure.separator), options)
-    if column.ambiguity or column.values.count() != texts.count():
-        return texts
+    return column.values if not column.ambiguity and says_all(column, texts) else texts
+
+
+def says_all(column: Column, texts: "pd.Series[Any]") -> bool:
+    """Whether the column's values are numbers or dates that leave out nothing of the texts they were read from."""
+    if column.values.count() != texts.count():
+        return False
     if column.kind in ("integer", "number"):
-        is_plain = pc.all(pc.match_substring_regex(pa.array(texts, _TEXT), _PLAIN_NUMBER)).as_py()
-        return column.values if is_plain else texts
-    return column.values if column.kind in ("date", "datetime", "time") else texts
+        return bool(pc.all(pc.match_substring_regex(pa.array(texts, _TEXT), _PLAIN_NUMBER)).as_py())
+    return column.kind in ("date", "datetime", "time")
 
 
 def _name_by_content(values: "pd.Series[Any]") -> str:

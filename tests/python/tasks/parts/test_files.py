@@ -77,6 +77,7 @@ def doubts():
         [["$5", "$6"], ["€7", "€8"]],
         [["true", "false"], [""]],
         [["1", "2"], ["true", "false"]],
+        [["true", "false", "true"], ["maybe"]],
         [["NA"], ["Oslo"]],
         [[""], [""]],
     ],
@@ -86,6 +87,23 @@ def test_a_column_is_typed_as_in_one_file(every_row, parts):
     assert values(written(every_row)["v"]) == values(whole["v"])
     schemas = [pyarrow.parquet.read_schema(f"out/part-0000{n}.parquet") for n in range(len(parts))]
     assert all(schema.equals(schemas[0]) for schema in schemas)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [["1,50", "2"], ["NA", "-"]],
+        [["$5", "$6"], ["$7"]],
+        [["5%"], ["6%"]],
+        [["1.234", "2.500"], ["1,5"]],
+        [["03/04/2024"], ["25/03/2024"]],
+        [["12345"], ["00412"]],
+    ],
+)
+def test_a_reshaping_keeps_the_rows_and_the_text_that_it_keeps_in_one_file(load, parts):
+    model = load("wrangle", 'sheet(t). step(set_header(1)). step(fold_columns(all_but([named("id")]))).')
+    whole = model.apply(column_parts(*parts)).frame
+    assert [values(each) for _, each in written(model).items()] == [values(each) for _, each in whole.items()]
 
 
 def test_a_part_with_only_a_remark_leaves_the_numbers_numbers(load):
