@@ -1,4 +1,4 @@
-"""What the generators of facts about places, phones and the web have in common."""
+"""What the generators of facts have in common."""
 
 import re
 import unicodedata
@@ -21,9 +21,13 @@ def term(value: Value) -> str:
     return f"[{','.join(map(term, value))}]"
 
 
+def without_accents(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFD", text) if not unicodedata.combining(char))
+
+
 def keys(name: str) -> set[str]:
     """The keys that `spelling_key/2` gives for a name, typed with or without its accents."""
-    bare = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
+    bare = without_accents(name)
     spellings = {text.replace("&", "and") for text in (name, bare)} | {name, bare}
     spellings |= {text.replace("St. ", "Saint ") for text in spellings}
     return {re.sub(r"[ \t\xa0.,'’()&/_-]", "", text.lower()) for text in spellings}

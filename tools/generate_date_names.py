@@ -1,15 +1,15 @@
 """Write the names of months and weekdays as Prolog facts: `python -m tools.generate_date_names`."""
 
-import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Literal
 
 import babel
 from babel.core import get_cldr_version
 from babel.dates import get_day_names, get_month_names
 
-TARGET = Path(__file__).parents[1] / "prolog/cellogic/background/facts/date_names.pl"
+from tools.entity_facts import FOLDER, without_accents
+
+TARGET = FOLDER / "date_names.pl"
 # Where two languages spell different months alike, the earlier one wins.
 LANGUAGES = ["en", "es", "fr", "de", "it", "pt", "nl", "sv", "da", "pl"]
 WIDTHS: dict[str, Literal["wide", "abbreviated"]] = {"long": "wide", "short": "abbreviated"}
@@ -23,10 +23,6 @@ def names(kind: str, language: str, width: str, context: Literal["format", "stan
     lookup = get_month_names if kind == "month" else get_day_names
     found = lookup(WIDTHS[width], context, language)
     return [found[key].rstrip(".") for key in sorted(found)]
-
-
-def without_accents(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def words(kind: str) -> dict[str, int]:

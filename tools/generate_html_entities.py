@@ -3,9 +3,10 @@
 import platform
 from collections.abc import Iterator
 from html.entities import codepoint2name, html5
-from pathlib import Path
 
-TARGET = Path(__file__).parents[1] / "prolog/cellogic/background/facts/html_entities.pl"
+from tools.entity_facts import FOLDER
+
+TARGET = FOLDER / "html_entities.pl"
 
 
 def lines() -> Iterator[str]:

@@ -4,11 +4,12 @@ import json
 import unicodedata
 from collections.abc import Iterator
 from importlib.metadata import version
-from pathlib import Path
 
 from anyascii import anyascii
 
-TARGET = Path(__file__).parents[1] / "prolog/cellogic/background/facts/plain_letters.pl"
+from tools.entity_facts import FOLDER, without_accents
+
+TARGET = FOLDER / "plain_letters.pl"
 # Latin, Greek and Cyrillic, then punctuation, currency signs and ligatures.
 BLOCKS = [(0xA0, 0x24F), (0x300, 0x4FF), (0x1E00, 0x1EFF), (0x2000, 0x20BF), (0x2122, 0x2122), (0xFB00, 0xFB06)]
 CHARACTERS = [chr(code) for first, last in BLOCKS for code in range(first, last + 1)]
@@ -21,7 +22,7 @@ def unaccented(character: str) -> str:
         plain = anyascii(character)
         return plain if plain.isalpha() else character
     if name.startswith(("GREEK", "COMBINING")):
-        return "".join(c for c in unicodedata.normalize("NFD", character) if not unicodedata.combining(c))
+        return without_accents(character)
     return character
 
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from importlib.metadata import version
 from itertools import permutations
-from pathlib import Path
 
 import pint
 
-TARGET = Path(__file__).parents[1] / "prolog" / "cellogic" / "background" / "facts" / "units.pl"
+from tools.entity_facts import FOLDER
+
+TARGET = FOLDER / "units.pl"
 REGISTRY: pint.UnitRegistry = pint.UnitRegistry(non_int_type=Fraction)
 
 METRIC = "milli centi deci deca hecto kilo"
@@ -217,5 +218,4 @@ def lines() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    TARGET.parent.mkdir(exist_ok=True)
     TARGET.write_text("\n".join(lines()) + "\n", encoding="utf-8")
