@@ -172,8 +172,8 @@ def common_options(columns: Iterable[Settled]) -> ReadOptions:
     """How the plain columns write numbers and dates, as far as they agree."""
     plain = [(each.kind, each.options) for each in columns if each.is_plain and each.options]
     orders = {options.dayfirst for kind, options in plain if kind in ("date", "datetime")}
-    marks = {options.decimal for _, options in plain}
-    return ReadOptions(decimal=_only(marks), dayfirst=_only(orders))
+    mark: Any = _only({options.decimal for _, options in plain})
+    return ReadOptions(decimal=mark, dayfirst=_only(orders))
 
 
 def _open_question(name: str, looks: Sequence[Look], options: ReadOptions, is_typed: bool) -> str | None:
