@@ -1,9 +1,9 @@
-"""`communities` on planted block models with a tenth of the nodes colored, beside scikit-learn's SpectralClustering.
+"""`communities` on planted block models with a tenth of the nodes colored, beside spectral clustering.
 
 Errors are counted on the nodes that are not colored. The peer gets the adjacency matrix and k, cannot use the colors,
-and has its clusters matched to the planted ones in the best way. It runs with LOBPCG and each of its roundings
-`kmeans` and `cluster_qr`, and the better one on each graph counts. Times are CPU seconds, and ours include reading
-the edge table.
+and has its clusters matched to the planted ones in the best way. It is the best on each graph of scikit-learn's
+SpectralClustering, with LOBPCG and the rounding `kmeans` or `cluster_qr`, and of regularized spectral clustering (Qin
+and Rohe, 2013), which suits sparse graphs. Times are CPU seconds, and ours include reading the edge table.
 
 The bound is the error of the Bayes-optimal answer, which no method can be expected to beat. It is estimated by Gibbs
 sampling that is told the model's parameters and the colors. The chain starts at the planted communities, which are
@@ -13,6 +13,7 @@ length makes it a little higher.
 
 import time
 import warnings
+from functools import partial
 from typing import Any
 
 import networkx as nx
@@ -20,7 +21,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
-from sklearn.cluster import SpectralClustering
+from scipy.sparse.linalg import eigsh
+from sklearn.cluster import KMeans, SpectralClustering
+from sklearn.preprocessing import normalize
 
 import cellogic as cl
 
@@ -52,6 +55,19 @@ def errors(found: Any, truth: np.ndarray) -> int:
     return int(len(truth) - counts[linear_sum_assignment(-counts)].sum())
 
 
+def spectral(rounding: str, ties: Any, k: int) -> Any:
+    peer = SpectralClustering(k, affinity="precomputed", eigen_solver="lobpcg", assign_labels=rounding, random_state=0)
+    return peer.fit_predict(ties)
+
+
+def regularized(ties: Any, k: int) -> Any:
+    """The mean degree is added to each node's, or the leading vectors would only pick out dangling chains."""
+    degrees = np.ravel(ties.sum(axis=1))
+    scaling = sparse.diags((degrees + degrees.mean()) ** -0.5)
+    _, vectors = eigsh(scaling @ ties @ scaling, k, which="LA", v0=np.ones(len(degrees)))
+    return KMeans(k, random_state=0).fit_predict(normalize(vectors))
+
+
 def likeliest(ties: Any, truth: np.ndarray, free: np.ndarray, k: int, degree: float, noise: float) -> np.ndarray:
     """The community in which each free node spends most of a Gibbs chain."""
     rng, nodes, members = np.random.default_rng(0), len(truth), np.eye(k)[truth]
@@ -68,7 +84,7 @@ def likeliest(ties: Any, truth: np.ndarray, free: np.ndarray, k: int, degree: fl
             odds = per_tie * (rows @ members) + per_pair * (members.sum(axis=0) - members[own])
             members[own] = np.eye(k)[(odds + rng.gumbel(size=odds.shape)).argmax(axis=1)]
         visits += members * (sweep >= 20)
-    return visits[free].argmax(axis=1)
+    return np.asarray(visits[free].argmax(axis=1))
 
 
 def measured(nodes: int, k: int, degree: float, noise: float, seed: int) -> list[float]:
@@ -83,13 +99,10 @@ def measured(nodes: int, k: int, degree: float, noise: float, seed: int) -> list
 
     half = sparse.csr_matrix((np.ones(len(ties)), (ties["from"], ties["to"])), shape=(nodes, nodes))
     matrix, peers = (half + half.T)[present][:, present], []
-    for rounding in ("kmeans", "cluster_qr"):
-        peer = SpectralClustering(
-            k, affinity="precomputed", eigen_solver="lobpcg", assign_labels=rounding, random_state=0
-        )
+    for peer in (partial(spectral, "kmeans"), partial(spectral, "cluster_qr"), regularized):
         start = time.process_time()
         with warnings.catch_warnings(action="ignore"):
-            labels = peer.fit_predict(matrix)
+            labels = peer(matrix, k)
         peers.append((errors(labels[np.isin(present, free)], truth[free]) / len(free), time.process_time() - start))
     bound = (likeliest(half + half.T, truth, free, k, degree, noise) != truth[free]).mean()
     return [ours, seconds, *min(peers), bound]

@@ -5,8 +5,8 @@ RidgeCV with the same labels, both taken on the rows that have neither a label n
 """
 
 import time
-from collections.abc import Callable
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,11 +20,13 @@ from cellogic.tasks.predict.questions import by_questions
 from cellogic.tasks.predict.questions.cover import covering
 
 Row = dict[str, object]
+Item = TypeVar("Item")
 
 LABELS = 10
 ROW_HINTS = 20
 HINTED_ROWS = 60
 QUESTIONS = 20
+MOST_ROWS = 600  # of a table on which questions are asked
 
 
 def number_tables() -> dict[str, pd.DataFrame]:
@@ -53,23 +55,23 @@ def true_hints(frame: pd.DataFrame, rows: np.ndarray, rng: np.random.Generator) 
     near = [(a, b) for a, b in combinations(rows, 2) if abs(y[a] - y[b]) <= step / 2]
     lows = step * np.floor(y / step)
 
-    def some(items: list, count: int) -> list:
+    def some(items: list[Item], count: int) -> list[Item]:
         return [items[n] for n in rng.permutation(len(items))[:count]]
 
-    def by(key: Callable[[int], float], *given: int) -> str:
-        return ", ".join(str(row + 2) for row in sorted(given, key=key))
+    def by(keys: np.ndarray, *given: int) -> str:
+        return ", ".join(str(row + 2) for row in sorted(given, key=keys.item))
 
     stronger = [pair for pair in pairs if -np.diff(trends[pair].abs())[0] > 0.1]
-    alike = [pair for pair in pairs if set(pair) <= set(seen.index) and trends[pair].prod() > 0]
+    alike = [pair for pair in pairs if set(pair) <= set(seen.index) and trends[pair].to_numpy().prod() > 0]
     return {
         "none": [],
         "raises, lowers": [f"{'raises' if r > 0 else 'lowers'}({name})" for name, r in seen.items()],
         "matters_more": [f"matters_more({a}, {b})" for a, b in some(stronger, len(trends))],
         "same_direction": [f"same_direction({a}, {b})" for a, b in some(alike, len(trends))],
         "between": [f"between({a + 2}, {lows[a]:.9f}, {lows[a] + step:.9f})" for a in rows[:ROW_HINTS]],
-        "greater": [f"greater({by(lambda r: -y[r], a, b)})" for a, b, _ in triples if y[a] != y[b]],
+        "greater": [f"greater({by(-y, a, b)})" for a, b, _ in triples if y[a] != y[b]],
         "closer": [
-            f"closer({a + 2}, {by(lambda r, a=a: abs(y[r] - y[a]), b, c)})"
+            f"closer({a + 2}, {by(abs(y - y[a]), b, c)})"
             for a, b, c in triples
             if not np.isclose(abs(y[a] - y[b]), abs(y[a] - y[c]))
         ],
@@ -115,7 +117,7 @@ def question_errors(points: np.ndarray, truth: np.ndarray, classes: int, seed: i
         return sorted(neighbors, key=lambda other: abs(truth[other] - truth[row]))
 
     def at_random(neighborhoods: object, worths: object, rows: np.ndarray, count: int, deadline: object) -> list[int]:
-        return rng.choice(rows, count, replace=False).tolist()
+        return [int(row) for row in rng.choice(rows, count, replace=False)]
 
     errors = []
     for budget, pick in [(0, covering), (QUESTIONS, at_random), (QUESTIONS, covering)]:
@@ -130,7 +132,8 @@ def against_random(seeds: int, tables: int | None = None) -> list[Row]:
     cases = {}
     for name in ("iris", "wine", "breast_cancer", "digits"):
         points, truth = getattr(datasets, f"load_{name}")(return_X_y=True)
-        cases[name.replace("_", " ")] = (points[:600], truth[:600], int(truth.max()) + 1)
+        label = name.replace("_", " ") + f", first {MOST_ROWS} rows" * (len(truth) > MOST_ROWS)
+        cases[label] = (points[:MOST_ROWS], truth[:MOST_ROWS], int(truth.max()) + 1)
     for name, frame in list(number_tables().items())[:2]:
         cases[name] = (frame.drop(columns="y").to_numpy(), frame["y"].to_numpy(), 0)
     rows: list[Row] = []

@@ -1,6 +1,8 @@
 """`select` beside a decision tree on the joined table, on generated shops of 1,000 to 1,000,000 orders.
 
 Three wanted and three unwanted rows are marked. Then, up to seven times, one miss of each kind is corrected.
+The tree sees a row and its parents, without free text, so it cannot state 7 of the 20 queries: five on the rows that
+refer to a row, and two on parts of a text.
 """
 
 import sqlite3

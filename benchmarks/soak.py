@@ -1,7 +1,8 @@
 """5,000 mixed calls from four threads, on tables that are new each time. Memory must stay level.
 
 A call is a verb with its doubts and workbook, the replay of a saved model, or a call that is refused. Each row is taken
-after a round of calls and a garbage collection. `wrong` counts the answers that differ from those of one thread alone.
+after a round of calls and a garbage collection. `wrong` counts the answers that differ from those of one thread alone
+or from the planted ones, the new tables that are refused, and the empty ones that give rows.
 """
 
 import gc
@@ -43,12 +44,14 @@ class Soak:
         if chance < 0.6:
             replayed = call.replay(cl.load(self._folder / f"{verb}.pl"), call.book(painted=False))
             return call.gist(replayed) == call.planted
+        is_empty = chance >= 0.9
         try:
-            if chance < 0.9:
-                return bool(self._learned(verb, number))
-            return bool(call(call.book(call.table(ROWS, number).head(0))))
+            if is_empty:
+                return call(call.book(call.table(ROWS, number).head(0))).frame.empty
+            self._learned(verb, number)
         except (cl.BadInput, cl.Conflict, cl.NoProgram):
-            return True
+            return is_empty
+        return True
 
     def round(self, numbers: range) -> dict[str, float]:
         start = time.perf_counter()

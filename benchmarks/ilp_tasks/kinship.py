@@ -55,13 +55,14 @@ def _kind(name: str, counts: Callable[[int], bool], solution: Sequence[str], set
 
 
 PARENT = ["parent(A,B) :- mother(A,B).", "parent(A,B) :- father(A,B)."]
+INVENTING = ["enable_pi", "max_clauses(3)"]  # a learner whose default is two clauses could not state the answer
 KINDS = [
-    _kind("grandparent", lambda n: n == 2, ["grandparent(A,B) :- parent(A,C), parent(C,B).", *PARENT], ["enable_pi"]),
+    _kind("grandparent", lambda n: n == 2, ["grandparent(A,B) :- parent(A,C), parent(C,B).", *PARENT], INVENTING),
     _kind(
         "great_grandparent",
         lambda n: n == 3,
         ["great_grandparent(A,B) :- parent(A,C), parent(C,D), parent(D,B).", *PARENT],
-        ["enable_pi"],
+        INVENTING,
     ),
     _kind(
         "ancestor",

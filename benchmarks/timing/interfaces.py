@@ -23,6 +23,7 @@ from cellogic.engines import prolog_root, swipl_path
 
 _OTHER_INPUT = 1000  # added to the seed: replay and warming up never see the input that is learned from
 _BASELINE_RUNS = 3
+_NO_MODEL = ("refused", "out of time")
 
 
 def _in_session(function: str, *arguments: object) -> Any:
@@ -47,6 +48,8 @@ class Trial:
         with measured(root) as figures:
             try:
                 status = work()
+            except cl.OutOfTime:
+                status = "out of time"
             except cl.Error as refusal:
                 status = f"refused: {refusal}"
             except subprocess.TimeoutExpired:
@@ -78,7 +81,7 @@ def _python(trial: Trial) -> Iterator[Row]:
         for size in trial.sizes:
             prepare(size, trial.seed)
             yield (learned := trial.row("learn", size, partial(call, "learn", trial.verb, trial.limit)))
-            if trial.verb not in WITHOUT_REPLAY and not learned["status"].startswith("refused"):
+            if trial.verb not in WITHOUT_REPLAY and learned["status"].partition(":")[0] not in _NO_MODEL:
                 prepare(size, trial.seed + _OTHER_INPUT)
                 yield trial.row("replay", size, partial(call, "replay", trial.limit))
 

@@ -28,8 +28,11 @@ def cell(row: Row) -> str:
     '0.26 / 12 / 130, refused'
     """
     figures = f"{_seconds(row['seconds'])} / {_seconds(row['CPU seconds'])} / {row['MB']:,.0f}"
-    status = row["status"].partition(":")[0]
-    return figures if status in ("finished", "optimal") else f"{figures}, {status}"
+    return figures if _is_whole(row) else f"{figures}, {row['status'].partition(':')[0]}"
+
+
+def _is_whole(row: Row) -> bool:
+    return row["status"] in ("finished", "optimal")
 
 
 def _name(row: Row) -> str:
@@ -46,21 +49,24 @@ def _by_size(rows: list[Row]) -> list[Row]:
 
 
 def _aims(rows: list[Row]) -> Iterator[Row]:
-    seconds = {(row["interface"], _name(row), row["size"]): row["seconds"] for row in rows}
-    answered = [row for row in rows if row["status"] in ("finished", "optimal") and row["verb"] != BASELINE]
+    """A call that ran out of time misses its aim. A refusal counts neither way."""
+    seconds = {(row["interface"], _name(row), row["size"]): row["seconds"] for row in rows if _is_whole(row)}
+    tried = [row for row in rows if not row["status"].startswith("refused") and row["verb"] != BASELINE]
 
     def aim(title: str, most: float, interface: str, size: str, figure: Callable[[Row], float]) -> Iterator[Row]:
-        figures = {}
-        for row in answered:
-            if (row["interface"], row["size"]) == (interface, size) and not math.isnan(value := figure(row)):
-                figures[_name(row)] = value
-        missed = [f"{name} ({value:.2g})" for name, value in figures.items() if value > most]
+        own = [(row, figure(row)) for row in tried if (row["interface"], row["size"]) == (interface, size)]
+        figures = [(row, value) for row, value in own if not math.isnan(value)]
+        missed = [
+            f"{_name(row)} ({f'{value:.3g}' if _is_whole(row) else row['status']})"
+            for row, value in figures
+            if value > most or not _is_whole(row)
+        ]
         if figures:
             met = f"{len(figures) - len(missed)} of {len(figures)}"
             yield {"aim": title, "at most": most, "met": met, "missed by": "; ".join(missed)}
 
     def over(interface: str, size: str) -> Callable[[Row], float]:
-        """NaN where the other call was not made."""
+        """NaN where the other call was not made, or gave no whole answer."""
         return lambda row: float(row["seconds"] / seconds.get((interface, _name(row), size), math.nan))
 
     pandas = seconds.get(("command", BASELINE, "100"), math.nan)

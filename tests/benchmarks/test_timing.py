@@ -32,4 +32,6 @@ def test_an_aim_names_what_missed_it_and_counts_no_refusal():
 
     tables = dict(summary.tables([call("select", 0.2), call("check", 3), call("blocks", 0.1, "refused: too large")]))
     assert [(aim["met"], aim["missed by"]) for aim in tables["Aims"]] == [("1 of 2", "check (3)")]
+    late = dict(summary.tables([call("select", 0.2), call("check", 20, "cut short")]))
+    assert [(aim["met"], aim["missed by"]) for aim in late["Aims"]] == [("1 of 2", "check (cut short)")]
     assert next(iter(tables.values()))[2] == {"verb": "blocks", "10,000 rows": "0.10 / 0.50 / 1,200, refused"}
