@@ -129,7 +129,8 @@ class Selection(Model):
     def _columns_read(self, name: str, table: Table) -> tuple[Column, ...]:
         signature, columns = self.signatures[name], {}
         for _, header, how in (use for use in self.uses if use.table == name):
-            column = signature.find_alike(header, table) if how == "value" else signature.find(header, table)
+            # A key that has become text would join to no number, and silently select nothing.
+            column = signature.find(header, table) if how == "presence" else signature.find_alike(header, table)
             if how == "value":
                 column.require_unambiguous()
             columns[header] = replace(column, name=header)

@@ -68,3 +68,13 @@ def test_a_query_with_an_empty_list_is_refused(model, tmp_path, alternatives):
     path.write_text(f"{path.read_text().partition('query(')[0]}query(data, {alternatives}, []).\n")
     with pytest.raises(cl.BadInput, match="empty list"):
         cl.load(path)
+
+
+def test_a_key_that_became_text_is_refused_rather_than_joined_to_nothing():
+    shops = pd.DataFrame({"shop_id": [11, 12, 13, 14], "region": ["north", "south", "north", "south"]})
+    sales = pd.DataFrame({"shop_id": [11, 12, 13, 14] * 3, "cones": [5] * 12})
+    book = cl.Workbook({"sales": sales, "shops": shops})
+    joining = cl.select(book, wanted=[2, 4], unwanted=[3, 5], table="sales").model
+    assert "north" in joining.explain() or "south" in joining.explain()
+    with pytest.raises(cl.BadInput, match="'shop_id' of 'sales' holds text"):
+        joining.apply(cl.Workbook({"sales": sales.astype({"shop_id": "str"}), "shops": shops}))
