@@ -44,6 +44,11 @@ def link_requirements(package, packages):
             link_requirements(needed, packages)
 
 
+def with_prolog():
+    """A plain install has no janus, so it must choose its own bridge."""
+    return os.environ | {"CELLOGIC_SWIPL": str(swipl_path()), "CELLOGIC_BRIDGE": ""}
+
+
 def cellogic(folder, *arguments, environment):
     command = [folder / "bin" / "cellogic", *arguments]
     return subprocess.run(
@@ -73,7 +78,7 @@ def test_an_install_holds_the_logic_programs_and_runs_the_demo(origin, request, 
 
     where = [tmp_path / "bin" / "python", "-c", "import cellogic; print(cellogic.__path__[0])"]
     assert subprocess.check_output(where, cwd=tmp_path, text=True).strip() == str(package)
-    environment = os.environ | {"CELLOGIC_SWIPL": str(swipl_path())}
+    environment = with_prolog()
     done = cellogic(tmp_path, "demo", environment=environment)
     assert done.returncode == 0, done.stdout + done.stderr
     assert 'Milk is "organic"' in done.stdout
@@ -94,7 +99,7 @@ def test_without_an_extra_its_feature_says_how_to_get_it(wheel, tmp_path):
     }
     (tmp_path / "part1.csv").write_text("Flavor,Sugar,Fat\nfig,20,0.5\n")
     for extra, arguments in commands.items():
-        done = cellogic(tmp_path, *arguments, environment=os.environ | {"CELLOGIC_SWIPL": str(swipl_path())})
+        done = cellogic(tmp_path, *arguments, environment=with_prolog())
         assert done.returncode
         assert re.fullmatch(rf"Error: .* needs the extra `{extra}`.*pip install .*\[{extra}\]'\n", done.stderr)
 
