@@ -10,6 +10,7 @@ from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import ENDLESS, Cells, Mask, decimals
 from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, numbers_in, operators_in, references
+from cellogic.tasks.formulas.sideways import telling_places, tried_bits
 from cellogic.tasks.formulas.surprise import surprise, value_codes
 
 CONVINCING = 8.0  # bits of evidence beyond the formula's own length
@@ -82,10 +83,9 @@ def judge(target: Vector, expression: Expression, slack: float = 0.0) -> Fit | N
     else:
         return None
     length = bits(expression, target)
-    # Each vector of the band is one more chance of a coincidence.
-    cost += math.log2(len(target.band.vectors)) * min(length / 8, 2) if target.band.by_row else 0
+    cost += tried_bits(target, expression, length)
     cost += min(max(length - _PLAIN, 0), 2 * _PLAIN)  # long formulas come from wide searches
-    evidence = _evidence(target, expression, places[same][:_ENOUGH], length) - cost
+    evidence = _evidence(target, expression, telling_places(target, expression, places[same][:_ENOUGH]), length) - cost
     if evidence < CONVINCING:
         return None
     return Fit(target, expression, places[same], places[~same], length, evidence, doubt)

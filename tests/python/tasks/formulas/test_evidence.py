@@ -54,3 +54,22 @@ def test_random_tables_give_nothing():
         bands = find_bands(cl.Workbook({"s": pd.DataFrame(random.integers(0, top, (rows, columns))).add_prefix("x")}))
         vectors = [vector for band in bands for vector in band.vectors]
         assert learn(Search(bands, vectors, frozenset(vectors), Deadline(60))) == []
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_rows_that_add_up_by_chance_get_no_formula(named):
+    random = np.random.default_rng(85)
+    frame = pd.DataFrame({"units": random.integers(1, 20, 30), "net": random.integers(100, 5000, 30) / 100})
+    frame["gross"] = (frame.net * 1.19).round(2)
+    frame["both"] = frame.net + frame.gross
+    if named:
+        frame.insert(0, "item", [f"item {chr(97 + n % 26) * (1 + n // 26)}" for n in range(30)])
+    assert "row " not in cl.formulas(frame).model.explain()
+
+
+@pytest.mark.parametrize(("columns", "is_found"), [(4, False), (8, True)])
+def test_a_formula_across_nameless_rows_needs_cells_in_proportion_to_those_tried(columns, is_found):
+    figures = np.random.default_rng(0).integers(10, 100, (30, columns))
+    figures[14] = figures[12] + figures[9]
+    model = cl.formulas(pd.DataFrame(figures, columns=list("abcdefgh")[:columns])).model
+    assert ("row 16 = " in model.explain()) == is_found
