@@ -27,6 +27,7 @@ from cellogic.tasks.formulas.templates.arithmetic.writing import (
 _NOISE = 1e-12  # relative
 _TYPED_DIGITS = 6
 _MISSED = 0.05  # the share of the sample that a rounding may miss
+_NUDGE = 6  # bits: less than one more constant takes
 
 
 class Outline(NamedTuple):
@@ -72,7 +73,9 @@ def completed(sample: Sample, target: int, outline: Outline) -> Iterator[Express
                 but_for_halves.append(whole)
             if not rounding and bits(inner, vector) < bits(outline.core, vector) + 18:
                 break
-    found = found or but_for_halves
+    # Halves that were rounded to even can be met by a nudge, as in ROUNDDOWN(x+0.004,2), but nobody meant that.
+    plainest = min((bits(expression, vector) for expression in but_for_halves), default=math.inf)
+    found = [expression for expression in found if bits(expression, vector) < plainest + _NUDGE] or but_for_halves
     if sample.is_series[target]:
         found = [expression for expression in found if not _is_shifted(expression)]
     if found:
