@@ -130,7 +130,8 @@ def _rules(
     def may_use(table: Table, name: str) -> bool:
         return (table.name, name) in slots and (sketch.may_read(table, name) or sketch.may_explain(table, name))
 
-    constraints = learn_constraints(book, sketch.left_out, may_use, may_use, deadline)
+    learned = learn_constraints(book, sketch.left_out, may_use, may_use, deadline)
+    constraints = [each for each in learned if each.kind != "real_dates"]  # which says nothing of a gap
     start = Derivation(
         {slot.vector: slot for slot in slots.values()}, list(ties_of(constraints, slots)), Known.of(slots.values())
     )

@@ -10,7 +10,7 @@ from cellogic.tasks.formulas.rules import Rule
 
 _MOST_MARGIN = 1000
 _BLAME = 3  # times as far: which cell is at fault depends on whether the formulas of its neighbors hold
-_ONE_RECORD = ("range", "allowed_values", "mutual_exclusion", "foreign_key")
+_ONE_RECORD = ("range", "real_dates", "allowed_values", "mutual_exclusion", "foreign_key")
 _ADVICE = "Take that line out of the model's file, or run it on the table as one file."
 
 

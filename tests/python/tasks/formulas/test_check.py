@@ -131,3 +131,42 @@ def test_a_slip_among_decimal_commas_is_the_only_wrong_cell(tmp_path):
     text = with_cell(orders(seed=1), 7, "price", 777.25).to_csv(index=False, sep=";", decimal=",")
     (tmp_path / "next.csv").write_text(text.replace("777,25", "12o"))
     assert {*found(cl.check(orders()).model.apply(tmp_path / "next.csv"))} == {"B9"}
+
+
+@pytest.mark.parametrize("seed", [2, 4, 12])
+def test_halves_that_were_rounded_to_even_are_not_met_by_a_nudge(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"units": random.integers(1, 20, 30), "price": random.integers(10, 500, 30) / 10})
+    result = cl.formulas(frame.assign(gross=(frame.units * frame.price * 1.19).round(2)))
+    assert not result.model.rules
+    assert result.doubts[0].reason.startswith("=ROUND(A2*B2*1.19,2) is not written")
+
+
+def deliveries(rows):
+    random = np.random.default_rng(0)
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 300, rows), "D")
+    return pd.DataFrame({"day": days, "weight": random.integers(1, 999, rows)})
+
+
+@pytest.mark.parametrize("rows", [12, 40])
+@pytest.mark.parametrize(
+    ("spelling", "slip"), [("%Y-%m-%d", "2024-13-45"), ("%d.%m.%Y", "31.02.2024"), ("%d %b %Y", "31 Apr 2024")]
+)
+def test_an_impossible_date_is_named(tmp_path, rows, spelling, slip):
+    clean = deliveries(rows)
+    spelled = with_cell(clean.assign(day=clean.day.dt.strftime(spelling)), 5, "day", slip)
+    spelled.to_csv(text := tmp_path / "days.csv", index=False)
+    with_cell(clean.astype(object), 5, "day", slip).to_excel(workbook := tmp_path / "days.xlsx", index=False)
+    for data in (spelled, text, workbook):
+        assert found(cl.check(data)) == {"A7": None}
+    assert found(cl.check(clean).model.apply(text)) == {"A7": None}
+
+
+def test_dates_exist_whether_the_day_or_the_month_comes_first(tmp_path):
+    (path := tmp_path / "next.csv").write_text("day,weight\n01/02/2024,5\n03/02/2024,7\n")
+    assert found(cl.check(deliveries(12)).model.apply(path)) == {}
+
+
+def test_remarks_and_codes_are_no_impossible_dates():
+    frame = with_cell(deliveries(40).astype(object), 5, "day", "Q3 2024")
+    assert found(cl.check(frame.assign(part=[f"{10 + n}-{n % 14 + 1}-2024" for n in range(40)]))) == {}

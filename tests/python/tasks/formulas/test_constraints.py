@@ -26,6 +26,7 @@ def tables():
             "town": [f"town {chr(97 + n) * 3}" for n in town],
             "zone": random.integers(100, 107, 20)[town],
             "clerk_id": random.integers(1, 31, ROWS) * 7,
+            "day": (pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 300, ROWS), "D")).astype(str),
         }
     )
     clerks = pd.DataFrame({"clerk_id": random.permutation(np.arange(1, 31)) * 7, "pay": random.random(30)})
@@ -38,6 +39,7 @@ MISTAKES = {
     "all_different": ("code", CLEAN.code[3], None),
     "permutation": ("seat", 900, CLEAN.seat[AT]),
     "ordered": ("meter", 3, None),
+    "real_dates": ("day", "2024-02-30", None),
     "allowed_values": ("status", "shiped", "shipped"),
     "mutual_exclusion": ("credit", 20.5, None),
     "range": ("age", -44, None),

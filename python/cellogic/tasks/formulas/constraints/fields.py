@@ -79,3 +79,4 @@ class Template:
     parameters: tuple[object, ...] = field(default=())  # their patterns in the grammar
     columns: range = range(1, 2)  # how many it takes
     tolerance: float = 0.005  # the share of records that may break it while it is learned; one always may
+    needs_one_reading: bool = True  # whether a column that can be read in two ways is refused

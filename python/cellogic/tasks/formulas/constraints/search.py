@@ -80,7 +80,7 @@ class _Fields:
 
     def test(self, constraint: Constraint) -> tuple[list[Field], Broken]:
         fields, parameters = [self.get(constraint.table, name) for name in constraint.columns], constraint.parameters
-        for field in fields:
+        for field in fields if TEMPLATES[constraint.kind].needs_one_reading else ():
             field.column.require_unambiguous()
         if constraint.parent is not None:  # a parent that is left out is still there to refer to
             parent = self._tables[constraint.parent]

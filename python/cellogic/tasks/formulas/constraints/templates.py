@@ -1,6 +1,6 @@
 """The kinds of constraint. One loop learns, checks, saves and explains them all."""
 
-from cellogic.tasks.formulas.constraints import joint, single
+from cellogic.tasks.formulas.constraints import calendar, joint, single
 from cellogic.tasks.formulas.constraints.fields import Template
 
 _NUMBERS = frozenset({"integer", "number"})
@@ -39,6 +39,15 @@ TEMPLATES = {
             single.bounded_columns,
             single.out_of_bounds,
             ("<number>", "<number>"),
+        ),
+        Template(
+            "real_dates",
+            "each date of {last} is in the calendar",
+            frozenset({"date", "datetime", "text", "mixed"}),
+            calendar.dated_columns,
+            calendar.impossible_dates,
+            tolerance=calendar.MOST_IMPOSSIBLE,
+            needs_one_reading=False,
         ),
         Template(
             "allowed_values",
