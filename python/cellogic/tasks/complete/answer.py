@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import intersection
 from cellogic.cells.table import Table
@@ -21,7 +22,6 @@ from cellogic.tasks.complete.settling import Guess
 from cellogic.tasks.complete.slots import Slot
 from cellogic.tasks.complete.totals import Total, blank_totals, with_totals
 from cellogic.tasks.complete.trust import unsure_steps
-from cellogic.tasks.formulas.cells import Mask
 
 VERB = "complete"
 DERIVED, PREDICTED, FOLLOWING = "derived", "predicted", "derived from a prediction"

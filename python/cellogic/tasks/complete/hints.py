@@ -8,11 +8,11 @@ from statistics import NormalDist
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.errors import BadInput, Conflict
 from cellogic.cells.table import Table
 from cellogic.core.hints import hinted_column, parse_hints
 from cellogic.engines import Term
-from cellogic.tasks.formulas.cells import Floats
 
 Pair = tuple[int, int]
 

@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline
@@ -19,7 +20,7 @@ from cellogic.tasks.complete.logic.limits import Limits
 from cellogic.tasks.complete.logic.ties import Dependency, Formula
 from cellogic.tasks.complete.slots import Name, Slot
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+from cellogic.tasks.formulas.cells import Cells
 
 _MOST_TRIES = 12  # values for one cell
 _TRIES_FOR_ROUND = 3

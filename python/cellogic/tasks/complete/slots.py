@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic import layout
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.fills import Origin
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import difference, intersection
@@ -19,7 +20,7 @@ from cellogic.core.authors import filled_by, formula_cells
 from cellogic.core.sketch import guessed
 from cellogic.core.workbook import Workbook
 from cellogic.tasks.formulas.bands import Band, Vector, typed_band
-from cellogic.tasks.formulas.cells import ENDLESS, Cells, Floats, Mask, Objects, decimals
+from cellogic.tasks.formulas.cells import ENDLESS, Cells, Objects, decimals
 from cellogic.tasks.predict.features import feature_of
 
 Name = tuple[str, str]  # of a table and a column

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import difference, union
 from cellogic.tasks.complete.logic.deriving import Derivation, Step
@@ -12,7 +13,6 @@ from cellogic.tasks.complete.logic.ties import Dependency, Formula, Tie
 from cellogic.tasks.complete.settling import Guess
 from cellogic.tasks.complete.slots import keys_of
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Mask
 
 _ENOUGH = 24  # records, to bear out a rule that could have been bent to fit them
 _FEWEST = 3  # records, to bear out plain arithmetic

@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.address import Area, column_letters
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.sheet import Sheet
 from cellogic.cells.table import Table
 from cellogic.core.workbook import Workbook
 from cellogic.layout.columns import typed_column
-from cellogic.tasks.formulas.cells import Cells, Mask
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.existing import formula_rows
 from cellogic.tasks.formulas.extents import Extent, find_extents
 from cellogic.tasks.formulas.records import TOTAL_WORD, ordinary

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import difference, intersection
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Band, Vector
-from cellogic.tasks.formulas.cells import ENDLESS, Cells, Floats, Mask, decimals
+from cellogic.tasks.formulas.cells import ENDLESS, Cells, decimals
 from cellogic.tasks.formulas.evidence import is_rounded_half
 from cellogic.tasks.formulas.expressions import moved, references
 from cellogic.tasks.formulas.rules import Bound, computed

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from cellogic.cells.arrays import Floats, Mask
+
 Objects = NDArray[np.object_]
 
 ENDLESS = 9  # decimals
@@ -150,6 +150,11 @@ def decimals(numbers: Floats) -> NDArray[np.int64]:
     scaled = np.abs(numbers)[:, None] * 10.0 ** np.arange(ENDLESS)
     is_whole = np.abs(scaled - np.rint(scaled)) <= np.minimum(scaled * 1e-12, 1e-3)
     return np.where(is_whole.any(axis=1), is_whole.argmax(axis=1), ENDLESS)
+
+
+def digits(number: float) -> int:
+    """How many significant digits it has, float noise aside."""
+    return len(f"{abs(number):.12e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
 def _serial(value: object) -> float:

@@ -8,9 +8,10 @@ from functools import cache
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import ENDLESS, Floats, decimals
+from cellogic.tasks.formulas.cells import ENDLESS, decimals
 from cellogic.tasks.formulas.evidence import CONVINCING, Fit
 from cellogic.tasks.formulas.expressions import bits, numbers_in, operators_in, references
 from cellogic.tasks.formulas.footprints import Lanes

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import ENDLESS, Cells, Mask, decimals
+from cellogic.tasks.formulas.cells import ENDLESS, Cells, decimals
 from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, numbers_in, operators_in, references
 from cellogic.tasks.formulas.sideways import telling_places, tried_bits
 from cellogic.tasks.formulas.surprise import surprise, value_codes

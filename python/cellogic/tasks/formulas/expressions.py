@@ -20,7 +20,7 @@ from cellogic.cells.address import column_letters
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, constant
+from cellogic.tasks.formulas.cells import Cells, constant, digits
 
 Expression = Term | float | str
 
@@ -139,8 +139,7 @@ def bits(expression: Expression, target: Vector) -> float:
     if isinstance(expression, str):
         return 2 + 1.5 * min(len(expression), 8)
     if not isinstance(expression, Term):
-        digits = f"{abs(expression):.12e}".partition("e")[0].replace(".", "").rstrip("0")
-        return 1.5 if expression in (0, 1) else 2 + 3.3 * len(digits)
+        return 1.5 if expression in (0, 1) else 2 + 3.3 * digits(expression)
     if expression.name not in _REFERENCES:
         return OPERATORS[expression.name].bits + sum(bits(argument, target) for argument in expression.args)
     if expression.name == "across":

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cellogic.tasks.formulas.cells import Cells, Mask
+from cellogic.cells.arrays import Mask
+from cellogic.tasks.formulas.cells import Cells
 
 TOTAL_WORD = re.compile(r"\b(?:(?:sub|grand)?-?totals?|totaal|totale|sum|summe|somme|suma|gesamt\w*)\b|合[計计]", re.I)
 _AVERAGE_WORD = re.compile(r"\b(?:average|avg|mean)\b", re.I)

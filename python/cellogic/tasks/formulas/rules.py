@@ -8,13 +8,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.core.grammar import Grammar
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Term, Text
 from cellogic.tasks.formulas.bands import Band, Vector, find_bands
-from cellogic.tasks.formulas.cells import EPOCH, Cells, Mask, decimals
+from cellogic.tasks.formulas.cells import EPOCH, Cells, decimals
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit, agrees
 from cellogic.tasks.formulas.expressions import Expression, english, evaluate, references
 from cellogic.tasks.formulas.naming import EXPRESSION_GRAMMAR, Directory, names_in

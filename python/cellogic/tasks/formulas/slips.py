@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import Structure
 from cellogic.layout.columns import typed_column
-from cellogic.tasks.formulas.cells import Cells, Floats, Objects
+from cellogic.tasks.formulas.cells import Cells, Objects
 
 _FIRST_LOOK = 30  # cells
 _MOSTLY = 0.8

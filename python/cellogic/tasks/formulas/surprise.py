@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cellogic.tasks.formulas.cells import ENDLESS, Cells, Floats, decimals
+from cellogic.cells.arrays import Floats
+from cellogic.tasks.formulas.cells import ENDLESS, Cells, decimals
 
 _ENOUGH = 100  # distinct values, past which more prove nothing new
 _MOST_BITS_A_VALUE = 20.0

@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.core.result import in_turn
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.transform.programs import differing, error_rows, run
 from cellogic.tasks.transform.rules import Filled
 from cellogic.tasks.transform.shapes import RARE_SHAPE, UNLIKE, USUAL_SHAPES, shapes_of
-from cellogic.tasks.transform.texts import Mask, Texts, mask, quoted
+from cellogic.tasks.transform.texts import Texts, mask, quoted
 
 CLOSE_GAP = 1.25  # a rival that costs more than this above the best program raises no doubt
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.errors import BadInput, Conflict, NoProgram, OutOfTime
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
@@ -17,7 +18,7 @@ from cellogic.tasks.transform.inputs import input_choices
 from cellogic.tasks.transform.lookups import promising_tables
 from cellogic.tasks.transform.programs import Lookup, Program, Setting, blank_rows, differing, error_rows, run
 from cellogic.tasks.transform.sketch import Target
-from cellogic.tasks.transform.texts import TEXT, Mask, Texts, blank, cell_texts, mask, row_codes
+from cellogic.tasks.transform.texts import TEXT, Texts, blank, cell_texts, mask, row_codes
 
 _MOST_EXAMPLES, _MOST_OTHERS = 30, 2000  # that the learner sees
 _ROUNDS, _ADDED = 3, 5  # of learning again with examples that the program missed

@@ -10,10 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.errors import BadInput
 from cellogic.core.workbook import Path
 from cellogic.engines import Answer, Database, Deadline, Term, TextColumn, ask, ask_each
-from cellogic.tasks.transform.texts import TEXT, Mask, Texts, arrow_texts, blank, mask, row_codes, without
+from cellogic.tasks.transform.texts import TEXT, Texts, arrow_texts, blank, mask, row_codes, without
 
 _LIBRARY, _REPLAY = "synthesis/requests", "synthesis/replay"
 _CHUNK = 25_000  # rows: Prolog's stacks stay small, and a worker that starts late still gets its share

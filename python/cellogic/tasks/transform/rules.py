@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Deadline, Term
 from cellogic.tasks.transform.programs import Program, Setting, blank_rows, run
@@ -18,7 +19,6 @@ from cellogic.tasks.transform.sketch import Target
 from cellogic.tasks.transform.texts import (
     TEXT,
     AnswerKind,
-    Mask,
     Texts,
     column_texts,
     is_typed,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cellogic.cells.arguments import Names
+from cellogic.cells.arrays import Mask
 from cellogic.cells.colors import family
 from cellogic.cells.errors import BadInput
 from cellogic.cells.fills import Origin
@@ -18,7 +19,7 @@ from cellogic.core.authors import formula_cells
 from cellogic.core.canvas import Canvas
 from cellogic.core.sketch import guessed, strokes
 from cellogic.core.workbook import Workbook
-from cellogic.tasks.transform.texts import Mask, blank, column_texts, typed_series
+from cellogic.tasks.transform.texts import blank, column_texts, typed_series
 
 VERB = "transform"
 

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column
 from cellogic.cells.values import CellError
@@ -22,7 +23,6 @@ from cellogic.engines import TextColumn
 from cellogic.layout import kind_of
 
 Texts = Any  # an Arrow array of large strings
-Mask = NDArray[np.bool_]
 AnswerKind = Literal["text", "number", "date", "time", "duration", "boolean"]
 
 TEXT = pa.large_string()

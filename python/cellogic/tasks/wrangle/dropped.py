@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cellogic.cells.arrays import Mask
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.core.model import DEFAULT_TIMEOUT
 from cellogic.engines import Deadline, Term, ask
@@ -86,9 +86,9 @@ def _column_keys(ids: Lines) -> Lines:
     return (ids >> SHEET_BITS << SHEET_BITS) + places(ids)[1]
 
 
-def _per_row(rows: Lines, amounts: NDArray[np.float64] | Mask) -> NDArray[np.float64]:
+def _per_row(rows: Lines, amounts: Floats | Mask) -> Floats:
     group = np.cumsum(np.diff(rows, prepend=-1) != 0)
-    sums: NDArray[np.float64] = np.bincount(group, amounts).astype(float)[group]
+    sums: Floats = np.bincount(group, amounts).astype(float)[group]
     return sums
 
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cellogic.cells.address import MAX_COLUMN, MAX_ROW, Area, address
+from cellogic.cells.arrays import Mask
 from cellogic.cells.errors import BadInput
 from cellogic.cells.grid import Lines
 from cellogic.cells.sheet import REPORT_PREFIX, Sheet
@@ -84,10 +85,10 @@ class Block:
         return np.fromiter(map(type, self.values), object, len(self.values))
 
     @cached_property
-    def is_text(self) -> NDArray[np.bool_]:
+    def is_text(self) -> Mask:
         return self._is_any_of([kind for kind in set(self._types) if issubclass(kind, str)])
 
-    def _is_any_of(self, kinds: list[type]) -> NDArray[np.bool_]:
+    def _is_any_of(self, kinds: list[type]) -> Mask:
         return np.isin(self._types, np.array(kinds, object))
 
     @cached_property
@@ -112,7 +113,7 @@ class Block:
         return pa.concat_arrays(parts).take(order)
 
     @cached_property
-    def is_filled(self) -> NDArray[np.bool_]:
+    def is_filled(self) -> Mask:
         return np.asarray(pc.binary_length(self.texts)) > 0
 
     @cached_property

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from cellogic import layout
 from cellogic.cells.address import column_letters
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines, Strip
 from cellogic.cells.options import ReadOptions
 from cellogic.cells.sheet import Structure
@@ -68,7 +69,7 @@ class Tidy:
         return np.concatenate([*(block.values for block in self.blocks), np.full(len(self._derived) + 1, None)])
 
     @cached_property
-    def is_text(self) -> NDArray[np.bool_]:
+    def is_text(self) -> Mask:
         return np.concatenate([*(block.is_text for block in self.blocks), np.ones(len(self._derived) + 1, bool)])
 
     @cached_property

@@ -9,11 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.ties import Exclusion, Tie, unknown
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+from cellogic.tasks.formulas.cells import Cells
 
 _MOST_WITNESSES = 3  # of one gap, that are solved for
 _LONGEST_CHAIN = 4  # passes, of which only ties that feed each other need more than one

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import union
 from cellogic.engines import Deadline
@@ -18,7 +19,7 @@ from cellogic.tasks.complete.logic.systems import solved_together
 from cellogic.tasks.complete.logic.ties import Dependency, Formula, Tie, unknown
 from cellogic.tasks.complete.slots import Slot, keys_of
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Mask
+from cellogic.tasks.formulas.cells import Cells
 
 _MOST_LEVELS = 200
 _CLOSED = 0.03  # with a smaller share of values that come once, a column has shown all that it takes

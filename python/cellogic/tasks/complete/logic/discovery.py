@@ -11,6 +11,7 @@ from itertools import combinations, islice
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.core.workbook import Workbook
 from cellogic.engines import Deadline, Term
@@ -20,7 +21,6 @@ from cellogic.tasks.complete.logic.sums import long_sums
 from cellogic.tasks.complete.logic.ties import Formula, Tie, dependency, group_codes
 from cellogic.tasks.complete.slots import Slot, keys_of
 from cellogic.tasks.formulas.bands import Band, Vector
-from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.evidence import APPROXIMATE, Fit
 from cellogic.tasks.formulas.expressions import moved, operators_in
 from cellogic.tasks.formulas.learning import learn_upstream

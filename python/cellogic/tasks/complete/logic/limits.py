@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.cells.lines import difference
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.ties import Exclusion, Tie, dependency
 from cellogic.tasks.complete.slots import Name, Slot, keys_of
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.constraints.search import Constraint
 
 

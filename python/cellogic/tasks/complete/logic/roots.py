@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.tasks.complete.slots import Slot
-from cellogic.tasks.formulas.cells import Floats, Mask
 
 Misses = Callable[[Floats], Floats]  # a number for each gap; NaN gives NaN
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.engines import Term
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.slots import Slot
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.evidence import Fit
 
 _SHORTEST = 3  # columns

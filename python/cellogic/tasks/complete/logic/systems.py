@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.logic.ties import Formula, Tie
 from cellogic.tasks.complete.slots import Slot
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Floats
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.expressions import operators_in
 
 _SMOOTH = {"add", "subtract", "multiply", "divide", "negate", "power", "sum", "average", "product", "sum_product"}

@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.complete.logic.known import Known
 from cellogic.tasks.complete.slots import blanks, keys_of
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Mask, Objects, constant
+from cellogic.tasks.formulas.cells import Cells, Objects, constant
 from cellogic.tasks.formulas.evidence import agrees
 from cellogic.tasks.formulas.expressions import Expression, moved, numbers_in, operators_in, references
 from cellogic.tasks.formulas.rules import Rule, computed

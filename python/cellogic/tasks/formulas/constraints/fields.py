@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.cells.table import Column, Table
-from cellogic.tasks.formulas.cells import Cells, Floats
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.slips import figures
 
 

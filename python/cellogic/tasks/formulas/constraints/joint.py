@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
-from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.constraints.fields import Broken, Candidate, Field
 
 _FIRST_LOOK = 300  # records that repeat a value

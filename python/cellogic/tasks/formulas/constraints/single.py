@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cellogic.tasks.formulas.cells import Floats
+from cellogic.cells.arrays import Floats
 from cellogic.tasks.formulas.constraints.fields import Broken, Candidate, Field
 
 _IDENTIFIER = re.compile(r"(?:^|[\W_])(?i:id|no|nr|number|code|key|sku|ref)\W*$|[a-z]I[dD]$")

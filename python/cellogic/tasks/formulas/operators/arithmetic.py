@@ -5,7 +5,8 @@ from functools import reduce
 
 import numpy as np
 
-from cellogic.tasks.formulas.cells import Cells, Floats
+from cellogic.cells.arrays import Floats
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.expressions import POWER, PRODUCT, SUM, UNARY, Range, operator
 
 Argument = Cells | list[Cells] | Range

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellogic.tasks.formulas.cells import EPOCH, Cells, Floats
+from cellogic.cells.arrays import Floats
+from cellogic.tasks.formulas.cells import EPOCH, Cells
 from cellogic.tasks.formulas.expressions import COMPARISON, operator
 
 Days = NDArray[np.datetime64]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask, Objects, constant
+from cellogic.cells.arrays import Floats, Mask
+from cellogic.tasks.formulas.cells import Cells, Objects, constant
 from cellogic.tasks.formulas.expressions import COMPARISON, operator
 
 # Spreadsheets compare about 15 digits, each in its own way, so between these relative gaps they may disagree.

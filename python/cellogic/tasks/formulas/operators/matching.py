@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cellogic.tasks.formulas.cells import Cells, Mask
+from cellogic.cells.arrays import Mask
+from cellogic.tasks.formulas.cells import Cells
 
 Codes = NDArray[np.int64]
 Coding = Callable[[Cells], Codes]

@@ -7,7 +7,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from cellogic.tasks.formulas.cells import Cells, Floats
+from cellogic.cells.arrays import Floats
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.expressions import Range, operator
 from cellogic.tasks.formulas.operators.matching import (
     Codes,

@@ -5,10 +5,10 @@ from itertools import permutations, product
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.expressions import Expression, cell, evaluate
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.templates.scope import nearest, open_targets, spread

@@ -10,6 +10,8 @@ from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.search import Search
 
+LONGEST_CONSTANT = 255  # characters: Excel refuses a longer text in a formula
+
 _FEWEST_RECORDS = 3
 _SHORT = 8.0  # bits: no formula of these families is much shorter
 

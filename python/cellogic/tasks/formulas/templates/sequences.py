@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
 from cellogic.tasks.formulas.cells import Cells
@@ -68,7 +69,7 @@ def proposals(search: Search) -> Iterator[Proposal]:
         yield from _fractions_of_a_day(target, kind, steps, step)
 
 
-def _as_numbers(cells: Cells) -> tuple[str, np.ndarray[tuple[int, ...], np.dtype[np.float64]]]:
+def _as_numbers(cells: Cells) -> tuple[str, Floats]:
     if cells.is_text.sum() > cells.is_number.sum():
         return "letter", np.array([ord(text) if text and len(text) == 1 else np.nan for text in cells.every_text])
     return "date" if cells.is_date.any() else "number", cells.numbers

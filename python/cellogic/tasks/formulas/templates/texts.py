@@ -13,13 +13,12 @@ from cellogic.tasks.formulas.expressions import Expression, bits, cell, evaluate
 from cellogic.tasks.formulas.operators.text import ON_ONE_VALUE, Value, spelled, values
 from cellogic.tasks.formulas.search import Proposal, Search
 from cellogic.tasks.formulas.templates.cuts import Recipe, applied, recipes
-from cellogic.tasks.formulas.templates.scope import nearest, open_targets, spread
+from cellogic.tasks.formulas.templates.scope import LONGEST_CONSTANT, nearest, open_targets, spread
 
 _ROWS = 10
 _MOST_SOURCES = 24
 _MOST_PARTS = 11
 _MOST_STATES = 60
-_LONGEST = 255  # characters: Excel refuses a longer constant
 _CASES: tuple[Recipe, ...] = ((), (("upper",),), (("lower",),), (("proper",),))
 
 
@@ -30,13 +29,12 @@ class _Piece(NamedTuple):
 
 
 def proposals(search: Search) -> Iterator[Proposal]:
-    for band, targets in open_targets(search):
+    for _, targets in open_targets(search):
         sample, found = _Sample(), []
         for target in targets:
             if search.deadline.passed:
                 return
-            filled = band.records[~target.at(band.records).blank]
-            found += [Proposal(target, expression) for expression in _expressions(target, filled, search, sample)]
+            found += [Proposal(target, each) for each in _expressions(target, target.filled(), search, sample)]
             found += [Proposal(target, date) for date in _dates_in_text(target, search)]
         yield from _without_reversals(found)
 
@@ -147,7 +145,7 @@ def _dates_in_text(target: Vector, search: Search) -> Iterator[Expression]:
 def _texts(
     target: Vector, sources: Sequence[Vector], rows: list[int], wanted: list[str], sample: _Sample
 ) -> Iterator[Expression]:
-    if max(map(len, wanted)) > _LONGEST:
+    if max(map(len, wanted)) > LONGEST_CONSTANT:
         return
     pieces = [piece for source in sources for piece in _pieces(target, source, rows, wanted, sample)]
     whole = sorted((piece for piece in pieces if list(piece.texts) == wanted), key=lambda piece: piece.bits)

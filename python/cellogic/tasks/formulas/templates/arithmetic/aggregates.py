@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.expressions import Expression, cell, evaluate
 from cellogic.tasks.formulas.operators.arithmetic import middle
 from cellogic.tasks.formulas.search import Proposal

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+from cellogic.tasks.formulas.cells import Cells, digits
 from cellogic.tasks.formulas.evidence import is_rounded_half
 from cellogic.tasks.formulas.expressions import Expression, bits, evaluate
 from cellogic.tasks.formulas.templates.arithmetic.samples import Sample
 from cellogic.tasks.formulas.templates.arithmetic.writing import (
     affine,
-    digits,
     factor_digits,
     plus,
     simplest,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.expressions import Expression, cell
 from cellogic.tasks.formulas.templates.arithmetic.samples import Sample, probes
 

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.expressions import Expression, bits, cell
 from cellogic.tasks.formulas.search import Proposal
 from cellogic.tasks.formulas.templates.arithmetic.constants import Outline, completed

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.expressions import Expression, evaluate
 from cellogic.tasks.formulas.search import Proposal
 from cellogic.tasks.formulas.templates.arithmetic.constants import Outline, completed

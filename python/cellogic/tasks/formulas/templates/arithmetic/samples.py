@@ -6,10 +6,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.expressions import cell
 
 FEWEST_ROWS = 3

@@ -7,9 +7,10 @@ import numpy as np
 
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
+from cellogic.tasks.formulas.cells import digits
 from cellogic.tasks.formulas.expressions import Expression
 from cellogic.tasks.formulas.search import Search
-from cellogic.tasks.formulas.templates.arithmetic.writing import digits, to_digits
+from cellogic.tasks.formulas.templates.arithmetic.writing import to_digits
 
 _MOST_SETTINGS = 8  # numbers in one vector; more are data
 _ARITHMETIC = ("add", "subtract", "multiply", "divide", "min", "max")

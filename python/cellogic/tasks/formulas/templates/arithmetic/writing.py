@@ -6,15 +6,12 @@ from fractions import Fraction
 from functools import reduce
 
 from cellogic.engines import Term
+from cellogic.tasks.formulas.cells import digits
 from cellogic.tasks.formulas.expressions import Expression, references
 
 _LARGEST_DENOMINATOR = 366
 _FAR = 1e9  # past any line
 _DIVISORS = (1000, 1e6, 100)  # a/100 rather than a*0.01
-
-
-def digits(number: float) -> int:
-    return len(f"{abs(number):.12e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
 def factor_digits(factor: float) -> float:

@@ -9,10 +9,10 @@ from itertools import chain, islice
 
 import numpy as np
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
-from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Mask
+from cellogic.tasks.formulas.bands import Band, Vector
 from cellogic.tasks.formulas.evidence import agrees
 from cellogic.tasks.formulas.expressions import Expression, bits, evaluate, operators_in
 from cellogic.tasks.formulas.operators.logic import LABEL_DISCOUNT
@@ -32,7 +32,7 @@ _MOST_CLOSER_LOOKS = 3  # that find nothing, in one search: each asks the other 
 
 
 def proposals(search: Search) -> Iterator[Proposal]:
-    samples: dict[object, Sample] = {}
+    samples: dict[Band, Sample] = {}
     finder = _Finder(search)
     for target in search.targets:
         band = target.band
@@ -140,7 +140,7 @@ def _last_filled(target: Vector) -> int:
 
 def _in_use(target: Vector, with_blanks: bool) -> Lines:
     records = target.band.records
-    return records[records <= _last_filled(target)] if with_blanks else records[~target.at(records).blank]
+    return records[records <= _last_filled(target)] if with_blanks else target.filled()
 
 
 def _labelled(expression: Expression, target: Vector) -> Expression:

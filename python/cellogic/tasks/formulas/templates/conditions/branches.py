@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask, decimals
+from cellogic.tasks.formulas.cells import Cells, decimals
 from cellogic.tasks.formulas.evidence import agrees
 from cellogic.tasks.formulas.expressions import Expression, cell, evaluate
 from cellogic.tasks.formulas.templates.conditions.sample import Sample
-from cellogic.tasks.formulas.templates.scope import nearest
+from cellogic.tasks.formulas.templates.scope import LONGEST_CONSTANT, nearest
 
 MOST_BRANCHES = 8
 _MOST_OPERANDS = 8
 _MOST_COPIED = 16
-_LONGEST = 255  # characters: Excel refuses a longer constant
 
 _OF_TWO: dict[str, Callable[[Floats, Floats], Floats]] = {
     "add": np.add,
@@ -41,7 +41,7 @@ def simple_branches(target: Vector, sample: Sample) -> list[Branch]:
     branches = [Branch("", stored.blank)] if stored.blank.any() else []
     for code in np.argsort(-counts, kind="stable")[:MOST_BRANCHES]:
         value = distinct[code]
-        is_plain = len(value) <= _LONGEST if isinstance(value, str) else float(f"{value:.5g}") == value
+        is_plain = len(value) <= LONGEST_CONSTANT if isinstance(value, str) else float(f"{value:.5g}") == value
         if is_plain and stored.dates is None and (counts[code] > 1 or value == 0 or len(distinct) <= 5):
             branches.append(Branch(value if isinstance(value, str) else float(value), codes == code))
     computed = list(_copies(target, sample, stored))

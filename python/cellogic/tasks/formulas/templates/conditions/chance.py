@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cellogic.cells.arrays import Mask
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.expressions import OPERATORS, Expression, bits, operators_in
 from cellogic.tasks.formulas.templates.conditions.rules import Rules, vectors_read
 from cellogic.tasks.formulas.templates.conditions.sample import Sample
@@ -99,7 +98,7 @@ def _is_typed_category(tests: Sequence[Term], results: Sequence[Expression]) -> 
     return len(by_name) == len(sides) and len({side.args[0] for side in sides}) == 1 and not is_flag
 
 
-def _choice_bits(holds: NDArray[np.bool_]) -> float:
+def _choice_bits(holds: Mask) -> float:
     """What it takes to say where a test holds. In sorted rows, to say where that changes is enough."""
     count, changes = len(holds), int(np.count_nonzero(np.diff(holds)))
     return min(math.log2(math.comb(count, int(holds.sum())) * (count + 1)), 1 + changes * math.log2(count + 1))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Mask
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.expressions import Expression, references
 from cellogic.tasks.formulas.templates.conditions.branches import MOST_BRANCHES, Branch
 from cellogic.tasks.formulas.templates.conditions.tests import Test, Tests, joined

@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Cells, Floats, Mask
+from cellogic.tasks.formulas.cells import Cells
 from cellogic.tasks.formulas.expressions import cell, evaluate
 
 _MOST_CATEGORIES = 12

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.engines import Term
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.expressions import bits, cell, references
 from cellogic.tasks.formulas.templates.conditions.sample import Sample
 from cellogic.tasks.formulas.templates.scope import nearest

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.operators.headers import headers
 from cellogic.tasks.formulas.operators.matching import first_places, strict
 from cellogic.tasks.formulas.templates.relational.facts import Facts, Profile, Row

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Band, Vector
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.search import Search
 from cellogic.tasks.formulas.templates.scope import reads_back
 

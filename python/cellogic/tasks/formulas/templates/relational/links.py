@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.operators.matching import strict
 from cellogic.tasks.formulas.templates.relational.facts import Facts, Profile, Row
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
-from cellogic.tasks.formulas.cells import Floats
 from cellogic.tasks.formulas.templates.relational.facts import Facts, Profile, Relation, Row
 from cellogic.tasks.formulas.templates.relational.links import groupings, repeats
 

@@ -8,9 +8,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from cellogic.cells.arrays import Floats, Mask
 from cellogic.cells.grid import Lines
 from cellogic.tasks.formulas.bands import Vector
-from cellogic.tasks.formulas.cells import Floats, Mask
 from cellogic.tasks.formulas.operators.matching import combined, passing, strict
 from cellogic.tasks.formulas.templates.relational.facts import Facts, Profile, Relation, Row
 from cellogic.tasks.formulas.templates.relational.links import (

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cellogic.cells.arrays import Mask
 from cellogic.cells.grid import Lines
-from cellogic.tasks.formulas.cells import Mask
 from cellogic.tasks.formulas.templates.relational.facts import Facts, Profile, Row
 
 _ROWS = 60

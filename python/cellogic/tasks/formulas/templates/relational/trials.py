@@ -19,7 +19,7 @@ _FEW = 48  # rows
 
 def finished(facts: Facts, target: Vector, formula: Expression) -> Expression | None:
     """The formula in a form that gives the target's cells, or None."""
-    places = target.band.records[~target.at(target.band.records).blank]
+    places = target.filled()
     few = places[:: 1 + len(places) // _FEW]
     computed, stored = evaluate(formula, few), target.at(few)
     same = agrees(computed, stored)
