@@ -8,6 +8,7 @@
 :- use_module(library(time), [call_with_time_limit/2]).
 :- use_module('../../prolog/cellogic/relevance/features', [meta_features/3]).
 :- use_module('../../prolog/cellogic/relevance/strategies', [primitive_name/2]).
+:- use_module('../../prolog/cellogic/support/effort', [limited/3]).
 :- use_module('../../prolog/cellogic/synthesis/inspect', [program_part/2]).
 :- use_module('../../prolog/cellogic/synthesis/learn', [learn_transform/4]).
 :- use_module('../../prolog/cellogic/synthesis/registry', [domain_module/2]).
@@ -27,7 +28,7 @@ lesson(Examples, Others, [Written, Programs]) :-
     meta_features(Pairs, Probes, Features),
     findall(Text, ( member(Feature, Features), format(string(Text), "~q", [Feature]) ), Written),
     findall([Answers, Names],
-            ( call_with_inference_limit(learned(Examples, Others, [strategy(global)], Best, Rivals), 3 000 000, _),
+            ( limited(learned(Examples, Others, [strategy(global)], Best, Rivals), 3 000 000, _),
               nonvar(Best),
               member(Gap-Program, [0-Best|Rivals]),
               Gap < 1.5,

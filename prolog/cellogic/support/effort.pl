@@ -2,6 +2,7 @@
           [ work_done/1,                % -Inferences
             work_end/2,                 % +Inferences, -End
             is_before/1,                % +End
+            limited/3,                  % :Goal, +Inferences, -Result
             bounded/2,                  % :Goal, +Inferences
             outcome/3,                  % :Goal, +Inferences, -Outcome
             unless_stopped/1            % +Ball
@@ -14,6 +15,7 @@ Work is counted in inferences, so that a search ends at the same place on a busy
 */
 
 :- meta_predicate
+    limited(0, +, -),
     bounded(0, +),
     outcome(0, +, -).
 
@@ -27,6 +29,24 @@ work_end(Inferences, End) :- statistics(inferences, Now), End is Now + Inference
 
 is_before(End) :- statistics(inferences, Now), Now < End.
 
+%!  limited(:Goal, +Inferences, -Result) is semidet.
+%   call_with_inference_limit/3, for Goal's first answer. Always use this in its place.
+%
+%   A limit that strikes just as a findall/3 cleans up leaves its bag of answers open (seen in SWI-Prolog 9.0.4 and
+%   9.2.9), and the next findall/3 outside then returns that bag for its own. So the stack of bags is marked first, and
+%   cut back to the mark afterwards.
+limited(Goal, Inferences, Result) :-
+    statistics(inferences, Mark),
+    setup_call_cleanup(open_bag(mark(Mark)), once(call_with_inference_limit(Goal, Inferences, Result)),
+                       close_bags(mark(Mark))).
+
+open_bag(Mark) :- '$new_findall_bag', \+ '$add_findall_bag'(Mark).
+
+close_bags(Mark) :-
+    '$collect_findall_bag'(Answers, []),
+    '$destroy_findall_bag',
+    ( Answers == [Mark] -> true ; close_bags(Mark) ).
+
 %!  bounded(:Goal, +Inferences) is semidet.
 %   Goal's first answer. An error, or running out of Inferences, is a failure.
 bounded(Goal, Inferences) :- outcome(Goal, Inferences, Outcome), Outcome == true.
@@ -34,7 +54,7 @@ bounded(Goal, Inferences) :- outcome(Goal, Inferences, Outcome), Outcome == true
 %!  outcome(:Goal, +Inferences, -Outcome) is det.
 %   Outcome is `true`, `false`, error(Ball) or `endless`.
 outcome(Goal, Inferences, Outcome) :-
-    (   catch(call_with_inference_limit(Goal, Inferences, Result), Ball, unless_stopped(Ball))
+    (   catch(limited(Goal, Inferences, Result), Ball, unless_stopped(Ball))
     ->  (   nonvar(Ball) -> Outcome = error(Ball)
         ;   Result == inference_limit_exceeded -> Outcome = endless
         ;   Outcome = true

@@ -9,6 +9,7 @@
 :- use_module(library(lists), [member/2, memberchk/2, nth1/3]).
 :- use_module(library(ordsets), [ord_intersection/3, ord_subtract/3, ord_union/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../support/effort', [limited/3]).
 :- use_module(grid).
 :- set_prolog_flag(optimise, true).
 
@@ -197,7 +198,7 @@ matching_columns(Examples, KeyRows, Indexes, Leniency) :-
     (   Blanks = strict, Leniency = 0
     ;   once(( member(Keys, Typed), memberchk("", Keys) )), Blanks = lenient, skipped_value_cost(Leniency)
     ),
-    call_with_inference_limit(once(foldl(narrowed(Blanks, KeyRows), Typed, Open, Candidates)), 1000000, Outcome),
+    limited(foldl(narrowed(Blanks, KeyRows), Typed, Open, Candidates), 1000000, Outcome),
     Outcome \== inference_limit_exceeded,
     !,
     transposed(Typed, Columns),

@@ -15,6 +15,7 @@
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../background/joins', [join/3, separator_in/3, split/3]).
+:- use_module('../support/effort', [limited/3]).
 :- use_module('../synthesis/inspect', [program_columns/3, renumbered/3]).
 :- use_module('../synthesis/learn', [learn_transform/4]).
 :- use_module('../synthesis/run', [run_program/3]).
@@ -216,7 +217,7 @@ learner_answer(Examples, Others, Score-Program) :-
     exclude(blank_answer, Examples, Filled),
     ( Shown = Filled ; Filled \== Examples, Shown = Examples ),
     most_inferences(Most),
-    catch(call_with_inference_limit(learn_transform(Shown, Others, [], Learned), Most, Outcome),
+    catch(limited(learn_transform(Shown, Others, [], Learned), Most, Outcome),
           error(cellogic(no_program, _), _), fail),
     Outcome \== inference_limit_exceeded,
     Learned = learned(Score, Program, _, []),

@@ -17,4 +17,9 @@ test(work_runs_out) :-
 test(bits_of_one_key_are_joined, Merged == [a-6, b-1]) :-
     merged([b-1, a-2, a-4], Merged).
 
+nested :- findall(Y, ( member(Y, [1, 2]), bounded(findall(X, member(X, [1, 2]), _), 100) ), _), succ(1, _).
+
+test(no_limit_spoils_the_answers_around_it, [forall(between(1, 120, Limit)), Found == [first, last]]) :-
+    findall(Answer, ( Answer = first ; outcome(nested, Limit, _), Answer = last ), Found).
+
 :- end_tests(effort).
