@@ -86,6 +86,8 @@ gives(street_words(long), "5 OAK ST, ST LOUIS, MO", "5 OAK STREET, ST LOUIS, MO"
 gives(url_part(address), "(see https://example.com/a_(b)/c?d=1).", "https://example.com/a_(b)/c?d=1").
 gives(url_part(host), "ftp://ada:secret@files.example.com:21/x", "files.example.com").
 gives(url_part(port), "example.com:8080/x", "8080").
+gives(url_part(host), "example.com/@ada/notes", "example.com").
+gives(url_part(host), "example.com/go?to=https://example.org", "example.com").
 gives(url_part(registered), "https://a.b.example.com.au", "example.com.au").
 gives(url_part(origin), "https://example.com/a?b#c", "https://example.com").
 gives(url_part(host), "3.14", none).

@@ -94,8 +94,10 @@ url(Text, Url) :-
     pieces(Text, " \t\n\r\"<>", "", Words),
     (   member(Word, Words), has_any(Word, ".:"),
         trimmed(Word, Address),
-        (   sub_string(Address, _, _, _, "://") -> Full = Address
-        ;   ( Words = [_] ; string_concat("www.", _, Address) ), \+ has_any(Address, "@\\")
+        split_string(Address, "/", "", [Start|_]),          % a path or a query may hold @ or another URL
+        (   string_concat(Start, Rest, Address), string_concat(_, ":", Start), string_concat("//", _, Rest)
+        ->  Full = Address
+        ;   ( Words = [_] ; string_concat("www.", _, Address) ), \+ has_any(Start, "@"), \+ has_any(Address, "\\")
         ->  string_concat("//", Address, Full)
         ),
         components(Address, Full, Url)
