@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from cellogic.cells.arrays import Floats
 from cellogic.cells.grid import Lines
@@ -59,7 +60,9 @@ class Profile:
     def _marked(self, numbers: Floats, offsets: Lines) -> Floats:
         for at, vector in enumerate(self.band.vectors):
             if (texts := vector.cells.texts) is not None:
-                marks = np.array([hash(text.lower()) if text else np.nan for text in texts[offsets]], float)
+                lowered = np.array([text.lower() if text else "" for text in texts[offsets]], object)
+                # Python's own hash differs from run to run, and so would the rows that are sampled by it.
+                marks = np.where(lowered == "", np.nan, pd.util.hash_array(lowered, categorize=False).astype(float))
                 numbers[at] = np.where(np.isnan(marks), numbers[at], marks)
         return numbers
 
