@@ -5,7 +5,7 @@
             renumbered/3                % +Program, +Columns, -Renumbered
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(lists), [member/2, nth1/3, same_length/2]).
 :- use_module('../background/basics', []).
 :- use_module('../background/cuts', []).
 :- use_module('../background/letters', []).
@@ -38,7 +38,7 @@ program_node(Program, Node) :-
 
 loaded_node(Program, Node) :-
     (   Program =.. [Name|Parts],
-        same_length_list(Parts, Holes),
+        same_length(Parts, Holes),
         Template =.. [Name|Holes],
         domain_module(_, Module),
         Module:metarule(Template, _, Clauses),
@@ -47,8 +47,6 @@ loaded_node(Program, Node) :-
     ;   catch(declared(Program, Module, Inputs, Output, _, English), error(_, _), fail)
     ->  Node = step(Module, Inputs, Output, English)
     ).
-
-same_length_list(List, Other) :- length(List, Length), length(Other, Length).
 
 filled(Part, Hole) :- ( var(Hole) -> Hole = hole(Part) ; Hole == Part ).
 

@@ -3,7 +3,6 @@
             domain_module/2,            % ?Domain, ?Module
             declared/6,                 % ?Step, ?Module, ?Inputs, ?Output, ?Cost, ?English
             program_home/3,             % +Program, -Kind, -Module
-            step_goal/3,                % +Step, +Arguments, -Goal
             known/4,                    % +View, +Type, -Source, -Values
             known_column/3,             % +View, -Source, -Values
             source_others/2,            % +Source, -Values
@@ -12,7 +11,7 @@
             view_option/2,              % +View, ?Option
             memo/4                      % +View, +Key, -Value, :Goal
           ]).
-:- use_module(library(lists), [append/3, member/2, memberchk/2]).
+:- use_module(library(lists), [member/2, memberchk/2]).
 
 /** <module> How a file of background knowledge talks to the learner
 
@@ -101,16 +100,6 @@ program_home(Program, Kind, Module) :-
     ->  assertz(home(Name, Arity, Found, Home))
     ),
     Kind-Module = Found-Home.
-
-%!  step_goal(+Step, +Arguments, -Goal) is semidet.
-%
-%   Goal runs a declared primitive. Arguments are its inputs and its output.
-
-step_goal(Step, Arguments, Module:Goal) :-
-    once(declared(Step, Module, _, _, _, _)),
-    Step =.. Parts,
-    append(Parts, Arguments, Whole),
-    Goal =.. Whole.
 
 %!  known(+View, +Type, -Source, -Values) is nondet.
 %

@@ -1,6 +1,6 @@
 :- module(cellogic_wrangle_requests,
-          [ wrangling/4,                % +Block, +Clues, +Others, -Answer
-            reshaping/5,                % +Program, +Block, +Others, +Stacking, -Packed
+          [ wrangling/4,                % +Sheet, +Clues, +Others, -Answer
+            reshaping/5,                % +Program, +Sheet, +Others, +Stacking, -Packed
             giving_rows/4,              % +Program, +Sheet, +Typed, -Answer
             checking_totals/3,          % +Program, +Sheet, -Checked
             keeping_totals/3,           % +Program, +Sheet, -Ids

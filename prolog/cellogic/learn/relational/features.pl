@@ -3,8 +3,7 @@
             extensions/3,               % +Space, +Feature, -Features
             bridges/4,                  % +Space, +Left, +Right, -Features
             literal_features/3,         % +Space, +Literals, -Features
-            feature_pool/3,             % +Space, +Work, -Pool
-            distinct_features/2         % +Features, -Distinct
+            feature_pool/3              % +Space, +Work, -Pool
           ]).
 :- use_module(library(apply), [exclude/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, list_to_set/2, member/2, nth1/3]).
@@ -70,8 +69,7 @@ component_feature(Space, Literals, f(Size, Bits, Literals)) :-
 component_bits(Space, Literals, Bits) :-
     ( conjunction_rows(Space, Literals, [], Rows) -> merged([[]-0|Rows], [_-Bits]) ; Bits = unknown ).
 
-%!  distinct_features(+Features, -Distinct) is det.
-%   The shortest feature for each set of examples.
+% The shortest feature for each set of examples.
 distinct_features(Features, Distinct) :- sort(1, @=<, Features, Shortest), sort(2, @<, Shortest, Distinct).
 
 %!  extensions(+Space, +Feature, -Features) is det.

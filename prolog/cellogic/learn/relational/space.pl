@@ -9,7 +9,6 @@
             head_rows/3,                % +Space, +Place, -Rows
             literal_rows/4,             % +Space, +Literal, +Variables, -Rows
             conjunction_rows/4,         % +Space, +Literals, +Variables, -Rows
-            projected/4,                % +Variables, +Rows, +Kept, -Projection
             literal_variables/2         % +Literals, -Variables
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
@@ -143,7 +142,7 @@ has_work(End) :- is_before(End), has_time.
 %!  has_time is semidet.
 has_time :- time_left(Seconds), ( Seconds > 0.05 -> true ; limit_hit(time), fail ).
 
-%!  projected(+Variables, +Rows, +Kept, -Projection) is det.
+%   projected(+Variables, +Rows, +Kept, -Projection) is det.
 %   Rows have a column for each of Variables, and Projection for each of Kept.
 projected(Variables, Rows, Kept, Projection) :-
     (   Variables == Kept
