@@ -48,8 +48,8 @@ class Marks:
         return ", ".join(f"{kind} {hues}" for kind, hues in parts.items() if hues) or "plain"
 
 
-def read_marks(book: Workbook, table: Table, verb: str = READER) -> Marks:
-    marks, found = Marks(), strokes(book, table, verb) if book.sheets[table.sheet].fills else []
+def read_marks(book: Workbook, table: Table) -> Marks:
+    marks, found = Marks(), strokes(book, table, READER) if book.sheets[table.sheet].fills else []
     are_roles = _are_roles(found)
     for stroke in found:
         is_role = are_roles and family(stroke.color) in ("blue", "green")

@@ -125,8 +125,7 @@ def for_columns(scene: Scene) -> Offers:
 
 def _for_targets(scene: Scene, targets: list[str], named: list[str] | None) -> Offers:
     offer, names, table = scene.offer, listed(targets), scene.table
-    typed = [each for each in scene.examples if each.name in targets] if not named else scene.examples
-    if shown := [each for each in typed if each.name in targets and _is_made(each)]:
+    if shown := [each for each in scene.examples if each.name in targets and _is_made(each)]:
         yield offer("transform", 0.93, _typed_reason(shown), target=named)
     holed = [name for name in targets if name in scene.gaps or table.column(name).values.hasnans]
     laws = [law for law in scene.laws if law.columns & set(targets)]

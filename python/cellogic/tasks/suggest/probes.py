@@ -236,6 +236,6 @@ def extremes(table: Table) -> tuple[str, Lines] | None:
         if column.kind in ("integer", "number") and column.values[:_VERIFIED].count() >= 10:
             apart = np.abs(column.numbers[:_VERIFIED] - np.nanmedian(column.numbers[:_VERIFIED]))
             if (usual := np.nanmedian(apart)) and (furthest := np.nanmax(apart) / usual) > best:
-                far = np.flatnonzero(apart > 0.8 * furthest * usual)
+                far = np.flatnonzero(apart >= 0.8 * np.nanmax(apart))  # which may be infinite
                 best, found = furthest, (column.name, far[:3])
     return found

@@ -157,3 +157,9 @@ def test_colors_may_point_at_a_mistake_or_at_gaps(color):
         assert (best.verb, best.is_ready) == (verb, color != "red")
         result = best.run(book)
         assert len(result.frame if verb == "check" else result.cells) == len(cells)
+
+
+def test_an_infinite_number_is_far_out(frame):
+    frame = frame.assign(price=frame.price.mask(frame.index == 3, np.inf))
+    outliers = next(each for each in cl.suggest(book_of(frame)) if each.verb == "outliers")
+    assert outliers.sketch == {"red": ["data!E5"]}
