@@ -12,7 +12,7 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../synthesis/registry').
 :- use_module(cuts).
-:- use_module(dates/arithmetic, [later_date/3]).
+:- use_module(dates/arithmetic, [earlier_date/3, later_date/3]).
 :- use_module(joins, [separator_in/3]).
 :- use_module(letters, [recased/3]).
 :- use_module(strings, [around_first/4, repeated/3, replaced/4]).
@@ -89,7 +89,10 @@ numbers_compared(Number, Other, Relation) :-
 
 dates_compared(Date, Other, Relation) :-
     later_date(Date, Other, Later),
-    ( Date == Other -> Relation = equal ; Later == Date -> Relation = greater ; Relation = less ).
+    (   earlier_date(Other, Date, Other), Later == Other -> Relation = equal      % as 10:00 and 10:00:00 are
+    ;   Later == Date -> Relation = greater
+    ;   Relation = less
+    ).
 
 texts_compared(Text, Other, Relation) :-
     string_lower(Text, Lower), string_lower(Other, Part),

@@ -43,6 +43,8 @@ gives(phone_part(number), "2021-03-04", none).
 gives(phone_part(number), "1234567.891", none).
 gives(phone_part(number), "192.168.10.11", none).
 gives(phone_part(area_code), "+1 (202) 555-0143", "202").
+gives(phone_part(local), "(202) 555-0143", "555-0143").
+gives(phone_part(local), "202 555 01 43", "555 01 43").
 gives(phone_part(extension), "202-555-0143, Ext. 77", "77").
 gives(phone_part(national), "+44 (0)20 7946 0958", "2079460958").
 gives(phone_part(country), "+1 416 555 0143", "CA").
@@ -79,6 +81,8 @@ gives(address_part(unit), "5 Oak St, Miami, FL 33101", "").
 gives(address_part(box), "P.O. Box 12, Reno, NV", "P.O. Box 12").
 gives(address_part(postal_code), "12345 Oak St, Reno, NV", "").
 gives(address_part(postal_code), "5 Oak St, Ottawa ON K1A 0B1", "K1A 0B1").
+gives(address_part(zip5), "5 Oak St, Reno NV 89501-1234", "89501").
+gives(address_part(zip5), "5 Oak St, Ottawa ON K1A0B1", none).
 gives(address_part(city), "no address given", none).
 gives(street_words(short), "7 West Court Road, Suite 2", "7 W Court Rd, Ste 2").
 gives(street_words(long), "5 OAK ST, ST LOUIS, MO", "5 OAK STREET, ST LOUIS, MO").

@@ -30,6 +30,10 @@ task(numbers_compared, ["3|1"-"W", "0|2"-"L", "5|4"-"W"], ["7|9"-"L", "2|0"-"W"]
 task(texts_compared, ["abc|abc"-"same", "abc|abd"-"other", "x1|x1"-"same"], ["q|z"-"other", "Foo|foo"-"same"]).
 task(dates_compared, ["2021-03-01|2021-03-05"-"Late", "2021-04-10|2021-04-02"-"On time", "2020-01-01|2020-02-01"-"Late"],
      ["2022-05-05|2022-05-01"-"On time", "2022-07-01|2022-07-09"-"Late"]).
+task(one_time_written_in_two_ways,
+     ["2021-03-01 09:00|2021-03-05 08:00"-"Late", "2021-04-10 09:00|2021-04-02 08:00"-"On time",
+      "2020-01-01 09:00|2020-02-01 08:00"-"Late", "2020-06-01 09:00|2020-06-01 09:00"-"On time"],
+     ["2022-05-05 10:00|2022-05-05 10:00:00"-"On time", "2022-05-05 10:00:00|2022-05-05 10:00"-"On time"]).
 task(keyword, ["Taxi trip 12 May"-"Travel", "Corner store 33"-"Other", "Paid Taxi ride"-"Travel"], ["Rent"-"Other", "Taxi"-"Travel"]).
 task(floor_at_zero, ["-5"-"0", "12"-"12", "-0.5"-"0"], ["7"-"7", "-80"-"0"]).
 task(cap, ["150"-"100", "42"-"42", "101"-"100"], ["99"-"99", "300"-"100"]).

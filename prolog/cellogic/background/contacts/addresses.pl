@@ -97,7 +97,7 @@ words(state,       address(_, _, _, _, State, _, _), State).
 words(state_code,  Address, [Code]) :- piece(state, Address, State), state_as(code, State, Code).
 words(state_name,  Address, [Name]) :- piece(state, Address, State), state_as(name, State, Name).
 words(postal_code, address(_, _, _, _, _, Postal, _), Postal).
-words(zip5,        address(_, _, _, _, _, [Postal], _), [Zip]) :- sub_string(Postal, 0, 5, _, Zip).
+words(zip5,        address(_, _, _, _, _, [Postal], _), [Zip]) :- zip(Postal), sub_string(Postal, 0, 5, _, Zip).
 words(country,     address(_, _, _, _, _, _, Country), Country).
 
 % Fields are the lists of words between commas.

@@ -144,7 +144,9 @@ piece(area_code,    phone(_, Code, National, _), Area) :-
     sub_string(National, 0, 3, _, Area).
 piece(local,        phone(Written, Code, National, _), Local) :-
     north_american(Code, National),
-    ( sub_string(Written, _, 7, 0, Local), all_digits(Local) -> true ; sub_string(Written, _, 8, 0, Local) ).
+    string_length(Written, Most),
+    once(( between(7, Most, Length), sub_string(Written, _, Length, 0, Local),
+           split_string(Local, "0123456789", "", [_, _, _, _, _, _, _, _]) )).      % the last seven digits
 piece(extension,    phone(_, _, _, After), Extension) :-
     string_lower(After, Lower),
     pieces(Lower, " ,;.:=()", "", Words),
