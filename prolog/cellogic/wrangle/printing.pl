@@ -62,9 +62,7 @@ step_line(Operator, Line, Number, Next) :-
 step_english(Operator, Phrase) :-
     ground(Operator),
     catch(( operator_english(Operator, Parts), maplist(words, Parts, Texts) ), error(type_error(_, _), _), fail),
-    atomic_list_concat(Texts, ' ', Spaced),
-    atomic_list_concat(Clauses, ' ,', Spaced),
-    atomic_list_concat(Clauses, ',', Joined),
+    atomic_list_concat(Texts, ' ', Joined),
     atom_string(Joined, Phrase).
 
 words(Part, Part) :- atomic(Part), !.

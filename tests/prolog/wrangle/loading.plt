@@ -23,5 +23,7 @@ test(unknown_sheet, error(cellogic(bad_input, _))) :- raw_sheet(typed_facts, oth
 
 test(english, Lines == ["1. Keep \"Day\", column 2 and the last column."]) :-
     steps_english([keep_columns([named("Day"), at(2), at(-1)])], Lines).
+test(english_quotes_text_as_it_is, Lines == ["1. Split \"a ,b\" at the first \" , \"."]) :-
+    steps_english([split_column(named("a ,b"), " , ", first)], Lines).
 
 :- end_tests(wrangle_loading).
