@@ -88,6 +88,7 @@ def likeliest(ties: Any, truth: np.ndarray, free: np.ndarray, k: int, degree: fl
 
 
 def measured(nodes: int, k: int, degree: float, noise: float, seed: int) -> list[float]:
+    """Our errors and seconds, the best peer's, the bound, and the errors of scikit-learn alone."""
     ties, truth = planted(nodes, k, degree, noise, seed)
     present = np.unique(ties)
     colored = np.random.default_rng(seed).permutation(present)[: nodes // 10]
@@ -105,15 +106,15 @@ def measured(nodes: int, k: int, degree: float, noise: float, seed: int) -> list
             labels = peer(matrix, k)
         peers.append((errors(labels[np.isin(present, free)], truth[free]) / len(free), time.process_time() - start))
     bound = (likeliest(half + half.T, truth, free, k, degree, noise) != truth[free]).mean()
-    return [ours, seconds, *min(peers), bound]
+    return [ours, seconds, *min(peers), bound, min(peers[:2])[0]]
 
 
 def run(quick: bool) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for model in MODELS[:2] if quick else [*MODELS, LARGE]:
         seeds = range(1 if quick or model == LARGE else 5)
-        ours, seconds, peer, peer_seconds, bound = np.mean([measured(*model, s) for s in seeds], axis=0).tolist()
+        ours, seconds, peer, peer_seconds, bound, plain = np.mean([measured(*model, s) for s in seeds], axis=0).tolist()
         row: dict[str, object] = dict(zip(("nodes", "k", "degree", "noise"), model, strict=True))
         figures = {"errors": ours, "peer errors": peer, "ratio": ours / peer, "bound": bound}
-        rows.append(row | figures | {"s": seconds, "peer s": peer_seconds})
+        rows.append(row | figures | {"ratio to scikit-learn": ours / plain, "s": seconds, "peer s": peer_seconds})
     return rows

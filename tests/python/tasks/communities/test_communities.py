@@ -112,12 +112,12 @@ def test_the_hard_hints_of_cluster_hold_or_are_named():
 
 
 def test_a_tenth_colored_halves_the_errors_of_spectral_clustering_on_a_sparse_graph():
-    ours, _, peer, *_ = measured(1000, 3, 5, 0.4, seed=11)
-    assert ours <= peer / 2
+    ours, _, best_peer, *_, scikit_learn = measured(1000, 3, 5, 0.4, seed=11)
+    assert ours <= scikit_learn / 2 and ours < best_peer
 
 
 def test_on_a_dense_graph_the_errors_are_close_to_the_least_that_are_possible():
-    ours, _, peer, _, bound = measured(300, 3, 30, 0.7, seed=11)
+    ours, _, peer, _, bound, _ = measured(300, 3, 30, 0.7, seed=11)
     assert 0 < ours <= min(bound + 0.03, peer)
 
 
