@@ -5,7 +5,7 @@
             blank_pattern/2,            % +Cells, -Pattern
             split_rows/3,               % :Opens, +Rows, -Groups
             grouped_by/3,               % +Indexes, +Rows, -Groups
-            first_items/3,              % +Most, +Items, -First
+            chunks/3,                   % +Length, +Items, -Chunks
             colored_places/3,           % +Clues, +Table, -Colors
             typed_rows/2,               % +Clues, -Rows
             early_cost/2,               % +Table, -Cost
@@ -13,7 +13,7 @@
             columns_term/1              % @Term
           ]).
 :- use_module(library(apply), [foldl/5, maplist/2, maplist/3]).
-:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(library(ordsets), [ord_union/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
 :- use_module(grid, [cell_kind/2, cell_text/2, picked/3]).
@@ -102,13 +102,12 @@ group_number(Indexes, Known, Row, Number-Row, Count0, Count) :-
     ;   Count is Count0 + 1, Number = Count, trie_insert(Known, Key, Number)
     ).
 
-%!  first_items(+Most, +Items, -First) is det.
+%!  chunks(+Length, +Items, -Chunks) is semidet.
+%
+%   Fails unless Items divide evenly into Chunks of Length.
 
-first_items(Most, Items, First) :-
-    (   Most > 0, Items = [Item|Rest]
-    ->  First = [Item|More], Fewer is Most - 1, first_items(Fewer, Rest, More)
-    ;   First = []
-    ).
+chunks(_, [], []) :- !.
+chunks(Length, Items, [Chunk|Chunks]) :- length(Chunk, Length), append(Chunk, Rest, Items), chunks(Length, Rest, Chunks).
 
 %!  colored_places(+Clues, +Table, -Colors) is det.
 %

@@ -6,10 +6,10 @@
 :- use_module(library(lists), [append/3, flatten/2, member/2, reverse/2]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../support/sets', [first/3]).
 :- use_module(clues, [clue_fit/4]).
 :- use_module(grid, [cell_origin/2, cell_text/2]).
 :- use_module(library, []).
-:- use_module(lines, [first_items/3]).
 :- use_module(operators, [apply_operator/3]).
 :- use_module(tidiness, [findings/3, findings_weight/2]).
 :- use_module(tidiness/remedies, [curable_weight/2, priced_steps/5]).
@@ -74,7 +74,7 @@ beam(Open, Search, Report, Steps, Stalled0, Solved0, Solved) :-
     stalled(Solved1, Best, Ranked, Stalled0, Stalled),
     Search = search(Clues, _, _, Width),
     promising(Clues, Ranked, Solved1, Promising),
-    first_items(Width, Promising, Leading),
+    first(Width, Promising, Leading),
     with_cleanest(Children, Leading, Next),
     (   Next \== [], Steps > 1, ( patient(Clues, Solved1, Stalled) -> true ; still_cleaning(Open, Next) )
     ->  (   Solved1 = [Leader|_], arg(1, Leader, Score), Score < Best

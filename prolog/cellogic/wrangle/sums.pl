@@ -11,8 +11,8 @@
 :- use_module(library(lists), [append/3, member/2, nth1/3, reverse/2, sum_list/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../support/sets', [first/3]).
 :- use_module(grid, [picked/3, transposed/2]).
-:- use_module(lines, [first_items/3]).
 :- set_prolog_flag(optimise, true).
 :- meta_predicate ledger_totals(+, 1, +, -).
 
@@ -66,7 +66,7 @@ thousands(Group) :- string_length(Group, 3).
 %   Columns has `Index-Grain` for the first columns that hold mostly amounts, which Grain divides.
 
 amount_columns(Rows, Most, Columns) :-
-    first_items(24, Rows, Top),
+    first(24, Rows, Top),
     transposed(Top, Cells),
     findall(Index-Grain, limit(Most, ( nth1(Index, Cells, Column), column_grain(Column, 0, 0, Grain) )), Columns).
 
@@ -188,7 +188,7 @@ evidence(Amounts, Grains, Count-Sums, From-Before, Seen, Size, Bits) :-
     length(Matches, Hits),
     2*Hits >= Misses,
     Some is min(Size, 12),
-    first_items(Some, Seen, Parts),
+    first(Some, Seen, Parts),
     sort(1, @<, Matches, Distinct),
     foldl(match_bits(Parts), Distinct, 0, Sum),
     Bits is max(0, Sum - 2*Misses).

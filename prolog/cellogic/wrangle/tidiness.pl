@@ -7,6 +7,7 @@
 :- use_module(library(apply), [exclude/3, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, is_set/1, last/2, max_member/2, member/2, nth1/3]).
 :- use_module(grid).
+:- use_module(lines, [empty_row/1]).
 :- use_module(tidiness/gaps).
 :- use_module(tidiness/labels, [label_words/2, stem_and_key/4]).
 :- use_module(tidiness/lists).
@@ -83,13 +84,13 @@ flaw(view(_, _, Columns, _), gaps, Weight, []) :-
     maplist(share(==(blank)), Some, Shares),
     mean(Shares, Mean),
     Weight is 2.5*Mean.
-flaw(view(table(_, Rows), _, _, _), empty_rows, 2, []) :- once(( member(Row, Rows), empty(Row) )).
+flaw(view(table(_, Rows), _, _, _), empty_rows, 2, []) :- once(( member(Row, Rows), empty_row(Row) )).
 flaw(view(_, table(Header, _), Columns, _), empty_columns, 2, []) :- \+ maplist(holds_something, Header, Columns).
 % On its side, a report has an empty column before the columns of each section.
 flaw(view(_, table([_|Header], _), [_|Columns], _), headings_as_columns, 2, []) :-
-    include(empty, Columns, [_, _|_]),
-    \+ ( member(Labels, Header), empty(Labels) ),
-    forall(( append(_, [Hollow|After], Columns), empty(Hollow) ), ( After = [Next|_], \+ empty(Next) )).
+    include(empty_row, Columns, [_, _|_]),
+    \+ ( member(Labels, Header), empty_row(Labels) ),
+    forall(( append(_, [Hollow|After], Columns), empty_row(Hollow) ), ( After = [Next|_], \+ empty_row(Next) )).
 flaw(view(_, table([_|Header], _), [_|Columns], _), unnamed_columns, Weight, []) :-
     memberchk([_|_], Header),
     maplist(namelessness, Header, Columns, Counts),
@@ -117,8 +118,6 @@ flaw(view(_, Headed, Columns, _), ditto_gaps, Weight, [do([fill_down(References)
     Weight is 2 + 0.3*min(3, Count),
     maplist(column_reference(Headed), Indexes, References).
 
-empty(Row) :- \+ memberchk(cell(_, _, _, _), Row).
-
 % The labels over figures are such figures themselves, and no series of years or sizes.
 record(Header, Sampled) :-
     foldl(over_figures, Header, Sampled, Pairs, []),
@@ -137,9 +136,9 @@ over_figures(Labels, _-Looks, Pairs, Tail) :-
     ;   Pairs = Tail
     ).
 
-holds_something(Labels, Cells) :- \+ ( empty(Cells), empty(Labels) ).
+holds_something(Labels, Cells) :- \+ ( empty_row(Cells), empty_row(Labels) ).
 
-namelessness(Labels, Cells, Count) :- ( empty(Labels), \+ empty(Cells) -> Count = 1 ; Count = 0 ).
+namelessness(Labels, Cells, Count) :- ( empty_row(Labels), \+ empty_row(Cells) -> Count = 1 ; Count = 0 ).
 
 % Labels that a fold has put in a column may differ in kind, as 2021 and "2022 (est.)" do.
 mixture([cell("name", none, _, _)], _, 0) :- !.

@@ -6,9 +6,9 @@
           ]).
 :- use_module(library(apply), [include/3]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3, reverse/2, sum_list/2]).
+:- use_module('../support/sets', [first/3]).
 :- use_module(clues, [clue_fit/4, value_key/2]).
 :- use_module(grid, [cell_origin/2, header_depth/2]).
-:- use_module(lines, [first_items/3]).
 :- use_module(operators, [apply_operator/3]).
 :- use_module(operators/totals, [totals_step/3]).
 :- use_module(search, [beam_search/5, distinct_solutions/2]).
@@ -100,7 +100,7 @@ with_totals_dropped([Place|Places], Table, Clues, Steps0, Steps) :-
 same_axis(Own, Place) :- ( memberchk(Own, [right, left]) -> Place == right ; Place == below ).
 
 shown(colors(Sets), cell(Id)) :- member(Set, Sets), member(Id, Set).
-shown(rows(Rows), value(Key)) :- first_items(4, Rows, Some), member(Row, Some), member(Text, Row), value_key(Text, Key).
+shown(rows(Rows), value(Key)) :- first(4, Rows, Some), member(Row, Some), member(Text, Row), value_key(Text, Key).
 
 holds(table(Header, Rows), Mark) :-
     ( member(Line, Header) ; member(Line, Rows) ),
@@ -139,9 +139,9 @@ with_far_totals(Steps, Table, Longer) :-
     apply_operator(Before, Table, Records),
     Records = table(_, Rows),
     amount_columns(Rows, 6, Columns),
-    first_items(24, Rows, Top),
+    first(24, Rows, Top),
     reverse(Rows, Upward),
-    first_items(8, Upward, Bottom),
+    first(8, Upward, Bottom),
     include(has_outsized(Top, Bottom), Columns, Outsized),
     length(Columns, Count),
     length(Outsized, Large),

@@ -5,8 +5,9 @@
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, append/3, last/2, is_set/1, list_to_set/2, member/2, nth1/3, reverse/2, same_length/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../grid').
-:- use_module('../lines', [empty_row/1, first_items/3, placeholder/1]).
+:- use_module('../lines', [chunks/3, empty_row/1, placeholder/1]).
 :- use_module('../operators', [apply_operator/3, operator_english/2, operator_family/0]).
 :- use_module(crosstab/labels).
 :- use_module(crosstab/proposals, [then_unpivoting/6, unpivoting/4]).
@@ -92,7 +93,7 @@ wide([_, _|_]).
 panel(Rows, Indexes, Panels, Tail) :-
     maplist(picked(Indexes), Rows, Panel),
     (   first_header(Panel, Header), period(Header, Period)
-    ->  pieces(Period, Indexes, Pieces), maplist(columns_at(Rows), Pieces, Own), append(Own, Tail, Panels)
+    ->  chunks(Period, Indexes, Pieces), maplist(columns_at(Rows), Pieces, Own), append(Own, Tail, Panels)
     ;   Panels = [Panel|Tail]
     ).
 
@@ -103,17 +104,14 @@ period(Header, Period) :-
     Header = [_, cell(Text, _, _, _)|Later],
     once(nth1(Period, Later, cell(Text, _, _, _))),
     Period > 1,
-    pieces(Period, Header, Pieces),
+    chunks(Period, Header, Pieces),
     maplist(label_texts, Pieces, Texts),
     sort(Texts, [_]).
 period([blank|Labels], Period) :-
     once(nth1(Period, Labels, blank)),
     Period > 2,
-    pieces(Period, [blank|Labels], Pieces),
+    chunks(Period, [blank|Labels], Pieces),
     forall(member([Corner|Own], Pieces), ( Corner == blank, \+ memberchk(blank, Own) )).
-
-pieces(_, [], []) :- !.
-pieces(Length, Items, [Piece|Pieces]) :- length(Piece, Length), append(Piece, Rest, Items), pieces(Length, Rest, Pieces).
 
 mark_used(Used, Row) :- mark_used(Row, blank, Used).
 
@@ -308,12 +306,12 @@ propose(Table, Clues, Steps, Cost) :-
     stacking(Table, Stack, Blocks, Own),
     (   Steps = Stack, Cost = Own
     ;   Clues = colors(_), then_unpivoting([Stack], Own, Table, Clues, Steps, Cost)     % colored in the first header
-    ;   first_items(12, Blocks, Some),
+    ;   first(12, Blocks, Some),
         findall(Each-Fold, ( member(block(_, Block), Some), unpivoting(Block, Clues, Each, Fold) ), Found),
         msort(Found, Sorted),
         sort(1, @<, Sorted, Distinct),
         sort(2, @=<, Distinct, Ranked),
-        first_items(3, Ranked, Best),
+        first(3, Ranked, Best),
         member(Each-Fold, Best),
         Stack = stack_blocks(Titles, Levels, Labels),
         Steps = stack_blocks(Titles, Levels, Labels, Each),

@@ -5,6 +5,7 @@
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4, reverse/2, same_length/2]).
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../grid').
 :- use_module('../lines').
 :- use_module('../operators', [operator_family/0]).
@@ -137,7 +138,7 @@ cell_texts([Cell|Cells], Texts) :- ( Cell = cell(Text, _, _, _) -> Texts = [Text
 % A typed value that is no cell, but stands in one next to a separator.
 list_column(Clues, Columns, Index, Separator, Cost) :-
     typed_rows(Clues, Typed),
-    first_items(4, Typed, Some),
+    first(4, Typed, Some),
     append(Some, Raw),
     trimmed(Raw, Values),
     sort(Values, Wanted),

@@ -8,6 +8,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, last/2, member/2, nth1/3, numlist/3, subtract/3]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../grid').
 :- use_module('../lines').
 :- use_module('../operators', [operator_family/0]).
@@ -36,13 +37,10 @@ wrap_rows(Count, table(Header0, Rows), table(Header, Records)) :-
     length(Rows, Height),
     Height > 0,
     Height mod Count =:= 0,
-    chunks(Rows, Count, Groups),
+    chunks(Count, Rows, Groups),
     maplist(append, Groups, Records),
     \+ slipped(Records),
     wrapped_header(Header0, Count, Header).
-
-chunks([], _, []) :- !.
-chunks(Items, Count, [Chunk|Chunks]) :- length(Chunk, Count), append(Chunk, Rest, Items), chunks(Rest, Count, Chunks).
 
 slipped(Records) :-
     Records = [First, _, _|_],
@@ -61,7 +59,7 @@ clash(One, Other, Count0, Count) :-
 % A header that wraps like the records names their cells. Any other is numbered.
 wrapped_header(Header0, Count, Header) :-
     (   maplist(has_length(Count), Header0)
-    ->  transposed(Header0, Levels), append(Levels, Labels), chunks(Labels, 1, Header)
+    ->  transposed(Header0, Levels), append(Levels, Labels), chunks(1, Labels, Header)
     ;   numlist(1, Count, Numbers), maplist(numbered_header(Header0), Numbers, Parts), append(Parts, Header)
     ).
 
@@ -227,9 +225,9 @@ untyped(Texts, Rows, Index) :- \+ ( member(Row, Rows), nth1(Index, Row, cell(Tex
 
 % The kinds of the cells repeat every Period rows, and not in each row.
 period(Rows, Height, Period) :-
-    first_items(36, Rows, Top),
+    first(36, Rows, Top),
     Top = [First|_],
-    first_items(12, First, Left),
+    first(12, First, Left),
     length(Left, Width),
     maplist(row_kinds(Width), Top, Kinds),
     Most is min(12, Height // 2),
@@ -237,4 +235,4 @@ period(Rows, Height, Period) :-
     Period > 1,
     Height mod Period =:= 0.
 
-row_kinds(Width, Row, Kinds) :- first_items(Width, Row, Cells), maplist(cell_kind, Cells, Kinds).
+row_kinds(Width, Row, Kinds) :- first(Width, Row, Cells), maplist(cell_kind, Cells, Kinds).

@@ -10,6 +10,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, clumped/2, last/2, max_list/2, member/2, nth1/3, reverse/2, sum_list/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../grid').
 :- use_module('../lines').
 :- use_module('../operators', [operator_family/0]).
@@ -77,7 +78,7 @@ past_gap(Rows, Most, Reach, Kept0, Kept) :-
 
 sparse(Row) :- ( empty_row(Row) -> true ; lone_cell(Row, _, _) ).
 
-fullest(Rows, Most) :- first_items(20, Rows, Outer), foldl(fuller, Outer, 0, Most).
+fullest(Rows, Most) :- first(20, Rows, Outer), foldl(fuller, Outer, 0, Most).
 
 fuller(Row, Most0, Most) :- filled_count(Row, Count), Most is max(Most0, Count).
 
@@ -115,7 +116,7 @@ kept(blank_in(Column), Table, Rows, Kept) :- kept(with(Column, ""), Table, Rows,
 kept(with(Column, Text), Table, Rows, Kept) :- holding(Column, Text, Table, Test), exclude(Test, Rows, Kept).
 kept(without(Column, Text), Table, Rows, Kept) :- holding(Column, Text, Table, Test), include(Test, Rows, Kept).
 kept(first(Count), _, Rows, Kept) :- length(Rows, Height), Count < Height, length(Top, Count), append(Top, Kept, Rows).
-kept(last(Count), _, Rows, Kept) :- length(Rows, Height), Left is Height - Count, Left > 0, first_items(Left, Rows, Kept).
+kept(last(Count), _, Rows, Kept) :- length(Rows, Height), Left is Height - Count, Left > 0, first(Left, Rows, Kept).
 
 holding(Column, Text, Table, holds(Index, Lower)) :- column_indexes([Column], Table, [Index]), string_lower(Text, Lower).
 
@@ -157,7 +158,7 @@ propose(table([_, _, _|_], Rows), _, drop_rows(lone), 0.4) :-
             [First|Others]),
     Others \== [],
     maplist(==(First), Others),
-    first_items(2, Rows, Top),
+    first(2, Rows, Top),
     \+ ( member(Row, Top), lone_cell(Row, _, _) ).
 % Only the whole output shows that rows of data are unwanted.
 propose(Table, exact(Wanted), drop_rows(Which), Cost) :- unwanted(Table, Wanted, Which, Cost).
@@ -166,7 +167,7 @@ title_extent(_, lone, 0.3).
 title_extent(_, gap, 0.5).
 title_extent(Rows, above(Text), 1.5) :-
     fullest(Rows, Most),
-    first_items(12, Rows, Top),
+    first(12, Rows, Top),
     once(( member(Row, Top), filled_cells(Row, Cells), length(Cells, Count), 3*Count > 2*Most )),
     Cells = [Cell|_],
     cell_kind(Cell, text),
@@ -185,7 +186,7 @@ preamble(Titles, Rows, Share) :-
     sum_list([Lost, Width|Others], Every),
     Share is Lost/Every.
 
-margin(Rows, Left, Margin) :- length(Rows, Height), Count is Height - Left, first_items(Count, Rows, Margin).
+margin(Rows, Left, Margin) :- length(Rows, Height), Count is Height - Left, first(Count, Rows, Margin).
 
 % The outer rows, from the outside in, end at an empty row or hold a remark.
 set_apart(Rows) :- ( last(Rows, Gap), empty_row(Gap) ; member(Row, Rows), lone_cell(Row, _, Cell), remark(Cell, Row) ), !.

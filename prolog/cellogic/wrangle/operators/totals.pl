@@ -8,6 +8,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, last/2, member/2, nth1/3, reverse/2, sum_list/2]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../../support/sets', [first/3]).
 :- use_module('../grid').
 :- use_module('../lines').
 :- use_module('../operators', [operator_family/0]).
@@ -227,12 +228,12 @@ place_cost(left, _, Share, left, Cost) :- Cost is 0.6 - 8*Share.
 totals_step(Place, Table, drop_totals(Place, Marks)) :- searched_part(Place, Table, Part), redundant_marks(Place, Part, Marks, _).
 
 searched_part(Side, table(Header, Rows), table(Header, Part)) :-
-    ( memberchk(Side, [right, left]) -> Header = [_, _, _|_], first_items(24, Rows, Part) ; Part = Rows ).
+    ( memberchk(Side, [right, left]) -> Header = [_, _, _|_], first(24, Rows, Part) ; Part = Rows ).
 
 % A row of two sums and many averages says what the other rows cannot, so it stays.
 redundant_marks(Side, Table, Marks, Share) :-
     learned_marks(Side, Table, Marks, Totals, Share),
-    first_items(3, Totals, Some),
+    first(3, Totals, Some),
     member(Total, Some),
     cell_checks(Total, Checks),
     aggregate_all(count, member(_-_, Checks), Amounts),
@@ -275,8 +276,8 @@ learned_marks(Side, Table, Marks, Totals, Share) :-
     scanned(Book, [], Enough, Strong),
     findall(Total, limit(1, ( memberchk(Side, [below, right]), called_total(Book, Total) )), Called),
     ( ( Strong \== [] ; Called \== [] ) -> true ; bits(Loose, Bits), Bits >= 4 ),
-    first_items(2, Strong, Sure),
-    first_items(3, Loose, Likely),
+    first(2, Strong, Sure),
+    first(3, Loose, Likely),
     append([Sure, Called, Likely], Seeds),
     length(Lines, Height),
     more_marks(Seeds, 3, Book, Height, [], Shared),
@@ -297,7 +298,7 @@ more_marks(Seeds, Rounds, Book, Height, Marks0, Marks) :-
     ->  append(Marks0, [Best], Marks1),
         scanned(Book, Marks1, 0, Totals),
         unmarked(Book, Marks1, Totals, Others),
-        first_items(3, Others, Next),
+        first(3, Others, Next),
         Fewer is Rounds - 1,
         more_marks(Next, Fewer, Book, Height, Marks1, Marks)
     ;   Marks = Marks0

@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/2, append/3, last/2, member/2, sum_list/2]).
+:- use_module('../operators/crosstab/labels', [has_digit/1]).
 :- use_module(labels, [label_words/2]).
 :- use_module(looks).
 :- set_prolog_flag(optimise, true).
@@ -121,8 +122,6 @@ suffix(Item) :-
 word_count(Item, Count) :- split_string(Item, " ", " ", Words), length(Words, Count).
 
 digits_in_some(Items) :- partition(has_digit, Items, [_|_], [_|_]).
-
-has_digit(Item) :- \+ split_string(Item, "0123456789", "", [_]).
 
 starts_with_figure([First|_]) :- string_code(1, First, Code), code_type(Code, digit).
 

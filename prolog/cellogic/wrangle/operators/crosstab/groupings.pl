@@ -4,8 +4,9 @@
 :- use_module(library(apply), [include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, clumped/2, is_set/1, last/2, list_to_set/2, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2]).
+:- use_module('../../../support/sets', [first/3]).
 :- use_module('../../grid').
-:- use_module('../../lines', [empty_row/1, first_items/3, placeholder/1]).
+:- use_module('../../lines', [empty_row/1, placeholder/1]).
 :- use_module(groups, [by_key/2, measure_among/2, measure_runs/2, split_columns/3]).
 :- use_module(labels).
 :- use_module(marks, [typed_texts/2]).
@@ -29,7 +30,7 @@ grouping(Table, Clues, fold_groups(Key, Measures), Cost) :-
             ( key_choice(Table, Typed, Key0, Measures0, Base), doubt(Table, Clues, Key0, Measures0, Doubt), Own is Base + Doubt ),
             Choices),
     sort(1, @=<, Choices, Ranked),
-    first_items(3, Ranked, Best),
+    first(3, Ranked, Best),
     member(Cost-(Key-Measures), Best).
 
 % The columns of a measure hold the same sort of thing, and its name is in no row.
@@ -86,7 +87,7 @@ key_choice(table(Header, _), Typed, Part, Measures, Cost) :-
         Least = 1
     ),
     findall(Parts-(Rank-Part0),
-            ( name_part(Names, Typed, Part0, Rank), first_items(60, Names, Some), maplist(parts(Part0), Some, Parts),
+            ( name_part(Names, Typed, Part0, Rank), first(60, Names, Some), maplist(parts(Part0), Some, Parts),
               promising(Parts, Typed) ),
             Found),
     msort(Found, Sorted),
@@ -112,7 +113,7 @@ promising(Parts, Typed) :-
 typed_key(Key, Typed) :- ( memberchk(Key, Typed) -> true ; number_string(Number, Key), number_string(Number, Plain), memberchk(Plain, Typed) ).
 
 name_part(Names, Typed, Part, Rank) :-
-    first_items(60, Names, Some),
+    first(60, Names, Some),
     atomic_list_concat(Some, Joined),
     (   member(Mark, ["_", " - ", ".", ":", "-", "/", "|", "(", ",", " "]),
         once(sub_string(Joined, _, _, _, Mark)),

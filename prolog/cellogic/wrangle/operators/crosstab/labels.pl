@@ -12,8 +12,9 @@
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../../../background/facts/date_names', [calendar_names/4]).
+:- use_module('../../../support/sets', [first/3]).
 :- use_module('../../grid').
-:- use_module('../../lines', [first_items/3, placeholder/1]).
+:- use_module('../../lines', [placeholder/1]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What the labels of a cross-tab are, and what to call the column that they become */
@@ -127,7 +128,7 @@ all_of_kind(Kind, Indexes, table(Header, _)) :-
     Kind = Own,
     forall(member(Text, Texts), label_kind(Text, Kind)).
 all_of_kind(amount, Indexes, table(_, Rows)) :-
-    first_items(16, Rows, Top),
+    first(16, Rows, Top),
     maplist(picked(Indexes), Top, Picked),
     transposed(Picked, Columns),
     \+ ( member(Cells, Columns), only_words(Cells) ),
@@ -150,7 +151,7 @@ key_header(KeyColumns, Default, Header0, Header) :- foldl(key_column(Default), K
 
 key_column(Default, Labels, Header0, Header) :-
     findall(Text, member(cell(Text, _, _, _), Labels), Every),
-    first_items(24, Every, Some),
+    first(24, Every, Some),
     sort(Some, Texts),
     (   maplist(label_kind, Texts, Kinds), sort(Kinds, [Kind]), Kind \== other -> atom_string(Kind, Name)
     ;   Texts = [_, _|_], maplist(numbered_word, Texts, Words), sort(Words, [Word]) -> Name = Word
@@ -181,7 +182,7 @@ with_column(Name, Header0, Header) :-
 %   Years count as figures, since they are labels more often than amounts.
 
 column_contents(table(Header, Rows), Contents) :-
-    first_items(16, Rows, Top),
+    first(16, Rows, Top),
     (   Top == [] -> findall(blank, member(_, Header), Contents)
     ;   transposed(Top, Columns), maplist(content, Columns, Contents)
     ).

@@ -7,9 +7,9 @@
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/2, last/2, member/2, nth1/3, select/3, selectchk/3]).
 :- use_module(library(ordsets), [ord_subtract/3, ord_union/2]).
+:- use_module('../../../support/sets', [first/3]).
 :- use_module('../../clues', [value_key/2]).
 :- use_module('../../grid').
-:- use_module('../../lines', [first_items/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Where the user's colors and typed values lie in a cross-tab */
@@ -23,7 +23,7 @@ typed_texts(Clues, Texts) :-
 
 typed_rows(Clues, Examples) :-
     ( Clues = rows(Typed) -> true ; Clues = exact(Typed) ),
-    first_items(40, Typed, Some),
+    first(40, Typed, Some),
     maplist(maplist(trimmed), Some, Examples).
 
 trimmed(Text, Trimmed) :- split_string(Text, "", " \t\r\n", [Trimmed]).
@@ -34,7 +34,7 @@ trimmed(Text, Trimmed) :- split_string(Text, "", " \t\r\n", [Trimmed]).
 
 marked_places(none, _, []).
 marked_places(colors(Sets), Rows, Marks) :- maplist(colored_places(Rows), Sets, Marks).
-marked_places(rows(Typed), Rows, Marks) :- first_items(2, Typed, Examples), maplist(typed_places(Rows), Examples, Marks).
+marked_places(rows(Typed), Rows, Marks) :- first(2, Typed, Examples), maplist(typed_places(Rows), Examples, Marks).
 marked_places(exact(Typed), Rows, Marks) :- marked_places(rows(Typed), Rows, Marks).
 
 colored_places(Rows, Set, Places) :-
@@ -62,7 +62,7 @@ marked_columns(colors(Sets), table(Header, Rows), Values, Ids) :-
     ord_subtract(Shown, Values, Ids).
 marked_columns(Clues, Table, Values, Ids) :-
     typed_rows(Clues, Every),
-    first_items(3, Every, Examples),
+    first(3, Every, Examples),
     findall(Value-Own, ( member(Example, Examples), example_columns(Example, Table, Value, Own) ), Found),
     Found \== [],
     findall(C, member(C-_, Found), Folded),

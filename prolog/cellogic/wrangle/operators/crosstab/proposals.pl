@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, flatten/2, last/2, member/2, nth1/3, reverse/2]).
+:- use_module(library(lists), [append/2, append/3, flatten/2, is_set/1, last/2, member/2, nth1/3, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../../grid').
 :- use_module('../../lines', [empty_row/1, placeholder/1]).

@@ -5,9 +5,10 @@
 :- use_module(library(lists), [append/3, last/2, member/2, nth1/3, numlist/3]).
 :- use_module(library(ordsets), [ord_disjoint/2, ord_subset/2, ord_subtract/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../../../support/sets', [first/3]).
 :- use_module('../../clues', [typed_columns/3]).
 :- use_module('../../grid').
-:- use_module('../../lines', [empty_row/1, first_items/3]).
+:- use_module('../../lines', [empty_row/1]).
 :- use_module(labels).
 :- use_module(marks).
 :- set_prolog_flag(optimise, true).
@@ -26,7 +27,7 @@ folding(Table, Clues, Operator, Ids, Cost) :-
     sort(1, @=<, Found, Ranked),
     sort(2, @<, Ranked, Distinct),
     sort(1, @=<, Distinct, Cheapest),
-    first_items(3, Cheapest, Best),
+    first(3, Cheapest, Best),
     member(Cost-Folded, Best),
     ord_subtract(Every, Folded, Ids),
     maplist(column_reference(Table), Ids, Columns),
