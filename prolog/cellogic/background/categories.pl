@@ -32,7 +32,7 @@ backward(View, Tails, [Source], [category_value(Pairs)], Cost) :-
     sort(Given, Values),
     foldl(value_cost(Pairs), Values, 0, Cost).
 
-first_word(Text, Word) :- around_first(" ", Text, Word, _).
+first_word(Text, Word) :- cut_at_first(" ", Text, Word, _).
 
 % A value costs as much as a constant, unless it is one more spelling of its input.
 value_cost(Pairs, Value, Cost0, Cost) :-

@@ -8,7 +8,7 @@
             hex_number/2,               % +Text, -Number
             without/3,                  % +Characters, +Text, -Rest
             pieces/4,                   % +Text, +Separators, +Padding, -Pieces
-            around_first/4,             % +Mark, +Text, -Before, -After
+            cut_at_first/4,             % +Mark, +Text, -Before, -After
             around_last/4               % +Marks, +Text, -Before, -After
           ]).
 :- encoding(utf8).
@@ -115,11 +115,11 @@ not_empty([Piece|All], Pieces) :-
     ( Piece == "" -> Pieces = Rest ; Pieces = [Piece|Rest] ),
     not_empty(All, Rest).
 
-%!  around_first(+Mark, +Text, -Before, -After) is det.
+%!  cut_at_first(+Mark, +Text, -Before, -After) is det.
 %
 %   Where Text has no Mark, all of it is Before.
 
-around_first(Mark, Text, Before, After) :-
+cut_at_first(Mark, Text, Before, After) :-
     (   sub_string(Text, Start, _, Left, Mark)
     ->  sub_string(Text, 0, Start, _, Before),
         sub_string(Text, _, Left, 0, After)

@@ -277,7 +277,7 @@ name_words(Text, Words) :-
 
 % Drops quotes around the whole name, and an address after it as in "Ann Lee <ann@example.com>".
 unwrapped(Text, Bare) :-
-    around_first(" <", Text, Name, _),
+    cut_at_first(" <", Text, Name, _),
     split_string(Name, "", " ", [Trimmed]),
     (   sub_string(Trimmed, 0, 1, _, Quote), memberchk(Quote, ["'", "\""]), sub_string(Trimmed, _, 1, 0, Quote)
     ->  sub_string(Trimmed, 1, _, 1, Bare)
@@ -286,9 +286,9 @@ unwrapped(Text, Bare) :-
 
 nickname(Text, Rest, Nickname) :-
     (   member(Open-Close, [" \""-"\"", " ("-")", " “"-"”", " '"-"'"]),
-        around_first(Open, Text, Before, Inside),
+        cut_at_first(Open, Text, Before, Inside),
         sub_string(Inside, _, _, _, Close)
-    ->  around_first(Close, Inside, Nickname, After),
+    ->  cut_at_first(Close, Inside, Nickname, After),
         string_concat(Before, After, Rest)
     ;   Rest = Text, Nickname = ""
     ).

@@ -269,7 +269,7 @@ street_words(Form, Text, Address) :-
 
 respelled([], _, _, _, []).
 respelled([Word|Words], Name, Changes, Form, [New|Rest]) :-
-    around_first(",", Word, Bare, _),
+    cut_at_first(",", Word, Bare, _),
     (   Name = [Bare|NameLeft]
     ->  New = Word, Left = Changes
     ;   append(Earlier, [Kind-Bare|Later], Changes),

@@ -38,11 +38,11 @@ email_part(Part, Text, Piece) :-
 
 piece(address, User, Host, Address) :- atomics_to_string([User, "@", Host], Address).
 piece(user,    User, _, User).
-piece(mailbox, User, _, Mailbox) :- around_first("+", User, Mailbox, _).
+piece(mailbox, User, _, Mailbox) :- cut_at_first("+", User, Mailbox, _).
 piece(first,   User, _, First) :- user_words(User, [First|_]).
 piece(last,    User, _, Last) :- user_words(User, [_|Words]), last(Words, Last).
 
-user_words(User, Words) :- around_first("+", User, Mailbox, _), pieces(Mailbox, "._", "0123456789", Words).
+user_words(User, Words) :- cut_at_first("+", User, Mailbox, _), pieces(Mailbox, "._", "0123456789", Words).
 
 email(Text, User, Host) :-
     sub_string(Text, _, _, _, "@"),

@@ -265,7 +265,7 @@ written_phone(Groups, Rest, phone(Written, Code, National, After)) :-
     atomics_to_string(Pieces, Whole),
     (   string_concat("(", Open, Whole), \+ has_any(Open, ")") -> Written = Open ; Written = Whole ),
     string_codes(After, Rest),
-    around_first("(0)", Written, Head, Tail),
+    cut_at_first("(0)", Written, Head, Tail),
     string_concat(Head, Tail, Dialed),
     without(" \xA0\-–./()", Dialed, Number),
     (   (   string_concat("+", Full, Number)

@@ -36,8 +36,8 @@ host_name(Text) :-
 
 host_piece(host, Host, Host).
 host_piece(site, Host, Site) :-
-    ( around_first(".", Host, First, Rest), string_lower(First, "www") -> Site = Rest ; Site = Host ).
-host_piece(first_label, Host, Label) :- host_piece(site, Host, Site), around_first(".", Site, Label, _).
+    ( cut_at_first(".", Host, First, Rest), string_lower(First, "www") -> Site = Rest ; Site = Host ).
+host_piece(first_label, Host, Label) :- host_piece(site, Host, Site), cut_at_first(".", Site, Label, _).
 host_piece(top_level, Host, Top) :- host_name(Host), around_last(".", Host, _, Top).
 host_piece(registered, Host, Domain) :- labels(Host, _, Name, Suffix), joined(".", [Name|Suffix], Domain).
 host_piece(organization, Host, Name) :- labels(Host, _, Name, _).

@@ -75,7 +75,7 @@ ip(Text, Ip) :-
     ;   split_string(Text, " \t,;/[]()=\"'", ".", Words),
         member(Word, Words),
         (   version_6(Word, Ip) -> true
-        ;   around_first(":", Word, Host, _), dotted(Host, Number), Ip is 0xffff << 32 + Number
+        ;   cut_at_first(":", Word, Host, _), dotted(Host, Number), Ip is 0xffff << 32 + Number
         )
     ->  true
     ).
@@ -90,7 +90,7 @@ octet(Text, Number0, Number) :-
 
 version_6(Text, Ip) :-
     split_string(Text, ":", "", [_, _, _|_]),
-    around_first("::", Text, Head, Tail),
+    cut_at_first("::", Text, Head, Tail),
     half(Head, Before), half(Tail, After),
     ( Head == Text -> Zeros = [] ; Zeros = [_|_] ),
     length(Groups, 8),

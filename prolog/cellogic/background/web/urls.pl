@@ -88,7 +88,7 @@ url_parameter(Name, Text, Value) :-
 parameter(Query, Name, Value) :-
     pieces(Query, "&", "", Pairs),
     member(Pair, Pairs),
-    around_first("=", Pair, Name, Value).
+    cut_at_first("=", Pair, Name, Value).
 
 url(Text, Url) :-
     pieces(Text, " \t\n\r\"<>", "", Words),
