@@ -45,9 +45,12 @@ def _one_word_names(frame):
     return frame.assign(seller=frame["seller"].mask(frame.index == 10, "Ada van Byron"))
 
 
-def _halfway(frame):
-    frame.loc[10] = ["Nobody", None, 55, 5.0, 275.0]
-    return frame
+def _row_12(*cells):
+    def change(frame):
+        frame.loc[10] = list(cells)
+        return frame
+
+    return change
 
 
 def _bridge(frame):
@@ -59,10 +62,15 @@ OPEN_ROWS = {
     "select": (_twins, 12),
     "transform": (_one_word_names, 12),
     "extract": (lambda frame: frame.assign(cones=frame["cones"].astype(object).mask(frame.index == 10, "")), 12),
+    "wrangle": (_row_12("Counted by hand", None, None, None), 12),
     "formulas": (lambda frame: frame.assign(total=frame["total"].mask(frame.index == 10, 1.5)), 12),
     "check": (lambda frame: frame, 9),
+    "cluster": (_row_12("Nobody", None, 55, 4.84, 375.93), 12),  # halfway between the means of the two clusters
     "communities": (_bridge, 14),
     "blocks": (_bridge, 14),
+    "patterns": (_row_12("Nobody", None, None, None, None), 12),
+    "outliers": (lambda frame: frame.assign(price=frame["price"].mask(frame.index == 10)), 12),
+    "augment": (lambda frame: frame.assign(shop_id=frame["shop_id"].mask(frame.index == 10, "S999")), 12),
 }
 
 
@@ -85,20 +93,33 @@ def _same_input(frame):
     return frame.assign(**{name: frame[name].mask(frame.index == 1, frame[name][0]) for name in frame.columns[:5]})
 
 
+def _target_as_input(call):
+    return call(call.book(), target="total", inputs=["cones", "total"])
+
+
 # A sketch that cannot hold, and what the refusal must name.
 CONTRADICTIONS = {
     "select": (lambda call: call(call.book().paint("red", "data!B2")), r"B2"),
     "transform": (lambda call: call(call.book(_same_input(call.table(ROWS, 0)))), r"F2.*F3"),
     "extract": (lambda call: cl.extract("tea: 4\nrice: 12\n", [["tea", "4"], ["rice", "oats"]]), r"oats"),
+    "wrangle": (lambda call: call(call.book().paint("blue", "data!A9")), r"^(?!.*D3).*blue.*A9"),
+    "formulas": (_target_as_input, r"^(?!.*cones).*total.*target.*input"),
+    "check": (_target_as_input, r"^(?!.*cones).*total.*target.*input"),
     "cluster": (lambda call: call(call.book(), hints=["must_link(2, 3)", "size(1, 24)"]), r"^(?!.*size).*must_link"),
     "communities": (lambda call: call(call.book(), hints=["must_link(n0, n1)"]), r"must_link"),
     "blocks": (lambda call: call(call.book().paint("green", "data!A14")), r"n0"),
+    "patterns": (lambda call: call(call.book(), min_size=13), r"24 rows.*2 clusters of 13"),
     "outliers": (lambda call: call(call.book(_alike_rows(call.table(ROWS, 0)).assign(n=[1, 2] * 12))), r"\b(9|14)\b"),
     "predict": (lambda call: call(call.book(), hints=["raises(cones)", "lowers(cones)"]), r"cones"),
+    "complete": (
+        lambda call: call(call.book(), hints=["stronger(2, 3)", "stronger(5, 4)", "stronger(3, 2)"]),
+        r"^(?!.*5, 4).*stronger\(2, 3\).*stronger\(3, 2\)",
+    ),
+    "augment": (lambda call: call(call.book(), barred=["shops.seats", "data.cones"]), r"^(?!.*seats).*data\.cones"),
 }
 
 
-@pytest.mark.parametrize("verb", CONTRADICTIONS)
+@pytest.mark.parametrize("verb", CALLS)
 def test_a_contradiction_is_named(verb):
     run, culprit = CONTRADICTIONS[verb]
     with pytest.raises((cl.Conflict, cl.NoProgram, cl.BadInput), match=culprit):
