@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(lists), [member/2, nth1/3, nth1/4, reverse/2]).
 :- use_module(labels, [label_words/2]).
+:- use_module('../../../background/numbers/spelling', [ordinal_number/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Column names that hold a key and a measure, as sales_2020 does
@@ -92,5 +93,5 @@ ordinal(N, Text) :-
     integer(N),
     Count is abs(N),
     Count > 0,
-    (   nth1(Count, ["first", "second", "third"], Word) -> true ; format(string(Word), "~dth", [Count]) ),
+    (   nth1(Count, ["first", "second", "third"], Word) -> true ; ordinal_number(digits, Count, Word) ),
     (   N > 0 -> Text = Word ; N =:= -1 -> Text = "last" ; string_concat(Word, " last", Text) ).
