@@ -85,3 +85,9 @@ def test_a_constraint_with_too_few_columns_is_refused(tmp_path):
     (path := tmp_path / "model.pl").write_text("cellogic_model(check, 1). constraint(t, functional_dependency([a])).")
     with pytest.raises(cl.BadInput, match="wrong number of columns"):
         cl.load(path)
+
+
+def test_with_no_rule_check_does_not_call_the_table_clean():
+    result = cl.check(pd.DataFrame({"size": [3.1, 0.4, 7.9]}))
+    assert result.model.explain() == "No rule was found."
+    assert result.notes[-1] == "No rule was found, so nothing was checked."
