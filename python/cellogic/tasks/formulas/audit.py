@@ -18,7 +18,7 @@ from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.reach import reach_of
 from cellogic.tasks.formulas.rules import RULE_GRAMMAR, Rule, checked_bands
 from cellogic.tasks.formulas.sketch import read_sketch
-from cellogic.tasks.formulas.violations import VERB, Violation, find_violations, verdict
+from cellogic.tasks.formulas.violations import NO_RULE, VERB, Violation, find_violations, verdict
 
 
 class Audit(Model):
@@ -37,7 +37,7 @@ class Audit(Model):
 
     def explain(self) -> str:
         sentences = [*(rule.english for rule in self.rules), *(each.english for each in self.constraints)]
-        return "\n".join(f"{sentence}." for sentence in sentences) or "No rule was found."
+        return "\n".join(f"{sentence}." for sentence in sentences) or NO_RULE
 
     def reach(self) -> Reach:
         return reach_of(self._table_names, self.rules, self.constraints, "cells")

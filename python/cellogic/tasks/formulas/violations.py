@@ -26,6 +26,7 @@ from cellogic.tasks.formulas.crossfooting import Crossfooting
 from cellogic.tasks.formulas.naming import Directory
 from cellogic.tasks.formulas.rules import Bound, python_value
 
+NO_RULE = "No rule was found."
 VERB = "check"
 
 
@@ -113,7 +114,7 @@ def verdict(
 
     rows = [(each.cell, each.value, each.expected, each.rule) for each in violations]
     count = {0: "No cell breaks", 1: "1 cell breaks"}.get(len(rows), f"{len(rows):,} cells break")
-    verdict = f"{count} a rule." if rows or model.terms() else "No rule was found, so nothing was checked."
+    verdict = f"{count} a rule." if rows or model.explain() != NO_RULE else "No rule was found, so nothing was checked."
     result = Result(
         model,
         pd.DataFrame(rows, columns=["cell", "value", "expected", "rule"], dtype=object),
