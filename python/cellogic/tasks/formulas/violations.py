@@ -114,14 +114,14 @@ def verdict(
 
     rows = [(each.cell, each.value, each.expected, each.rule) for each in violations]
     count = {0: "No cell breaks", 1: "1 cell breaks"}.get(len(rows), f"{len(rows):,} cells break")
-    verdict = f"{count} a rule." if rows or model.explain() != NO_RULE else "No rule was found, so nothing was checked."
+    summary = f"{count} a rule." if rows or model.explain() != NO_RULE else "No rule was found, so nothing was checked."
     result = Result(
         model,
         pd.DataFrame(rows, columns=["cell", "value", "expected", "rule"], dtype=object),
         workbook=workbook,
         changes=lambda: fill_changes(book, result.workbook),
         doubts=doubts,
-        notes=[*notes, verdict],
+        notes=[*notes, summary],
         status=status,
     )
     return result

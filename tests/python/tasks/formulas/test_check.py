@@ -5,14 +5,11 @@ import pandas as pd
 import pytest
 
 import cellogic as cl
+from tests.python.tasks.formulas.orders import some_orders
 
 
 def orders(rows=60, seed=0):
-    random = np.random.default_rng(seed)
-    frame = pd.DataFrame({"units": random.integers(2, 90, rows), "price": random.integers(100, 9000, rows) / 100})
-    frame["amount"] = (frame.units * frame.price).round(2)
-    frame["freight"] = random.integers(100, 5000, rows) / 100
-    return frame.assign(total=(frame.amount + frame.freight).round(2))
+    return some_orders(rows, seed)
 
 
 def found(result):
